@@ -1,0 +1,137 @@
+//! A rectangle of cells, each with four neighbours.
+
+use crate::marks::Marks;
+use std::ops::{Index, IndexMut};
+
+/// A place in a [`Grid`], good for every grid of the same size. Four bytes.
+///
+/// ```
+/// let grid = algo::grid::Grid::new(2, 2, 'x');
+/// let corner: algo::grid::Cell = grid.cell(1, 1);
+/// assert_eq!(grid[corner], 'x');
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell(u32);
+
+/// A value for each cell, inside a border one cell wide. Where the border is a wall, a search needs no
+/// test for the edges. A `Grid<bool>` is the [`Marks`] of its cells.
+///
+/// ```
+/// use algo::{bfs::Bfs, grid::Grid};
+///
+/// let mut walls = Grid::new(2, 3, true);
+/// walls.row_mut(0).copy_from_slice(&[false, true, false]);
+/// walls.row_mut(1).fill(false);
+/// let search = Bfs::new(walls.clone(), [walls.cell(0, 0)]);
+/// let steps = search.distance_to(|&cell| cell == walls.cell(0, 2), |&cell| walls.neighbours(cell));
+/// assert_eq!(steps, Some(4));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Grid<T> {
+    rows: usize,
+    columns: usize,
+    values: Vec<T>,
+}
+
+impl<T> Grid<T> {
+    /// A grid with `value` in every cell and on the border. O(rows · columns). Panics from 2³² cells on.
+    ///
+    /// ```
+    /// let grid = algo::grid::Grid::new(1, 1, '#');
+    /// assert_eq!(grid.neighbours(grid.cell(0, 0)).map(|cell| grid[cell]), ['#'; 4]);
+    /// ```
+    pub fn new(rows: usize, columns: usize, value: T) -> Self
+    where
+        T: Clone,
+    {
+        let count = rows.saturating_add(2).saturating_mul(columns.saturating_add(2));
+        assert!(u32::try_from(count).is_ok(), "a grid of {rows} x {columns} is too large");
+        Self { rows, columns, values: vec![value; count] }
+    }
+
+    /// The cell in a row and a column, both counted from 0. O(1). Panics outside the grid.
+    ///
+    /// ```
+    /// let mut grid = algo::grid::Grid::new(2, 3, 0);
+    /// let cell = grid.cell(1, 2);
+    /// grid[cell] = 7;
+    /// assert_eq!(grid.row_mut(1), [0, 0, 7]);
+    /// ```
+    pub fn cell(&self, row: usize, column: usize) -> Cell {
+        assert!(row < self.rows && column < self.columns, "({row}, {column}) is outside the grid");
+        Cell((self.row_start(row) + column) as u32)
+    }
+
+    /// The row and the column of a cell; `None` on the border. O(1).
+    ///
+    /// ```
+    /// let grid = algo::grid::Grid::new(1, 2, ());
+    /// let around = grid.neighbours(grid.cell(0, 0));
+    /// assert_eq!(around.map(|cell| grid.position(cell)), [None, Some((0, 1)), None, None]);
+    /// ```
+    pub fn position(&self, cell: Cell) -> Option<(usize, usize)> {
+        let row = (cell.0 as usize / self.stride()).checked_sub(1)?;
+        let column = (cell.0 as usize % self.stride()).checked_sub(1)?;
+        (row < self.rows && column < self.columns).then_some((row, column))
+    }
+
+    /// The values of a row, without the border. O(1). Panics outside the grid.
+    ///
+    /// ```
+    /// let mut grid = algo::grid::Grid::new(2, 3, b'#');
+    /// grid.row_mut(1).copy_from_slice(b"A.B");
+    /// assert_eq!(grid[grid.cell(1, 2)], b'B');
+    /// ```
+    pub fn row_mut(&mut self, row: usize) -> &mut [T] {
+        assert!(row < self.rows, "row {row} is outside the grid");
+        let start = self.row_start(row);
+        &mut self.values[start..start + self.columns]
+    }
+
+    /// The cells left, right, above and below, in that order. O(1).
+    /// They may lie on the border; `cell` itself must not.
+    ///
+    /// ```
+    /// let grid = algo::grid::Grid::new(3, 3, ());
+    /// let [left, _, _, below] = grid.neighbours(grid.cell(1, 1));
+    /// assert_eq!((left, below), (grid.cell(1, 0), grid.cell(2, 1)));
+    /// ```
+    pub fn neighbours(&self, Cell(at): Cell) -> [Cell; 4] {
+        let stride = self.stride() as u32;
+        [Cell(at - 1), Cell(at + 1), Cell(at - stride), Cell(at + stride)]
+    }
+
+    fn stride(&self) -> usize {
+        self.columns + 2
+    }
+
+    fn row_start(&self, row: usize) -> usize {
+        (row + 1) * self.stride() + 1
+    }
+}
+
+impl<T> Index<Cell> for Grid<T> {
+    type Output = T;
+
+    fn index(&self, cell: Cell) -> &T {
+        &self.values[cell.0 as usize]
+    }
+}
+
+impl<T> IndexMut<Cell> for Grid<T> {
+    fn index_mut(&mut self, cell: Cell) -> &mut T {
+        &mut self.values[cell.0 as usize]
+    }
+}
+
+impl Marks<Cell> for Grid<bool> {
+    #[inline]
+    fn mark(&mut self, &cell: &Cell) -> bool {
+        !std::mem::replace(&mut self[cell], true)
+    }
+
+    #[inline]
+    fn is_marked(&self, &cell: &Cell) -> bool {
+        self[cell]
+    }
+}
