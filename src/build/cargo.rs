@@ -1,0 +1,160 @@
+//! Building a workspace's Rust programs, in one run of cargo.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Result, bail};
+
+use super::cache::{self, Slot};
+use super::ledger::Ledger;
+use super::tool::{self, Tools};
+use super::{Builder, Built, Package, compile_fault, inputs};
+use crate::files;
+use crate::process::Ended;
+use crate::program::Program;
+
+pub struct Cargo<'a> {
+    builder: &'a Builder<'a>,
+    package: &'a Package,
+    tools: &'a Tools<'a>,
+    /// Apart from the user's own, so that neither waits for the other's lock or undoes its work.
+    target: PathBuf,
+    rustflags: String,
+}
+
+impl<'a> Cargo<'a> {
+    pub fn new(builder: &'a Builder, package: &'a Package, debug: bool, tools: &'a Tools) -> Self {
+        let flags = builder.languages.named("rust").map(|rust| rust.flags(debug)).unwrap_or_default();
+        let target = builder.cache.join(if debug { "cargo-debug" } else { "cargo" });
+        Self { builder, package, tools, target, rustflags: flags.0.join("\x1f") }
+    }
+
+    /// Has an entry for each of `bins`.
+    pub fn build(&self, bins: &[&str]) -> Result<HashMap<String, Built>> {
+        let _slot = Slot::lock(self.target.clone(), self.tools.cancel)?;
+        let settings = self.settings();
+        let (mut built, mut stale) = (HashMap::new(), Vec::new());
+        for &bin in bins {
+            let executable = self.target.join("release").join(bin);
+            if cache::is_stamped(&stamp_of(&executable), self.fingerprint(settings, &executable)) {
+                built.insert(bin.to_owned(), Ok(Program::new(executable)));
+            } else {
+                stale.push(bin);
+            }
+        }
+        if !stale.is_empty() {
+            built.extend(self.rebuild(&stale)?);
+        }
+        Ok(built)
+    }
+
+    fn rebuild(&self, bins: &[&str]) -> Result<Vec<(String, Built)>> {
+        let ledger_path = self.target.join("ledger.json");
+        let mut ledger = Ledger::load(&ledger_path);
+        let started = SystemTime::now();
+        if ledger.turn_page(started) {
+            self.cargo(["clean"], &mut std::io::sink())?;
+        }
+        ledger.save(&ledger_path)?;
+
+        let mut stdout = Vec::new();
+        let targets = bins.iter().map(|bin| format!("--bin={bin}"));
+        let command = ["build", "--keep-going", "--message-format=json"].map(String::from);
+        let ended = self.cargo(command.into_iter().chain(targets), &mut stdout)?;
+        let mut news = News::read(&stdout);
+
+        let (settings, mut built) = (self.settings(), Vec::new());
+        for &bin in bins {
+            // A failed build leaves the old executable in place, so only this run's word counts.
+            let Some(executable) = news.executables.remove(bin) else {
+                let Some(errors) = news.errors.get(bin).or(news.errors.get(LIBRARY)) else {
+                    bail!(
+                        "cargo cannot build {}:\n{}",
+                        files::shown(&self.package.manifest),
+                        ended.stderr.trim()
+                    );
+                };
+                built.push((bin.to_owned(), Err(compile_fault(errors))));
+                continue;
+            };
+            let sources = self.sources(&executable).unwrap_or_default();
+            if !inputs::changed_since(started, &sources) {
+                cache::stamp(&stamp_of(&executable), self.fingerprint(settings, &executable))?;
+            }
+            ledger.enter(sources);
+            built.push((bin.to_owned(), Ok(Program::new(executable))));
+        }
+        ledger.save(&ledger_path)?;
+        Ok(built)
+    }
+
+    fn cargo(
+        &self,
+        args: impl IntoIterator<Item = impl Into<OsString>>,
+        stdout: &mut dyn Write,
+    ) -> Result<Ended> {
+        let advice = self.builder.languages.named("rust").and_then(|rust| rust.install.as_deref());
+        let mut program = tool::program(vec!["cargo".into()], &self.builder.root, advice)?
+            .with_args(args)
+            .with_args(["--release", "--quiet", "--color=never", "--manifest-path"])
+            .with_args([self.package.manifest.as_path(), "--target-dir".as_ref(), &self.target]);
+        program.env.push(("CARGO_ENCODED_RUSTFLAGS".into(), self.rustflags.clone()));
+        self.tools.run(program, None, stdout)
+    }
+
+    /// All that bears on every binary alike.
+    fn settings(&self) -> Option<u64> {
+        let folders = self.package.manifest.ancestors().skip(1).take(2);
+        let names =
+            ["Cargo.toml", "Cargo.lock", "rust-toolchain.toml", "rust-toolchain", ".cargo/config.toml"];
+        let present: Vec<PathBuf> = folders
+            .flat_map(|folder| names.map(|name| folder.join(name)))
+            .filter(|path| path.exists())
+            .collect();
+        inputs::fingerprint((&self.rustflags, std::env::var_os("RUSTUP_TOOLCHAIN")), &present)
+    }
+
+    fn sources(&self, executable: &Path) -> Option<Vec<PathBuf>> {
+        inputs::listed_in(&executable.with_extension("d"), &self.builder.root)
+    }
+
+    /// Lets an unchanged binary do without the tens of milliseconds that cargo takes to start.
+    fn fingerprint(&self, settings: Option<u64>, executable: &Path) -> Option<u64> {
+        inputs::fingerprint((settings?, inputs::identity(executable)?), &self.sources(executable)?)
+    }
+}
+
+fn stamp_of(executable: &Path) -> PathBuf {
+    executable.with_extension("stamp")
+}
+
+/// Stands for every target that is no binary. No binary has this name.
+const LIBRARY: &str = "";
+
+/// What one run of cargo announced, by binary.
+#[derive(Default)]
+struct News {
+    executables: HashMap<String, PathBuf>,
+    errors: HashMap<String, String>,
+}
+
+impl News {
+    fn read(stdout: &[u8]) -> Self {
+        let mut news = Self::default();
+        for line in stdout.split(|&byte| byte == b'\n') {
+            let Ok(item) = serde_json::from_slice::<serde_json::Value>(line) else { continue };
+            let name = item["target"]["name"].as_str().filter(|_| item["target"]["kind"][0] == "bin");
+            let name = name.unwrap_or(LIBRARY).to_owned();
+            if let Some(executable) = item["executable"].as_str() {
+                news.executables.insert(name, executable.into());
+            } else if item["message"]["level"] == "error" {
+                *news.errors.entry(name).or_default() +=
+                    item["message"]["rendered"].as_str().unwrap_or_default();
+            }
+        }
+        news
+    }
+}

@@ -1,0 +1,141 @@
+//! A language is a row of data: the built-in ones, changed or added to by judge.toml.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use serde::Deserialize;
+
+use crate::files;
+
+/// A command, split as a shell would split it. No shell ever runs it.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Words(pub Vec<String>);
+
+impl TryFrom<String> for Words {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        shlex::split(&text).map(Self).ok_or("a quote is not closed")
+    }
+}
+
+/// What each `{name}` stands for: one word, or several.
+pub type Values = BTreeMap<&'static str, Vec<OsString>>;
+
+impl Words {
+    pub fn mention(&self, placeholder: &str) -> bool {
+        self.0.iter().any(|word| word.contains(placeholder))
+    }
+
+    pub fn to_os(&self) -> Vec<OsString> {
+        self.0.iter().map(Into::into).collect()
+    }
+
+    /// Fills in `values` in one pass, so that braces in a path stay as they are.
+    pub fn fill(&self, values: &Values) -> Vec<OsString> {
+        let mut words = Vec::new();
+        for template in &self.0 {
+            if let Some(value) = values.get(template.as_str()) {
+                words.extend_from_slice(value);
+                continue;
+            }
+            let mut word = OsString::new();
+            for piece in template.split_inclusive('}') {
+                let (text, name) = piece.split_at(piece.rfind('{').unwrap_or(0));
+                word.push(text);
+                word.push(values.get(name).map_or_else(|| name.into(), |value| value.join(" ".as_ref())));
+            }
+            words.push(word);
+        }
+        words
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Language {
+    pub extensions: Option<Vec<String>>,
+    pub tool: Option<Words>,
+    /// Prints the path of the real tool.
+    pub locate: Option<Words>,
+    pub standard: Option<String>,
+    pub flags: Option<Words>,
+    pub debug_flags: Option<Words>,
+    pub compile: Option<Words>,
+    pub run: Option<Words>,
+    pub out_of_memory: Option<String>,
+    pub install: Option<String>,
+    /// The file that `judge new` starts from.
+    pub template: Option<String>,
+}
+
+impl Language {
+    fn over(self, base: Self) -> Self {
+        Self {
+            extensions: self.extensions.or(base.extensions),
+            // Advice on getting one tool is wrong for another.
+            install: self.install.or(base.install.filter(|_| self.tool.is_none())),
+            tool: self.tool.or(base.tool),
+            locate: self.locate.or(base.locate),
+            standard: self.standard.or(base.standard),
+            flags: self.flags.or(base.flags),
+            debug_flags: self.debug_flags.or(base.debug_flags),
+            compile: self.compile.or(base.compile),
+            run: self.run.or(base.run),
+            out_of_memory: self.out_of_memory.or(base.out_of_memory),
+            template: self.template.or(base.template),
+        }
+    }
+
+    pub fn extensions(&self) -> impl Iterator<Item = &str> {
+        self.extensions.iter().flatten().map(|extension| extension.trim_start_matches('.'))
+    }
+
+    pub fn flags(&self, debug: bool) -> Words {
+        self.debug_flags.as_ref().filter(|_| debug).or(self.flags.as_ref()).cloned().unwrap_or_default()
+    }
+}
+
+/// Those that judge.toml names come first, and so win an extension.
+#[derive(Clone, Debug)]
+pub struct Languages(Vec<(String, Language)>);
+
+impl Languages {
+    pub fn new(changes: BTreeMap<String, Language>) -> Result<Self> {
+        let mut built_in: BTreeMap<String, Language> =
+            toml_edit::de::from_str(include_str!("languages.toml"))?;
+        let mut rows = Vec::new();
+        for (name, change) in changes {
+            let name = name.to_lowercase();
+            let row = change.over(built_in.remove(&name).unwrap_or_default());
+            if row.extensions.is_none() || (row.compile.is_none() && row.run.is_none()) {
+                bail!(
+                    "[languages.{name}] is none of rust, c, cpp, python and java, \
+                     so it needs `extensions`, and `compile` or `run`"
+                );
+            }
+            rows.push((name, row));
+        }
+        rows.extend(built_in);
+        Ok(Self(rows))
+    }
+
+    /// The name and the row of the language that `source` is in.
+    pub fn of(&self, source: &Path) -> Option<(&str, &Language)> {
+        // The one extension whose letter case has a meaning.
+        let is_old_cpp = source.extension().is_some_and(|extension| extension == "C");
+        let extension = if is_old_cpp { "cpp".to_owned() } else { files::extension(source) };
+        self.iter().find(|(_, row)| row.extensions().any(|known| known.eq_ignore_ascii_case(&extension)))
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Language> {
+        self.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, row)| row)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Language)> {
+        self.0.iter().map(|(name, row)| (name.as_str(), row))
+    }
+}

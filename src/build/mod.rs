@@ -1,0 +1,122 @@
+//! From source files to programs that are ready to run.
+
+mod cache;
+mod cargo;
+mod inputs;
+mod java;
+mod language;
+mod ledger;
+mod single;
+mod tool;
+
+pub use inputs::digest;
+pub use language::{Language, Languages};
+pub use tool::command_in_current_folder;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use crate::cancel::{Cancel, Cancelled};
+use crate::process::Launchers;
+use crate::program::Program;
+use crate::verdict::{Fault, Verdict};
+
+/// The fault is CE, or JE where the source is not to blame.
+pub type Built = Result<Program, Fault>;
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// Absolute.
+    pub path: PathBuf,
+    /// Other files that go to the compiler with it.
+    pub companions: Vec<PathBuf>,
+    /// The memory limit that it will run under, which some runtimes have to be told.
+    pub memory: u64,
+    pub debug: bool,
+    /// In place of the language's own `standard`.
+    pub standard: Option<String>,
+}
+
+impl Source {
+    pub fn new(path: PathBuf, memory: u64) -> Self {
+        Self { path, companions: Vec::new(), memory, debug: false, standard: None }
+    }
+}
+
+/// The Cargo package that holds a workspace's Rust programs.
+#[derive(Clone, Debug)]
+pub struct Package {
+    pub manifest: PathBuf,
+    /// The name of each binary, by its source file.
+    pub bins: HashMap<PathBuf, String>,
+}
+
+pub struct Builder<'a> {
+    pub languages: &'a Languages,
+    /// Where compilers run.
+    pub root: PathBuf,
+    pub cache: PathBuf,
+    /// Sources that it does not list are compiled alone.
+    pub package: Option<Package>,
+}
+
+impl Builder<'_> {
+    /// Builds in parallel whatever has changed. The results are in the order of `sources`.
+    pub fn build(
+        &self,
+        sources: &[Source],
+        launchers: &Launchers,
+        cancel: &Cancel,
+    ) -> Result<Vec<Built>, Cancelled> {
+        let tools = tool::Tools::new(&self.root, launchers, cancel);
+        let bin_of = |source: &Source| self.package.as_ref()?.bins.get(&source.path).map(String::as_str);
+        let with_cargo = |debug: bool| {
+            let bins: Vec<&str> =
+                sources.iter().filter(|source| source.debug == debug).filter_map(bin_of).collect();
+            let package = self.package.as_ref().filter(|_| !bins.is_empty());
+            let built = package.map(|package| cargo::Cargo::new(self, package, debug, &tools).build(&bins));
+            built.unwrap_or(Ok(HashMap::new())).map_err(judge_error)
+        };
+        let alone = |source: &Source| {
+            single::build(self, source, &tools).unwrap_or_else(|error| Err(judge_error(error)))
+        };
+        let (packaged, singles) = rayon::join(
+            || [false, true].map(with_cargo),
+            || {
+                sources
+                    .par_iter()
+                    .map(|source| bin_of(source).ok_or_else(|| alone(source)))
+                    .collect::<Vec<_>>()
+            },
+        );
+        cancel.check()?;
+        let pick = |(source, single): (&Source, Result<&str, Built>)| match single {
+            Ok(bin) => packaged[usize::from(source.debug)].as_ref().map_err(Fault::clone)?[bin].clone(),
+            Err(built) => built,
+        };
+        Ok(sources.iter().zip(singles).map(pick).collect())
+    }
+}
+
+fn judge_error(error: anyhow::Error) -> Fault {
+    Verdict::JudgeError.because(format!("{error:#}"))
+}
+
+/// CE with the compiler's message, unless that message blames the machine.
+fn compile_fault(message: &str) -> Fault {
+    const NOT_THE_SOURCE: [&str; 6] = [
+        "No space left on device",
+        "Disk quota exceeded",
+        "Read-only file system",
+        "Too many open files",
+        "linker `cc` not found",
+        "rustup could not choose",
+    ];
+    let is_machine = NOT_THE_SOURCE.iter().any(|sign| message.contains(sign));
+    let here = std::env::current_dir().ok().filter(|here| here.parent().is_some()).map(|here| here.join(""));
+    let message = here.map_or(message.to_owned(), |here| message.replace(&*here.to_string_lossy(), ""));
+    if is_machine { Verdict::JudgeError } else { Verdict::CompileError }.because(message.trim_end())
+}

@@ -1,0 +1,100 @@
+//! Finding compilers and interpreters, and running them.
+
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
+use std::io::Write;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use rustix::fs::Access;
+
+use super::Language;
+use super::language::{Values, Words};
+use crate::cancel::Cancel;
+use crate::limits::{GIB, MIB};
+use crate::process::{Budget, Ended, Launchers};
+use crate::program::Program;
+
+/// Stops a compiler that reads `/dev/zero` or expands templates for ever.
+pub const COMPILER_BUDGET: Budget = Budget {
+    cpu: Duration::from_secs(120),
+    idle: Duration::from_secs(120),
+    memory: 4 * GIB,
+    deep_stack: false,
+};
+
+/// `command`, split as a shell would split it.
+pub fn command_in_current_folder(command: &str) -> Result<Program> {
+    let words = Words::try_from(command.to_owned()).map_err(|reason| anyhow!("--command: {reason}"))?;
+    let here = std::env::current_dir().context("cannot read the current folder")?;
+    Ok(Program { folder: Some(here.clone().into()), ..program(words.to_os(), &here, None)? })
+}
+
+/// Looks the executable up once, rather than on every case.
+pub fn program(words: Vec<OsString>, folder: &Path, install: Option<&str>) -> Result<Program> {
+    let (name, args) = words.split_first().context("the command is empty")?;
+    Ok(Program::new(find(name, folder, install)?).with_args(args))
+}
+
+fn find(name: &OsStr, folder: &Path, install: Option<&str>) -> Result<PathBuf> {
+    let is_executable = |path: &PathBuf| path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok();
+    let (shown, beside) = (name.display(), folder.join(name));
+    if name.as_encoded_bytes().contains(&b'/') {
+        let trouble = if beside.exists() { "is not an executable file" } else { "does not exist" };
+        return Some(beside).filter(is_executable).with_context(|| format!("`{shown}` {trouble}"));
+    }
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let found =
+        std::env::split_paths(&search_path).map(|place| folder.join(place).join(name)).find(is_executable);
+    found.with_context(|| match install {
+        Some(advice) => format!("`{shown}` is not installed: {advice}"),
+        None if is_executable(&beside) => format!("`{shown}` is not on PATH; did you mean `./{shown}`?"),
+        None => format!("`{shown}` is not installed, or not on PATH"),
+    })
+}
+
+pub struct Tools<'a> {
+    root: &'a Path,
+    launchers: &'a Launchers,
+    pub cancel: &'a Cancel,
+    located: Mutex<HashMap<Vec<OsString>, OsString>>,
+}
+
+impl<'a> Tools<'a> {
+    pub fn new(root: &'a Path, launchers: &'a Launchers, cancel: &'a Cancel) -> Self {
+        Self { root, launchers, cancel, located: Mutex::default() }
+    }
+
+    /// Through a launcher, so that a compiler no more outlives the judge than a solver does.
+    pub fn run(&self, program: Program, budget: Option<Budget>, stdout: &mut dyn Write) -> Result<Ended> {
+        let program = Program { folder: Some(self.root.into()), ..program };
+        self.launchers.lease()?.run(&program, budget, None, (stdout, 64 * MIB), self.cancel)
+    }
+
+    /// What `{tool}` stands for in `language`.
+    pub fn of(&self, language: &Language) -> Result<Vec<OsString>> {
+        let mut words = language.tool.as_ref().map(Words::to_os).unwrap_or_default();
+        let Some(name) = words.first_mut() else { return Ok(words) };
+        *name = find(name, self.root, language.install.as_deref())?.into();
+        let Some(locate) = language.locate.as_ref().filter(|locate| !locate.0.is_empty()) else {
+            return Ok(words);
+        };
+
+        let mut located = self.located.lock().unwrap_or_else(PoisonError::into_inner);
+        if !located.contains_key(&words) {
+            let asking = program(locate.fill(&Values::from([("{tool}", words.clone())])), self.root, None)?;
+            let mut answer = Vec::new();
+            let ended = self.run(asking, Some(COMPILER_BUDGET), &mut answer)?;
+            if !ended.facts.succeeded() {
+                bail!("`{}` does not start: {}", words[0].display(), ended.stderr.trim());
+            }
+            located.insert(words.clone(), OsString::from_vec(answer.trim_ascii().to_vec()));
+        }
+        // Its options stay; the words of a wrapper such as `uv run python` do not.
+        let options = words.iter().skip_while(|word| !word.as_encoded_bytes().starts_with(b"-"));
+        Ok(std::iter::once(&located[&words]).chain(options).cloned().collect())
+    }
+}

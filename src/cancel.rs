@@ -1,0 +1,51 @@
+//! Calling off work that is under way.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use signal_hook::consts::SIGINT;
+
+/// A flag that is also set when any of its ancestors is.
+#[derive(Clone, Default)]
+pub struct Cancel {
+    own: Arc<AtomicBool>,
+    parent: Option<Arc<Cancel>>,
+}
+
+impl Cancel {
+    /// Set by Ctrl-C. A second Ctrl-C ends the judge on the spot.
+    pub fn on_interrupt() -> std::io::Result<Self> {
+        let cancel = Self::default();
+        signal_hook::flag::register_conditional_shutdown(SIGINT, 130, cancel.own.clone())?;
+        signal_hook::flag::register(SIGINT, cancel.own.clone())?;
+        Ok(cancel)
+    }
+
+    pub fn child(&self) -> Self {
+        Self { own: Arc::default(), parent: Some(Arc::new(self.clone())) }
+    }
+
+    pub fn set(&self) {
+        self.own.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.own.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_set())
+    }
+
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.is_set() { Err(Cancelled) } else { Ok(()) }
+    }
+}
+
+#[derive(Debug)]
+pub struct Cancelled;
+
+impl fmt::Display for Cancelled {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Cancelled {}

@@ -1,0 +1,192 @@
+//! Comparing an output with the answer, in one pass and in fixed memory.
+//!
+//! Both are walked as gap, token, gap, token. Stretches that are the same bytes are skipped whole.
+
+use std::io::{self, Read};
+use std::str::FromStr;
+
+use super::scanner::{LONGEST_NUMBER, Scanner, common_prefix, is_blank, is_space, leading_token};
+use super::{Dialect, Tolerance};
+
+/// How much the whitespace between tokens matters.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Spacing {
+    /// All but blanks at the ends of lines, and empty lines at the end.
+    #[default]
+    Lines,
+    /// Not at all.
+    Tokens,
+    Exact,
+}
+
+impl FromStr for Spacing {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        crate::text::choose(text, [("lines", Self::Lines), ("tokens", Self::Tokens), ("exact", Self::Exact)])
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub spacing: Spacing,
+    /// Of ASCII letters.
+    pub ignore_case: bool,
+    pub tolerance: Option<Tolerance>,
+    pub dialect: Dialect,
+}
+
+/// Byte offsets of the first difference.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mismatch {
+    pub expected_at: u64,
+    pub output_at: u64,
+}
+
+/// What follows a pair of gaps.
+enum Next {
+    Tokens,
+    End,
+    Mismatch(Mismatch),
+}
+
+impl Comparison {
+    pub fn first_mismatch(
+        &self,
+        expected: &mut dyn Read,
+        output: &mut dyn Read,
+    ) -> io::Result<Option<Mismatch>> {
+        let (expected, output) = (&mut Scanner::new(expected), &mut Scanner::new(output));
+        loop {
+            match self.pass_gaps(expected, output)? {
+                Next::Tokens => {}
+                Next::End => return Ok(None),
+                Next::Mismatch(mismatch) => return Ok(Some(mismatch)),
+            }
+            if let Some(mismatch) = self.pass_tokens(expected, output)? {
+                return Ok(Some(mismatch));
+            }
+        }
+    }
+
+    pub fn accepts(&self, mut expected: &[u8], mut output: &[u8]) -> bool {
+        matches!(self.first_mismatch(&mut expected, &mut output), Ok(None))
+    }
+
+    /// More lenient comparisons, each with what to say where only it would pass.
+    pub(super) fn relaxations(&self) -> impl Iterator<Item = (Self, &'static str)> {
+        let spacing = match self.dialect {
+            Dialect::Own => "; only whitespace differs, so `--compare tokens` would pass",
+            Dialect::Kattis => "; only whitespace differs",
+        };
+        let case = match self.dialect {
+            Dialect::Own => "; only letter case differs, so `--ignore-case` would pass",
+            Dialect::Kattis => "; only letter case differs",
+        };
+        [(Self { spacing: Spacing::Tokens, ..*self }, spacing), (Self { ignore_case: true, ..*self }, case)]
+            .into_iter()
+            .filter(move |(lenient, _)| lenient != self)
+    }
+
+    #[inline]
+    fn pass_gaps(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Next> {
+        let is_token = |next: Option<u8>| next.is_some_and(|byte| !is_space(byte));
+        loop {
+            let next = match self.spacing {
+                Spacing::Tokens => (expected.skip(is_space)?, output.skip(is_space)?),
+                Spacing::Lines if self.tolerance.is_some() => {
+                    (expected.skip(is_blank)?, output.skip(is_blank)?)
+                }
+                Spacing::Lines | Spacing::Exact => (expected.peek()?, output.peek()?),
+            };
+            match next {
+                (a, b) if is_token(a) && is_token(b) => return Ok(Next::Tokens),
+                (None, None) => return Ok(Next::End),
+                (a, b) if a == b => {
+                    expected.advance(1);
+                    output.advance(1);
+                    continue;
+                }
+                _ => {}
+            }
+            let mismatch = Next::Mismatch(here(expected, output, 0));
+            if self.spacing != Spacing::Lines {
+                return Ok(mismatch);
+            }
+            match (expected.skip(is_blank)?, output.skip(is_blank)?) {
+                (Some(b'\n'), Some(b'\n')) => {}
+                (None, _) | (_, None) => {
+                    let ended = expected.skip(is_space)?.is_none() & output.skip(is_space)?.is_none();
+                    return Ok(if ended { Next::End } else { Next::Mismatch(here(expected, output, 0)) });
+                }
+                (a, b) if is_token(a) && is_token(b) => return Ok(mismatch),
+                _ => return Ok(Next::Mismatch(here(expected, output, 0))),
+            }
+        }
+    }
+
+    /// Passes at least one pair of tokens, and stops inside none.
+    #[inline]
+    fn pass_tokens(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Option<Mismatch>> {
+        let (a, b) = (expected.window()?, output.window()?);
+        let same = common_prefix(a, b);
+        let ends_token = |window: &[u8]| window.get(same).is_some_and(|&byte| is_space(byte));
+        let whole_tokens = if ends_token(a) && ends_token(b) {
+            Some(same)
+        } else {
+            a[..same].iter().rposition(|&byte| is_space(byte))
+        };
+        let lengths = match whole_tokens {
+            Some(length) => (length, length),
+            None => {
+                let (a, b) = (leading_token(a), leading_token(b));
+                if a.len().max(b.len()) > LONGEST_NUMBER {
+                    return self.pass_long_tokens(expected, output);
+                }
+                if !self.same_text(a, b)
+                    && !self.tolerance.is_some_and(|near| near.admits(a, b, self.dialect))
+                {
+                    // Inside both tokens, also where one is the start of the other.
+                    let alike = self.alike_prefix(a, b).min(a.len().min(b.len()) - 1);
+                    return Ok(Some(here(expected, output, alike)));
+                }
+                (a.len(), b.len())
+            }
+        };
+        expected.advance(lengths.0);
+        output.advance(lengths.1);
+        Ok(None)
+    }
+
+    #[cold]
+    fn pass_long_tokens(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Option<Mismatch>> {
+        loop {
+            let (a, b) = (leading_token(expected.window()?), leading_token(output.window()?));
+            if a.is_empty() && b.is_empty() {
+                return Ok(None);
+            }
+            if !self.same_text(a, b) {
+                let alike = self.alike_prefix(a, b);
+                return Ok(Some(here(expected, output, alike)));
+            }
+            let length = a.len();
+            expected.advance(length);
+            output.advance(length);
+        }
+    }
+
+    fn same_text(&self, a: &[u8], b: &[u8]) -> bool {
+        if self.ignore_case { a.eq_ignore_ascii_case(b) } else { a == b }
+    }
+
+    fn alike_prefix(&self, a: &[u8], b: &[u8]) -> usize {
+        a.chunks(1).zip(b.chunks(1)).take_while(|(a, b)| self.same_text(a, b)).count()
+    }
+}
+
+fn here(expected: &Scanner, output: &Scanner, ahead: usize) -> Mismatch {
+    Mismatch { expected_at: expected.offset() + ahead as u64, output_at: output.offset() + ahead as u64 }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,100 @@
+//! A sliding window over a stream of any size.
+
+use std::io::{self, Read};
+
+/// A token longer than this is compared as text only, never as a number.
+pub const LONGEST_NUMBER: usize = if cfg!(test) { 32 } else { 64 << 10 };
+
+pub fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+pub fn is_blank(byte: u8) -> bool {
+    is_space(byte) && byte != b'\n'
+}
+
+pub struct Scanner<'a> {
+    source: &'a mut dyn Read,
+    buffer: Vec<u8>,
+    start: usize,
+    /// How much of the stream came before `buffer`.
+    passed: u64,
+    exhausted: bool,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(source: &'a mut dyn Read) -> Self {
+        Self { source, buffer: Vec::new(), start: 0, passed: 0, exhausted: false }
+    }
+
+    /// What comes next: all that is left, or more than `LONGEST_NUMBER` bytes.
+    #[inline]
+    pub fn window(&mut self) -> io::Result<&[u8]> {
+        if self.buffer.len() - self.start <= LONGEST_NUMBER && !self.exhausted {
+            self.refill()?;
+        }
+        Ok(&self.buffer[self.start..])
+    }
+
+    #[cold]
+    fn refill(&mut self) -> io::Result<()> {
+        self.buffer.drain(..self.start);
+        self.passed += self.start as u64;
+        self.start = 0;
+        let wanted = 4 * LONGEST_NUMBER;
+        self.exhausted = self.source.take(wanted as u64).read_to_end(&mut self.buffer)? < wanted;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn advance(&mut self, count: usize) {
+        self.start += count;
+    }
+
+    #[inline]
+    pub fn peek(&mut self) -> io::Result<Option<u8>> {
+        Ok(self.window()?.first().copied())
+    }
+
+    /// Skips bytes while `skipped` holds, and returns the one after them.
+    #[inline]
+    pub fn skip(&mut self, skipped: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
+        loop {
+            match self.peek()? {
+                Some(byte) if skipped(byte) => self.advance(1),
+                next => return Ok(next),
+            }
+        }
+    }
+
+    pub fn offset(&self) -> u64 {
+        self.passed + self.start as u64
+    }
+}
+
+/// How many bytes `a` and `b` have in common at their start.
+#[inline]
+pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    const BLOCK: usize = 256;
+    let mut same = 0;
+    while let (Some(x), Some(y)) = (a[same..].first_chunk(), b[same..].first_chunk()) {
+        let differing = u64::from_le_bytes(*x) ^ u64::from_le_bytes(*y);
+        if differing != 0 {
+            return same + differing.trailing_zeros() as usize / 8;
+        }
+        same += 8;
+        // A run that has lasted this long is likely to go on.
+        if same == 64 {
+            let blocks = a[same..].chunks_exact(BLOCK).zip(b[same..].chunks_exact(BLOCK));
+            same += BLOCK * blocks.take_while(|(x, y)| x == y).count();
+        }
+    }
+    same + a[same..].iter().zip(&b[same..]).take_while(|(x, y)| x == y).count()
+}
+
+/// The token at the start of `window`, cut off one byte past `LONGEST_NUMBER`.
+#[inline]
+pub fn leading_token(window: &[u8]) -> &[u8] {
+    let window = &window[..window.len().min(LONGEST_NUMBER + 1)];
+    &window[..window.iter().position(|&byte| is_space(byte)).unwrap_or(window.len())]
+}

@@ -1,0 +1,112 @@
+//! The command line: a file for each command.
+
+mod list;
+mod options;
+mod run;
+mod select;
+mod test;
+
+use std::ffi::OsString;
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::cancel::Cancelled;
+use crate::report::terminal;
+use crate::run::Standing;
+use options::Invocation;
+
+const AFTER_HELP: &str = "\
+With no command, judge tests: `judge maze` is `judge test maze`.
+
+Exit status: 0 all as expected, 1 a solution failed, 2 the judge could not do its job, 130 interrupted.";
+
+/// A local judge for competitive programming
+#[derive(Parser)]
+#[command(name = "judge", version, after_help = AFTER_HELP, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// When to use colours
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Test(test::Args),
+    Run(run::Args),
+    List(list::Args),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Passed = 0,
+    Failed = 1,
+    Trouble = 2,
+    Interrupted = 130,
+}
+
+impl From<Standing> for Status {
+    fn from(standing: Standing) -> Self {
+        match standing {
+            Standing::AsExpected => Self::Passed,
+            Standing::Failed => Self::Failed,
+            Standing::Unknown | Standing::Troubled => Self::Trouble,
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    ExitCode::from(dispatch().unwrap_or_else(|error| complain(&error)) as u8)
+}
+
+fn dispatch() -> Result<Status> {
+    let mut definition = Cli::command();
+    let words = with_default_command(std::env::args_os().collect(), &definition);
+    let matches = definition.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
+    let cli = Cli::from_arg_matches(&matches)?;
+    match cli.color {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    let invocation = Invocation::new(&definition, &matches);
+    match cli.command {
+        Command::Test(args) => test::run(&args, &invocation),
+        Command::Run(args) => run::run(&args),
+        Command::List(args) => list::run(&args),
+    }
+}
+
+/// Puts `test` in where no command is named.
+fn with_default_command(mut words: Vec<OsString>, definition: &clap::Command) -> Vec<OsString> {
+    let word = |index: usize| words.get(index).and_then(|word| word.to_str()).unwrap_or_default();
+    let first = match word(1) {
+        "--color" => word(3),
+        option if option.starts_with("--color=") => word(2),
+        first => first,
+    };
+    if definition.find_subcommand(first).is_none()
+        && !["help", "-h", "--help", "-V", "--version"].contains(&first)
+    {
+        words.insert(words.len().min(1), "test".into());
+    }
+    words
+}
+
+fn complain(error: &anyhow::Error) -> Status {
+    if error.is::<Cancelled>() {
+        terminal::eprint("interrupted\n");
+        return Status::Interrupted;
+    }
+    // A reader such as `head` has all that it wanted.
+    let is_closed_pipe = error.chain().count() == 1
+        && error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+    if !is_closed_pipe {
+        terminal::error(&format!("{error:#}"));
+    }
+    Status::Trouble
+}

@@ -1,0 +1,191 @@
+//! Flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, ValueEnum};
+
+use crate::check::{Protocol, Spacing};
+use crate::files::About;
+use crate::limits::{Size, Time};
+use crate::report::{Format, Style, Verbosity, terminal};
+use crate::run::Engine;
+use crate::text;
+use crate::workspace::{Epsilon, Problem, Role, Settings};
+
+/// What problem.toml says, said for one run.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Judging")]
+pub struct Overrides {
+    /// CPU time for a case: 2s, 1500ms
+    #[arg(long, value_name = "TIME")]
+    time_limit: Option<Time>,
+    /// Peak resident memory: 256MiB, 1GB
+    #[arg(long, value_name = "SIZE")]
+    memory_limit: Option<Size>,
+    /// Size of the output: 64MiB
+    #[arg(long, value_name = "SIZE")]
+    output_limit: Option<Size>,
+    /// How whitespace counts: lines, tokens or exact
+    #[arg(long, value_name = "MODE")]
+    compare: Option<Spacing>,
+    /// Let upper and lower case match
+    #[arg(long)]
+    ignore_case: bool,
+    /// Let numbers be off by this much, absolutely or relatively
+    #[arg(long, value_name = "EPSILON")]
+    tolerance: Option<Epsilon>,
+    /// Let numbers be off by this much
+    #[arg(long, value_name = "EPSILON")]
+    abs_tolerance: Option<Epsilon>,
+    /// Let numbers be off by this share of the expected value
+    #[arg(long, value_name = "EPSILON")]
+    rel_tolerance: Option<Epsilon>,
+    /// The source of a program that decides whether an output is right
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    /// The source of a program that the solver talks to
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
+    /// How the checker and the interactor are called: testlib or kattis
+    #[arg(long, value_name = "NAME")]
+    protocol: Option<Protocol>,
+    /// Build with overflow checks, assertions, sanitizers and backtraces
+    #[arg(long)]
+    pub debug: bool,
+}
+
+impl Overrides {
+    pub fn apply(&self, problem: &mut Problem) -> Result<()> {
+        let flags = Settings {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            compare: self.compare,
+            ignore_case: self.ignore_case.then_some(true),
+            tolerance: self.tolerance,
+            abs_tolerance: self.abs_tolerance,
+            rel_tolerance: self.rel_tolerance,
+            protocol: self.protocol,
+            ..Settings::default()
+        };
+        problem.settings = flags.over(&problem.settings);
+        for (role, path) in [(Role::Checker, &self.checker), (Role::Interactor, &self.interactor)] {
+            if let Some(path) = path {
+                problem.helpers.insert(role, existing(path)?);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The absolute form of a path that the user typed.
+pub fn existing(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().reading(path)
+}
+
+/// Warns where the system keeps the stack below the memory limit.
+pub fn check_stack(memory_limits: impl IntoIterator<Item = u64>) {
+    let ceiling = crate::process::stack_ceiling();
+    if memory_limits.into_iter().any(|limit| limit > ceiling) {
+        terminal::warn(&format!(
+            "this system allows a stack of only {} (`ulimit -Hs`), so deep recursion may be RE here and pass on a site",
+            Size(ceiling)
+        ));
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Jobs {
+    /// How many cases run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl Jobs {
+    pub fn engine(&self, debug: bool) -> Result<Engine> {
+        Engine::new(self.jobs.map(usize::from), debug)
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatName {
+    Human,
+    Json,
+    Junit,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct Output {
+    /// What goes to stdout
+    #[arg(long, default_value = "human")]
+    format: FormatName,
+    /// Show only what failed, with no details
+    #[arg(short, long, conflicts_with = "verbose")]
+    quiet: bool,
+    /// Show a line for every case, and more failures in full
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+impl Output {
+    pub fn style(&self, side_by_side: bool) -> Style {
+        let format = match self.format {
+            FormatName::Human => Format::Human,
+            FormatName::Json => Format::Json,
+            FormatName::Junit => Format::Junit,
+        };
+        let verbosity = match (self.quiet, self.verbose) {
+            (true, _) => Verbosity::Quiet,
+            (_, true) => Verbosity::Verbose,
+            _ => Verbosity::Normal,
+        };
+        Style { format, verbosity, side_by_side }
+    }
+}
+
+/// The flags that the user gave, for writing a command that does the like again.
+pub struct Invocation {
+    flags: Vec<(String, Vec<String>)>,
+}
+
+impl Invocation {
+    pub fn new(definition: &clap::Command, matches: &ArgMatches) -> Self {
+        let mut flags = Vec::new();
+        if let Some((name, matches)) = matches.subcommand() {
+            for arg in definition.find_subcommand(name).into_iter().flat_map(clap::Command::get_arguments) {
+                let (id, Some(long)) = (arg.get_id().as_str(), arg.get_long()) else { continue };
+                if matches.try_contains_id(id).is_ok()
+                    && matches.value_source(id) == Some(ValueSource::CommandLine)
+                {
+                    let values =
+                        matches.get_raw(id).into_iter().flatten().filter(|_| arg.get_action().takes_values());
+                    flags.push((
+                        long.to_owned(),
+                        values.map(|value| value.to_string_lossy().into()).collect(),
+                    ));
+                }
+            }
+        }
+        Self { flags }
+    }
+
+    /// `judge WORDS`, with the user's flags but those in `except`.
+    pub fn again(&self, words: &[&str], except: &[&str]) -> String {
+        let mut line: Vec<String> = words.iter().map(|word| word.to_string()).collect();
+        for (flag, values) in self.flags.iter().filter(|(flag, _)| !except.contains(&flag.as_str())) {
+            line.push(format!("--{flag}"));
+            line.extend_from_slice(values);
+        }
+        format!("{} {}", own_name(), text::command_line(&line))
+    }
+}
+
+/// How the user starts the judge.
+pub fn own_name() -> &'static str {
+    let is_under_cargo = std::env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "judge");
+    if is_under_cargo { "cargo run --bin judge --" } else { "judge" }
+}

@@ -1,0 +1,152 @@
+//! `judge test`.
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::Status;
+use super::options::{Invocation, Jobs, Output, Overrides, check_stack};
+use super::select::Selection;
+use crate::cancel::Cancel;
+use crate::report::{Progress, Reporter, Tally, terminal};
+use crate::run::{Engine, Haste, Row, Scores, Suite, Trial};
+use crate::verdict::Verdict;
+use crate::workspace::{Failures, Problem, Role, Workspace};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge                                    every problem, or the one whose folder you are in
+  judge maze --case 'sample/*' -v
+  judge test word-ladder --all-solutions
+  judge test a.cpp --cases tests           one file, with no workspace
+  judge test --command './a.out' --cases tests --time-limit 1s";
+
+/// Build solvers and judge them on their cases
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Stop at the first failure
+    #[arg(long)]
+    fail_fast: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
+    let engine = args.jobs.engine(args.overrides.debug)?;
+    let test = Test { args, invocation, engine: &engine };
+    let (workspace, problems) = test.load()?;
+    test.judge(&workspace, problems, &engine.interrupt)
+}
+
+pub struct Test<'a> {
+    pub args: &'a Args,
+    invocation: &'a Invocation,
+    pub engine: &'a Engine,
+}
+
+impl Test<'_> {
+    pub fn load(&self) -> Result<(Workspace, Vec<Problem>)> {
+        let workspace = self.args.selection.workspace()?;
+        let mut problems = self.args.selection.problems(&workspace)?;
+        problems.iter_mut().try_for_each(|problem| self.args.overrides.apply(problem))?;
+        Ok((workspace, problems))
+    }
+
+    pub fn judge(&self, workspace: &Workspace, problems: Vec<Problem>, cancel: &Cancel) -> Result<Status> {
+        let (started, selection) = (Instant::now(), &self.args.selection);
+        let style = self.args.output.style(selection.all_solutions);
+        let builder = workspace.builder(&problems, &terminal::note)?;
+        let problems = selection.narrow(problems)?;
+        let cache = workspace.cache();
+        let failures: Vec<Failures> =
+            problems.iter().map(|problem| Failures::load(&cache, &problem.cases)).collect();
+        let cases = selection.cases(&problems, &failures)?;
+        // Where cases are picked, a problem that has none of them is not even built.
+        let is_wanted = |(_, (cases, _)): &(_, (Vec<_>, _))| selection.is_every_case() || !cases.is_empty();
+        let (problems, (cases, mut failures)): (Vec<_>, (Vec<_>, Vec<_>)) =
+            problems.into_iter().zip(cases.into_iter().zip(failures)).filter(is_wanted).unzip();
+        check_stack(problems.iter().map(|problem| problem.settings.limits().memory));
+
+        let building = Progress::spinner("building", style.verbosity);
+        let prepared =
+            self.engine.prepare(&builder, &problems, &[Role::Checker, Role::Interactor], cancel)?;
+        drop(building);
+        let suites = prepared
+            .into_iter()
+            .zip(cases)
+            .map(|(problem, cases)| problem.suite(cases, selection.is_every_case()));
+        let mut suites: Vec<Suite> = suites.collect();
+        suites.iter_mut().zip(&failures).for_each(|(suite, failures)| put_failures_first(suite, failures));
+
+        let mut reporter = Reporter::new(style, &suites, started);
+        let haste = if self.args.fail_fast { Haste::FailFast } else { Haste::RunEverything };
+        let scores = self.engine.run(&suites, haste, &mut |event| reporter.observe(event), cancel);
+        let remembered =
+            scores.iter().zip(&mut failures).try_for_each(|(scores, failures)| remember(scores, failures));
+        cancel.check()?;
+        reporter.finish(&scores, &|row, trial| Some(self.rerun(row, trial)), None)?;
+        if let Err(error) = remembered {
+            terminal::warn(&format!("--failed will not know of this run: {error:#}"));
+        }
+        let tally = Tally::of(&scores);
+        if self.args.overrides.debug
+            && [Verdict::TimeLimit, Verdict::MemoryLimit].iter().any(|one| tally.verdicts.contains_key(one))
+        {
+            terminal::note("a --debug build takes more time and memory than the one that a site makes");
+        }
+        Ok(tally.standing.into())
+    }
+
+    fn rerun(&self, row: Row, trial: Option<&Trial>) -> String {
+        const NOT_REPEATED: [&str; 12] = [
+            "solution",
+            "all-solutions",
+            "case",
+            "failed",
+            "shard",
+            "fail-fast",
+            "watch",
+            "jobs",
+            "format",
+            "quiet",
+            "verbose",
+            "color",
+        ];
+        let selection = &self.args.selection;
+        let mut words = vec!["test"];
+        match selection.cases {
+            Some(_) => words.extend(selection.targets.iter().map(String::as_str)),
+            None => words.push(&row.suite.problem),
+        }
+        if row.entrant.name != "main" {
+            words.extend(["--solution", &row.entrant.name]);
+        }
+        let pattern = trial.map(|trial| glob::Pattern::escape(&trial.case.name));
+        words.extend(pattern.iter().flat_map(|pattern| ["--case", pattern]));
+        self.invocation.again(&words, &NOT_REPEATED)
+    }
+}
+
+fn put_failures_first(suite: &mut Suite, failures: &Failures) {
+    for trial in &mut suite.trials {
+        trial.urgent =
+            suite.entrants.iter().any(|entrant| failures.contains(&entrant.name, &trial.case.name));
+    }
+}
+
+fn remember(scores: &Scores, failures: &mut Failures) -> Result<()> {
+    for row in scores.rows() {
+        for (index, outcome) in row.results().filter_map(|(trial, outcome)| Some((trial?, outcome))) {
+            let failed = !row.entrant.expectation.permits(Some(index), outcome.verdict);
+            failures.record(&row.entrant.name, &row.suite.trials[index].case.name, failed);
+        }
+    }
+    failures.save()
+}

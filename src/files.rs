@@ -1,0 +1,190 @@
+//! Reading files as people save them, and writing them whole or not at all.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use tempfile::NamedTempFile;
+
+const CHUNK: usize = 64 << 10;
+
+/// `path` as the user would type it from the current folder.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let nearby = here.ancestors().take(3).enumerate().find_map(|(steps_up, base)| {
+        base.parent()?;
+        Some(Path::new(&"../".repeat(steps_up)).join(path.strip_prefix(base).ok()?))
+    });
+    match nearby {
+        Some(path) if path.as_os_str().is_empty() => ".".to_owned(),
+        nearby => crate::text::visible(nearby.as_deref().unwrap_or(path).as_os_str().as_encoded_bytes()),
+    }
+}
+
+/// Names the file in an error.
+pub trait About<T> {
+    fn reading(self, path: &Path) -> Result<T>;
+    fn writing(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<anyhow::Error>> About<T> for Result<T, E> {
+    fn reading(self, path: &Path) -> Result<T> {
+        self.map_err(Into::into).with_context(|| format!("cannot read {}", shown(path)))
+    }
+
+    fn writing(self, path: &Path) -> Result<T> {
+        self.map_err(Into::into).with_context(|| format!("cannot write {}", shown(path)))
+    }
+}
+
+/// Copies text, dropping a BOM, decoding UTF-16 that has one, and turning CRLF into LF.
+pub fn copy_clean(from: impl Read, to: impl Write) -> io::Result<()> {
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(from);
+    let (mut from, mut to) = (BufReader::with_capacity(CHUNK, decoded), BufWriter::with_capacity(CHUNK, to));
+    let mut after_return = false;
+    loop {
+        let chunk = from.fill_buf()?;
+        if after_return && chunk.first() != Some(&b'\n') {
+            to.write_all(b"\r")?;
+        }
+        if chunk.is_empty() {
+            return to.flush();
+        }
+        let end = memchr::memchr(b'\r', chunk);
+        to.write_all(&chunk[..end.unwrap_or(chunk.len())])?;
+        after_return = end.is_some();
+        let used = end.map_or(chunk.len(), |end| end + 1);
+        from.consume(used);
+    }
+}
+
+/// A settings or source file, cleaned as by [`copy_clean`].
+pub fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| copy_clean(file, &mut bytes)).reading(path)?;
+    String::from_utf8(bytes).context("it is not UTF-8 text").reading(path)
+}
+
+/// An open case file, positioned at its start.
+pub struct CaseFile {
+    pub file: File,
+    pub path: PathBuf,
+    pub size: u64,
+}
+
+impl CaseFile {
+    pub fn verbatim(path: &Path) -> Result<Self> {
+        let file = File::open(path).reading(path)?;
+        Ok(Self { size: file.metadata().reading(path)?.len(), file, path: path.to_owned() })
+    }
+
+    /// The file itself where it is clean already, and otherwise a clean copy made at `spare`.
+    pub fn clean(path: &Path, spare: &Path) -> Result<Self> {
+        let mut original = Self::verbatim(path)?;
+        if original.is_clean().reading(path)? {
+            return Ok(original);
+        }
+        File::create(spare).and_then(|copy| copy_clean(original.file, copy)).writing(spare)?;
+        Self::verbatim(spare)
+    }
+
+    fn is_clean(&mut self) -> io::Result<bool> {
+        let mut chunk = vec![0; CHUNK.min(self.size as usize)];
+        let (mut seen, mut clean) = (0, true);
+        while clean && seen < self.size {
+            let length = self.file.read(&mut chunk)?;
+            let marked = seen == 0
+                && matches!(chunk[..], [0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+            clean = length > 0 && !marked && memchr::memchr(b'\r', &chunk[..length]).is_none();
+            seen += length as u64;
+        }
+        self.file.rewind()?;
+        Ok(clean)
+    }
+}
+
+/// A hidden file in `folder`, which vanishes unless it is persisted under a real name.
+pub fn draft_in(folder: &Path) -> Result<NamedTempFile> {
+    fs::create_dir_all(folder).writing(folder)?;
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".draft-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder).writing(folder)
+}
+
+fn draft_of(path: &Path, contents: &[u8]) -> Result<NamedTempFile> {
+    let mut draft = draft_in(path.parent().unwrap_or(Path::new(".")))?;
+    draft.as_file_mut().write_all(contents).writing(path)?;
+    Ok(draft)
+}
+
+/// Replaces `path` in one step, so that a kill or a full disk leaves the old contents.
+pub fn replace(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    draft_of(&target, contents.as_ref())?.persist(&target).map_err(|failure| failure.error).writing(path)?;
+    Ok(())
+}
+
+/// Writes `path` in one step unless it exists, and says whether it did.
+pub fn create(path: &Path, contents: impl AsRef<[u8]>) -> Result<bool> {
+    if path.symlink_metadata().is_ok() {
+        return Ok(false);
+    }
+    draft_of(path, contents.as_ref())?
+        .persist_noclobber(path)
+        .map_err(|failure| failure.error)
+        .writing(path)?;
+    Ok(true)
+}
+
+/// What `folder` holds, hidden entries aside, in natural order. A missing folder holds nothing.
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listing = match fs::read_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        listing => listing.reading(folder)?,
+    };
+    let mut names =
+        listing.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>().reading(folder)?;
+    names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
+    names.sort_by(|a, b| crate::text::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    Ok(names.into_iter().map(|name| folder.join(name)).collect())
+}
+
+/// The last part of `path`.
+pub fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The last part of `path`, without its extension.
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The extension of `path`, in lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cleaned(bytes: &[u8]) -> Vec<u8> {
+        let mut clean = Vec::new();
+        copy_clean(bytes, &mut clean).unwrap();
+        clean
+    }
+
+    #[test]
+    fn only_line_ends_and_marks_change() {
+        assert_eq!(cleaned(b"\xef\xbb\xbfa\r\nb\rc\xff\r\r\n\r"), b"a\nb\rc\xff\r\n\r");
+        assert_eq!(cleaned(b"\xff\xfea\0\r\0\n\0"), b"a\n");
+        assert_eq!(cleaned(b"\xfe\xff\0a\0\r\0\n"), b"a\n");
+    }
+
+    #[test]
+    fn a_line_end_may_straddle_two_chunks() {
+        assert_eq!(cleaned(&b"a\r\n".repeat(CHUNK)), b"a\n".repeat(CHUNK));
+    }
+}

@@ -1,0 +1,26 @@
+//! The `judge` executable. Its command line is the interface; this crate offers no other.
+#![cfg(target_os = "linux")]
+#![deny(unsafe_code)]
+
+mod build;
+mod cancel;
+mod check;
+mod cli;
+mod files;
+#[cfg(test)]
+mod fuzz;
+mod limits;
+mod loopback;
+#[allow(unsafe_code)]
+mod process;
+mod program;
+mod report;
+mod run;
+mod text;
+mod verdict;
+mod workspace;
+
+#[doc(hidden)]
+pub fn main() -> std::process::ExitCode {
+    process::serve_if_launcher().unwrap_or_else(cli::main)
+}

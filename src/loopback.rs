@@ -1,0 +1,144 @@
+//! The little HTTP that browser extensions speak to this machine.
+
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
+
+const LARGEST_HEAD: usize = 16 << 10;
+const LARGEST_BODY: usize = 32 << 20;
+const MOST_CONNECTIONS: usize = 128;
+const PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Debug)]
+pub struct Request {
+    pub method: String,
+    pub path: String,
+    headers: Vec<(String, String)>,
+    pub body: Vec<u8>,
+}
+
+impl Request {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    /// A page can post here, and by rebinding its own host name can read the reply too.
+    fn is_from_web_page(&self) -> bool {
+        let foreign_origin = self.header("origin").is_some_and(|origin| !origin.contains("-extension://"));
+        let foreign_host = self.header("host").is_some_and(|host| {
+            let name = host.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(':').unwrap_or(host);
+            !["localhost", "127.0.0.1", "[::1]"].iter().any(|own| own.eq_ignore_ascii_case(name))
+        });
+        foreign_origin || foreign_host
+    }
+}
+
+/// Where the answer to one request goes.
+pub struct Reply<'a>(&'a TcpStream);
+
+impl Reply<'_> {
+    pub fn send(mut self, status: u16, body: &str) -> io::Result<()> {
+        let kind = if body.starts_with('{') { "application/json" } else { "text/plain; charset=utf-8" };
+        let reason = if status == 200 { "OK" } else { "Refused" };
+        let head = format!("Content-Type: {kind}\r\nContent-Length: {}\r\nConnection: close", body.len());
+        self.0.write_all(format!("HTTP/1.1 {status} {reason}\r\n{head}\r\n\r\n{body}").as_bytes())
+    }
+}
+
+/// Serves `port` on the loopback addresses until the judge exits, each connection on a thread of its own.
+/// `handle` sees only whole requests that came from no web page. Returns the port, which matters for 0.
+pub fn serve(port: u16, handle: impl Fn(Request, Reply) + Send + Sync + 'static) -> io::Result<u16> {
+    let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+    let port = first.local_addr()?.port();
+    let second = match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
+        // `localhost` would reach whoever holds it.
+        Err(error) if error.kind() == io::ErrorKind::AddrInUse => return Err(error),
+        bound => bound.ok(),
+    };
+    let shared = Arc::new((handle, AtomicUsize::new(0)));
+    for listener in std::iter::once(first).chain(second) {
+        let shared = shared.clone();
+        thread::Builder::new().spawn(move || {
+            for stream in listener.incoming().flatten() {
+                if shared.1.load(Ordering::Relaxed) >= MOST_CONNECTIONS {
+                    continue;
+                }
+                let shared = shared.clone();
+                let _ = thread::Builder::new().spawn(move || {
+                    let (handle, open) = &*shared;
+                    open.fetch_add(1, Ordering::Relaxed);
+                    let _ = attend(&stream, handle);
+                    open.fetch_sub(1, Ordering::Relaxed);
+                });
+            }
+        })?;
+    }
+    Ok(port)
+}
+
+fn attend(stream: &TcpStream, handle: &impl Fn(Request, Reply)) -> io::Result<()> {
+    stream.set_read_timeout(Some(PATIENCE))?;
+    stream.set_write_timeout(Some(PATIENCE))?;
+    match read_request(stream) {
+        Ok(request) => handle(request, Reply(stream)),
+        Err((status, reason)) => {
+            Reply(stream).send(status, reason)?;
+            // Closing on unread bytes would reset the connection before the refusal is read.
+            stream.shutdown(std::net::Shutdown::Write)?;
+            io::copy(&mut stream.take(2 * LARGEST_BODY as u64), &mut io::sink())?;
+        }
+    }
+    Ok(())
+}
+
+type Refusal = (u16, &'static str);
+
+fn read_request(mut stream: impl Read) -> Result<Request, Refusal> {
+    const CUT_SHORT: Refusal = (400, "the request is cut short");
+    let mut head = vec![0; LARGEST_HEAD];
+    let mut filled = 0;
+    let mut request = loop {
+        if filled == head.len() {
+            return Err((431, "the headers are too large"));
+        }
+        filled += stream.read(&mut head[filled..]).ok().filter(|&count| count > 0).ok_or(CUT_SHORT)?;
+        if let Some(request) = parse_head(&head[..filled])? {
+            break request;
+        }
+    };
+    if request.is_from_web_page() {
+        return Err((403, "requests from web pages are refused"));
+    }
+    if request.header("transfer-encoding").is_some() {
+        return Err((411, "Content-Length is needed"));
+    }
+    let length = request.header("content-length").unwrap_or("0");
+    let length: usize = length.parse().map_err(|_| (400, "Content-Length is no number"))?;
+    if length > LARGEST_BODY {
+        return Err((413, "the body is over 32 MiB"));
+    }
+    request.body.truncate(length);
+    let missing = (length - request.body.len()) as u64;
+    stream.take(missing).read_to_end(&mut request.body).map_err(|_| CUT_SHORT)?;
+    if request.body.len() == length { Ok(request) } else { Err(CUT_SHORT) }
+}
+
+/// The request with as much of its body as came along, or `None` while the head is incomplete.
+fn parse_head(bytes: &[u8]) -> Result<Option<Request>, Refusal> {
+    let mut headers = [httparse::EMPTY_HEADER; 64];
+    let mut head = httparse::Request::new(&mut headers);
+    let httparse::Status::Complete(end) = head.parse(bytes).map_err(|_| (400, "this is not HTTP"))? else {
+        return Ok(None);
+    };
+    let owned =
+        |header: &httparse::Header| (header.name.into(), String::from_utf8_lossy(header.value).into());
+    Ok(Some(Request {
+        method: head.method.unwrap_or_default().to_owned(),
+        path: head.path.unwrap_or_default().to_owned(),
+        headers: head.headers.iter().map(owned).collect(),
+        body: bytes[end..].to_vec(),
+    }))
+}

@@ -1,0 +1,92 @@
+//! What a program may use, and what it did.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::limits::Limits;
+
+/// Where a launcher steps in.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Budget {
+    pub cpu: Duration,
+    /// Time spent neither running nor queued for a core, which load therefore does not add to.
+    pub idle: Duration,
+    /// Resident bytes.
+    pub memory: u64,
+    /// Whether the stack may grow to `memory`.
+    pub deep_stack: bool,
+}
+
+impl From<&Limits> for Budget {
+    fn from(limits: &Limits) -> Self {
+        Self {
+            // Running a little over shows whether the limit was missed by a hair or by more.
+            cpu: limits.time.mul_f64(1.1) + Duration::from_millis(20),
+            idle: limits.time + Duration::from_secs(1),
+            memory: limits.memory,
+            deep_stack: true,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Facts {
+    pub exit: Exit,
+    /// Why the launcher ended it, if it did.
+    pub stop: Option<Stop>,
+    pub usage: Usage,
+}
+
+impl Facts {
+    pub fn succeeded(&self) -> bool {
+        self.stop.is_none() && self.exit == Exit::Code(0)
+    }
+}
+
+/// Of a whole process tree.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    /// `stuck` tells one long wait from many short ones.
+    Idle {
+        stuck: bool,
+    },
+    Memory,
+    /// The judge asked for it.
+    Asked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let signal = match *self {
+            Self::Code(code) => return write!(formatter, "exit status {code}"),
+            Self::Signal(signal) => signal,
+        };
+        match signal_hook::low_level::signal_name(signal) {
+            Some(name) => write!(formatter, "killed by {name}")?,
+            None => write!(formatter, "killed by signal {signal}")?,
+        }
+        formatter.write_str(match signal {
+            libc::SIGSEGV | libc::SIGBUS => " (invalid memory access)",
+            libc::SIGFPE => " (integer division by zero or overflow)",
+            libc::SIGILL => " (illegal instruction)",
+            _ => "",
+        })
+    }
+}

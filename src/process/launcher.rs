@@ -1,0 +1,149 @@
+//! The judge's side of a launcher.
+
+use std::ops::{Deref, DerefMut};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result, anyhow};
+use tempfile::TempDir;
+
+use super::wire::{self, Job, LAUNCHER_NAME, Order, Report, SCRATCH_PREFIX};
+use super::{Facts, os};
+use crate::files::{self, About};
+
+/// Launchers that are started when first needed and then kept.
+pub struct Launchers {
+    env: Vec<(&'static str, &'static str)>,
+    idle: Mutex<Vec<Launcher>>,
+}
+
+impl Launchers {
+    /// Every program gets `env` on top of the judge's own environment.
+    pub fn new(env: Vec<(&'static str, &'static str)>) -> Self {
+        Self { env, idle: Mutex::default() }
+    }
+
+    pub fn lease(&self) -> Result<Lease<'_>> {
+        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let launcher = idle.map_or_else(|| Launcher::spawn(&self.env), Ok)?;
+        Ok(Lease { launcher: Some(launcher), owner: self })
+    }
+}
+
+/// A launcher on loan, which goes back when dropped.
+pub struct Lease<'a> {
+    launcher: Option<Launcher>,
+    owner: &'a Launchers,
+}
+
+impl Deref for Lease<'_> {
+    type Target = Launcher;
+
+    fn deref(&self) -> &Launcher {
+        self.launcher.as_ref().expect("it is taken only on drop")
+    }
+}
+
+impl DerefMut for Lease<'_> {
+    fn deref_mut(&mut self) -> &mut Launcher {
+        self.launcher.as_mut().expect("it is taken only on drop")
+    }
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        let sound = self.launcher.take().filter(|launcher| launcher.sound);
+        self.owner.idle.lock().unwrap_or_else(PoisonError::into_inner).extend(sound);
+    }
+}
+
+pub struct Launcher {
+    socket: UnixStream,
+    process: Child,
+    scratch: TempDir,
+    /// False from an order until a good report of it.
+    sound: bool,
+}
+
+impl Launcher {
+    fn spawn(env: &[(&str, &str)]) -> Result<Self> {
+        let temporary = std::path::absolute(std::env::temp_dir())?;
+        let scratch = TempDir::with_prefix_in(SCRATCH_PREFIX, &temporary).writing(&temporary)?;
+        let (socket, theirs) = UnixStream::pair().context("cannot start a launcher")?;
+        let process = Command::new(os::own_executable())
+            .arg0(LAUNCHER_NAME)
+            .envs(env.iter().copied())
+            .current_dir(scratch.path())
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .context("cannot start a launcher")?;
+        Ok(Self { socket, process, scratch, sound: true })
+    }
+
+    /// A path for the holder of this launcher to use. It goes when the judge ends, however that is.
+    pub fn scratch(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    pub(super) fn pid(&self) -> i32 {
+        self.process.id() as i32
+    }
+
+    pub(super) fn start(&mut self, job: Job, streams: [BorrowedFd; 3]) -> Result<Running<'_>> {
+        let executable = job.program.executable.clone().into();
+        self.sound = false;
+        wire::send(&self.socket, &Order::Run(job), &streams).context("a launcher has ended unexpectedly")?;
+        Ok(Running { launcher: self, executable, reported: false })
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(std::net::Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}
+
+/// A program under way. It polls as readable once it has ended; dropping this ends it.
+pub(super) struct Running<'a> {
+    launcher: &'a mut Launcher,
+    executable: PathBuf,
+    reported: bool,
+}
+
+impl Running<'_> {
+    pub fn stop(&self) {
+        // A launcher that cannot be reached shows in `finish`.
+        let _ = wire::send(&self.launcher.socket, &Order::Stop, &[]);
+    }
+
+    /// Waits until the whole tree is gone.
+    pub fn finish(&mut self) -> Result<Facts> {
+        self.reported = true;
+        let (report, _) = wire::receive::<Report>(&self.launcher.socket)
+            .map_err(|_| anyhow!("the launcher of {} was killed", files::shown(&self.executable)))?;
+        self.launcher.sound = report.is_ok();
+        report.map_err(|reason| anyhow!("cannot run {}: {reason}", files::shown(Path::new(&self.executable))))
+    }
+}
+
+impl AsFd for Running<'_> {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.launcher.socket.as_fd()
+    }
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        if !self.reported {
+            self.stop();
+            let _ = self.finish();
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Runs programs and reports what happened, without judging it.
+//!
+//! ```text
+//! judge ── socket ──> launcher ──> program ──> its children
+//!   ^                                 │
+//!   └──────── stdout, stderr ─────────┘
+//! ```
+//!
+//! A launcher is this executable started again, and runs one program at a time. It exists because
+//! a child's peak memory starts from its parent's, so the parent has to be small; because orphans
+//! come to it, so it can count and end a whole tree; and because it sees its socket close even when
+//! the judge dies by SIGKILL. The judge opens a program's three streams and passes them over.
+
+mod capture;
+mod conversation;
+mod facts;
+mod launcher;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+mod os;
+mod spool;
+mod supervisor;
+mod tree;
+mod watchdog;
+mod wire;
+
+pub use capture::Ended;
+pub use conversation::{Conversation, Side, Talk};
+pub use facts::{Budget, Exit, Facts, Stop, Usage};
+pub use launcher::{Launcher, Launchers};
+pub use spool::Spool;
+pub use supervisor::serve_if_launcher;
+
+use rustix::process::{Resource, getrlimit};
+
+/// The largest stack that the system lets a program have.
+pub fn stack_ceiling() -> u64 {
+    getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)
+}
+
+/// How many cases can run at once before the judge runs out of file descriptors.
+pub fn most_jobs() -> usize {
+    const RESERVED: u64 = 8;
+    const PER_JOB: u64 = 20;
+    let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+    (descriptors.saturating_sub(RESERVED) / PER_JOB).clamp(1, 1024) as usize
+}

@@ -1,0 +1,83 @@
+//! Inside a launcher: a program with all that it starts, from spawning to the last `wait`.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
+
+use super::{Exit, os};
+use crate::program::Program;
+
+/// A process that changed its user may be beyond our reach.
+const LONGEST_CULL: Duration = Duration::from_secs(5);
+
+pub struct Tree {
+    root: Pid,
+    /// How the program itself ended.
+    pub exit: Option<Exit>,
+    /// Summed over the processes that have ended.
+    pub cpu: Duration,
+    /// The peak of the largest process that has ended.
+    pub memory: u64,
+}
+
+impl Tree {
+    pub fn spawn(
+        program: &Program,
+        folder: &Path,
+        [stdin, stdout, stderr]: [OwnedFd; 3],
+    ) -> io::Result<Self> {
+        let child = Command::new(&program.executable)
+            .args(&program.args)
+            .envs(program.env.iter().cloned())
+            .current_dir(folder)
+            .process_group(0)
+            .stdin(stdin)
+            .stdout(stdout)
+            .stderr(stderr)
+            .spawn()?;
+        Ok(Self { root: Pid::from_child(&child), exit: None, cpu: Duration::ZERO, memory: 0 })
+    }
+
+    /// Accounts for every process that has ended, and says whether any is left.
+    pub fn reap(&mut self) -> bool {
+        loop {
+            let mut status = 0;
+            // SAFETY: `rusage` is plain integers, for which zero is valid.
+            let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+            // SAFETY: both pointers are to live locals. No safe wrapper returns one child's usage.
+            let pid = unsafe { libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage) };
+            if pid <= 0 {
+                return pid == 0;
+            }
+            for time in [usage.ru_utime, usage.ru_stime] {
+                self.cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+            }
+            self.memory = self.memory.max(usage.ru_maxrss as u64 * os::MAXRSS_UNIT);
+            if pid == self.root.as_raw_pid() {
+                self.exit = Some(if libc::WIFSIGNALED(status) {
+                    Exit::Signal(libc::WTERMSIG(status))
+                } else {
+                    Exit::Code(libc::WEXITSTATUS(status))
+                });
+            }
+        }
+    }
+
+    /// Ends whatever is left. It takes rounds, since a process may fork while the others are listed.
+    pub fn cull(&mut self) {
+        let started = Instant::now();
+        while self.reap() && started.elapsed() < LONGEST_CULL {
+            let _ = kill_process_group(self.root, Signal::KILL);
+            for pid in os::descendants(getpid().as_raw_pid()).iter().filter_map(|one| Pid::from_raw(one.pid))
+            {
+                let _ = kill_process(pid, Signal::KILL);
+            }
+            std::thread::sleep(Duration::from_micros(500));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The messages between the judge and a launcher: a length, then JSON, with descriptors attached.
+
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use rustix::event::{PollFd, Timespec};
+use rustix::io::{Errno, retry_on_intr};
+use rustix::net::{
+    self, RecvAncillaryBuffer, RecvAncillaryMessage, SendAncillaryBuffer, SendAncillaryMessage,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Budget, Facts};
+use crate::program::Program;
+
+/// The name under which this executable acts as a launcher. `pkill -9 judge` must not match it.
+pub const LAUNCHER_NAME: &str = "case-launcher";
+
+pub const SCRATCH_PREFIX: &str = "judge-scratch-";
+
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    /// Comes with stdin, stdout and stderr, and gets one [`Report`].
+    Run(Job),
+    /// Ignored when the program has ended already.
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub program: Program,
+    pub budget: Option<Budget>,
+    /// Another launcher. Waiting while its program works is not idleness.
+    pub partner: Option<i32>,
+}
+
+/// What became of the program, or why it could not be started.
+pub type Report = Result<Facts, String>;
+
+type Space = [MaybeUninit<u8>; rustix::cmsg_space!(ScmRights(3))];
+
+pub fn send(mut socket: &UnixStream, message: &impl Serialize, streams: &[BorrowedFd]) -> io::Result<()> {
+    let body = serde_json::to_vec(message)?;
+    let frame = [&(body.len() as u32).to_ne_bytes(), &body[..]].concat();
+    let mut space: Space = [MaybeUninit::uninit(); _];
+    let mut attached = SendAncillaryBuffer::new(&mut space);
+    if !streams.is_empty() {
+        attached.push(SendAncillaryMessage::ScmRights(streams));
+    }
+    let slices = [IoSlice::new(&frame)];
+    let sent = retry_on_intr(|| net::sendmsg(socket, &slices, &mut attached, net::SendFlags::empty()))?;
+    socket.write_all(&frame[sent..])
+}
+
+pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
+    let mut length = [0; 4];
+    let mut space: Space = [MaybeUninit::uninit(); _];
+    let mut attached = RecvAncillaryBuffer::new(&mut space);
+    let flags = super::os::RECEIVE_FLAGS;
+    let got =
+        retry_on_intr(|| net::recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut attached, flags))?;
+    socket.read_exact(&mut length[got.bytes..])?;
+    let mut streams = Vec::new();
+    for message in attached.drain() {
+        if let RecvAncillaryMessage::ScmRights(descriptors) = message {
+            streams.extend(descriptors);
+        }
+    }
+    let mut body = vec![0; u32::from_ne_bytes(length) as usize];
+    socket.read_exact(&mut body)?;
+    Ok((serde_json::from_slice(&body)?, streams))
+}
+
+/// Waits until one of `watched` is ready, a signal arrives or `timeout` passes.
+pub fn wait(watched: &mut [PollFd], timeout: std::time::Duration) -> io::Result<()> {
+    match rustix::event::poll(watched, Timespec::try_from(timeout).ok().as_ref()) {
+        Ok(_) | Err(Errno::INTR) => Ok(()),
+        Err(error) => Err(error.into()),
+    }
+}

@@ -1,0 +1,28 @@
+//! Something that is ready to run, whatever it was written in.
+
+use std::ffi::OsString;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Program {
+    pub executable: OsString,
+    pub args: Vec<OsString>,
+    pub env: Vec<(String, String)>,
+    /// Where it runs; `None` is an empty scratch folder.
+    pub folder: Option<OsString>,
+    /// What its runtime writes to stderr when the heap runs out.
+    #[serde(skip)]
+    pub out_of_memory: Option<String>,
+}
+
+impl Program {
+    pub fn new(executable: impl Into<OsString>) -> Self {
+        Self { executable: executable.into(), ..Self::default() }
+    }
+
+    pub fn with_args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.args.extend(args.into_iter().map(Into::into));
+        self
+    }
+}

@@ -1,0 +1,88 @@
+//! `--format junit`: a test suite for each solution, and a test case for each case.
+
+use std::io::{self, BufWriter, Write};
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+
+use super::failure;
+use super::line::{either, label};
+use crate::run::{Outcome, Row, Scores};
+use crate::text::{visible, visible_lines};
+use crate::verdict::Verdict;
+
+pub fn print(scores: &[Scores]) -> io::Result<()> {
+    let mut xml = Writer::new_with_indent(BufWriter::new(io::stdout().lock()), ' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    xml.create_element("testsuites").with_attribute(("name", "judge")).write_inner_content(|xml| {
+        scores.iter().flat_map(Scores::rows).try_for_each(|row| suite(xml, row))
+    })?;
+    let mut stdout = xml.into_inner();
+    stdout.write_all(b"\n")?;
+    stdout.flush()
+}
+
+/// The child element that marks a test case as other than passed.
+fn mark(row: Row, trial: Option<usize>, outcome: &Outcome) -> Option<&'static str> {
+    match outcome.verdict {
+        Verdict::JudgeError => Some("error"),
+        Verdict::Unchecked => Some("skipped"),
+        verdict => (!row.entrant.expectation.permits(trial, verdict)).then_some("failure"),
+    }
+}
+
+fn suite(xml: &mut Writer<impl Write>, row: Row) -> io::Result<()> {
+    let (name, broken) = (label(row.suite, row.entrant), row.broken_promise());
+    let marked =
+        |wanted| row.results().filter(|&(trial, outcome)| mark(row, trial, outcome) == Some(wanted)).count();
+    let counts = [
+        ("tests", row.results().count() + broken.iter().count()),
+        ("failures", marked("failure") + broken.iter().count()),
+        ("errors", marked("error")),
+        ("skipped", marked("skipped")),
+    ]
+    .map(|(key, count)| (key, count.to_string()));
+    let counts = counts.iter().map(|(key, count)| (*key, count.as_str()));
+    xml.create_element("testsuite")
+        .with_attribute(("name", name.as_str()))
+        .with_attributes(counts)
+        .write_inner_content(|xml| {
+            for (trial, outcome) in row.results() {
+                let case_name = trial.map_or("(build)", |index| &row.suite.trials[index].case.name);
+                case(xml, &name, &visible(case_name), outcome, mark(row, trial, outcome))?;
+            }
+            broken.map_or(Ok(()), |promise| {
+                let fault = Verdict::Accepted
+                    .because(format!("meant to get {}, but no case did", either(&promise.required)));
+                case(xml, &name, "(expectation)", &fault.into(), Some("failure"))
+            })
+        })?;
+    Ok(())
+}
+
+fn case(
+    xml: &mut Writer<impl Write>,
+    suite: &str,
+    name: &str,
+    outcome: &Outcome,
+    mark: Option<&str>,
+) -> io::Result<()> {
+    let seconds = format!("{:.6}", outcome.usage.cpu.as_secs_f64());
+    let element = xml.create_element("testcase").with_attributes([
+        ("classname", suite),
+        ("name", name),
+        ("time", &seconds),
+    ]);
+    let Some(mark) = mark else { return element.write_empty().map(drop) };
+    let message = visible_lines(outcome.message.as_deref().unwrap_or_default());
+    let details = anstream::adapter::strip_str(&failure::render(name, outcome, "")).to_string();
+    let attributes =
+        [("type", outcome.verdict.code()), ("message", message.lines().next().unwrap_or_default())];
+    element.write_inner_content(|xml| {
+        xml.create_element(mark)
+            .with_attributes(attributes)
+            .write_text_content(BytesText::new(&details))
+            .map(drop)
+    })?;
+    Ok(())
+}

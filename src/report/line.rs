@@ -1,0 +1,132 @@
+//! One aligned line for a solution, and with `-v` one for each of its cases.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::Verbosity;
+use super::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, badge, pad, paint, width_of};
+use crate::limits::{Size, Time};
+use crate::run::{Entrant, Row, Standing, Suite};
+use crate::text::{self, visible};
+use crate::verdict::Verdict;
+
+const BAR_CELLS: usize = 10;
+const WIDEST_NAME: usize = 40;
+
+pub struct Columns {
+    name: usize,
+    count: usize,
+}
+
+/// `maze`, or `maze/brute` for another solution than the main one.
+pub fn label(suite: &Suite, entrant: &Entrant) -> String {
+    match entrant.name.as_str() {
+        "main" => visible(&suite.problem),
+        name => visible(format!("{}/{name}", suite.problem)),
+    }
+}
+
+impl Columns {
+    pub fn fitting(suites: &[Suite], verbosity: Verbosity) -> Self {
+        let labels =
+            suites.iter().flat_map(|suite| suite.entrants.iter().map(|one| width_of(&label(suite, one))));
+        let trials =
+            suites.iter().filter(|_| verbosity == Verbosity::Verbose).flat_map(|suite| &suite.trials);
+        let name =
+            labels.chain(trials.map(|trial| 2 + width_of(&visible(&trial.case.name)))).max().unwrap_or(0);
+        let most_cases = suites.iter().map(|suite| suite.trials.len()).max().unwrap_or(0);
+        Self { name: name.min(WIDEST_NAME), count: 2 * most_cases.to_string().len() + 1 }
+    }
+
+    pub fn render(&self, row: Row, verbosity: Verbosity) -> String {
+        let Some(verdict) = row.verdict() else { return String::new() };
+        let name = paint(BOLD, label(row.suite, row.entrant));
+        let (Some(slowest), Some(memory), Some(first)) =
+            (row.slowest(), row.peak_memory(), row.suite.trials.first())
+        else {
+            return self.line(verdict, &name, "", &remark(row));
+        };
+        let limit = first.rules.limits.time;
+        let passed = row.results().filter(|(_, outcome)| outcome.verdict == Verdict::Accepted).count();
+        let count = format!("{passed}/{}", row.suite.trials.len());
+        let mut lines = self.line(
+            verdict,
+            &name,
+            &count,
+            &format!("{}  {}", gauges(slowest, limit, memory), remark(row)),
+        );
+        if verbosity == Verbosity::Verbose {
+            for (trial, outcome) in row.suite.trials.iter().zip(row.outcomes) {
+                let Some(outcome) = outcome else { continue };
+                let (name, usage) = (
+                    format!("  {}", visible(&trial.case.name)),
+                    gauges(outcome.usage.cpu, limit, outcome.usage.memory),
+                );
+                let room = terminal::width()
+                    .saturating_sub(width_of(&self.line(outcome.verdict, &name, "", &usage)) + 3);
+                let message = visible(
+                    outcome.message.as_deref().and_then(|message| message.lines().next()).unwrap_or(""),
+                );
+                let message =
+                    if message.is_empty() { message } else { paint(DIM, text::shortened(&message, room)) };
+                lines += &self.line(outcome.verdict, &name, "", &format!("{usage}  {message}"));
+            }
+        }
+        lines
+    }
+
+    fn line(&self, verdict: Verdict, name: &str, count: &str, rest: &str) -> String {
+        // The long code would push every line of the table aside.
+        let code =
+            if verdict == Verdict::Unchecked { paint(terminal::CYAN.bold(), "?") } else { badge(verdict) };
+        let line = format!(
+            "{}  {}  {count:>width$}  {rest}",
+            pad(&code, 3),
+            pad(name, self.name),
+            width = self.count
+        );
+        format!("{}\n", line.trim_end())
+    }
+}
+
+/// The time as a bar against the limit, then the figures.
+fn gauges(time: Duration, limit: Duration, memory: u64) -> String {
+    let share = time.as_secs_f64() / limit.as_secs_f64();
+    let full = ((share * BAR_CELLS as f64).round() as usize).min(BAR_CELLS);
+    let colour = match share {
+        ..=0.5 => GREEN,
+        ..=1.0 => YELLOW,
+        _ => RED,
+    };
+    let bar = paint(colour, "━".repeat(full)) + &paint(DIM, "─".repeat(BAR_CELLS - full));
+    format!("{bar} {:>7} {} {:>9}", Time(time), paint(DIM, format!("/ {:<6}", Time(limit))), Size(memory))
+}
+
+/// What went other than AC, and whether it was meant to.
+fn remark(row: Row) -> String {
+    let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
+    for (_, outcome) in
+        row.results().filter(|(trial, outcome)| trial.is_some() && outcome.verdict != Verdict::Accepted)
+    {
+        *counts.entry(outcome.verdict).or_default() += 1;
+    }
+    let mut parts: Vec<String> = counts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
+    parts.extend(against_expectation(row));
+    parts.join(", ")
+}
+
+/// For a solution that is meant to fail: whether it did.
+pub fn against_expectation(row: Row) -> Option<String> {
+    let meant = row.entrant.expectation.verdicts();
+    match row.standing() {
+        Standing::AsExpected if row.verdict()?.is_failure() => Some(paint(GREEN, "as expected")),
+        Standing::Failed if meant != [Verdict::Accepted] => {
+            Some(paint(RED, format!("expected {}", either(&meant))))
+        }
+        _ => None,
+    }
+}
+
+pub fn either(verdicts: &[Verdict]) -> String {
+    verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
+}

@@ -1,0 +1,69 @@
+//! Solutions side by side: a column for each, and a row for each case.
+
+use std::cmp::Reverse;
+
+use super::line::against_expectation;
+use super::terminal::{BOLD, DIM, PLAIN, badge, colour_of, pad, paint};
+use super::{Table, Verbosity};
+use crate::limits::{Size, Time};
+use crate::run::{Outcome, Row, Scores};
+use crate::text::{counted, visible};
+use crate::verdict::Verdict;
+
+const MOST_ROWS: usize = 30;
+
+pub fn render(scores: &Scores, verbosity: Verbosity) -> String {
+    let rows: Vec<Row> = scores.rows().collect();
+    let across = |head: String, cell: &dyn Fn(Row) -> Option<String>| -> Vec<String> {
+        std::iter::once(head).chain(rows.iter().map(|&row| cell(row).unwrap_or_default())).collect()
+    };
+    let mut table = Table::default();
+    let title = paint(BOLD, visible(&scores.suite.problem));
+    table.0.push(across(title, &|row| Some(paint(BOLD, visible(&row.entrant.name)))));
+
+    let shown = cases_to_show(&rows, scores.suite.trials.len(), verbosity);
+    for &trial in &shown {
+        let accepted = rows
+            .iter()
+            .filter_map(|row| row.outcomes[trial].as_ref())
+            .filter(|one| one.verdict == Verdict::Accepted);
+        let fastest = accepted.map(|outcome| outcome.usage.cpu).min();
+        let cell = |outcome: &Outcome| {
+            let code = pad(&paint(colour_of(outcome.verdict), outcome.verdict), 3);
+            let style = if Some(outcome.usage.cpu) == fastest { BOLD } else { PLAIN };
+            format!("{code} {}", paint(style, format!("{:>7}", Time(outcome.usage.cpu))))
+        };
+        let name = format!("  {}", visible(&scores.suite.trials[trial].case.name));
+        table.0.push(across(name, &|row| Some(row.outcomes[trial].as_ref().map_or(paint(DIM, "·"), cell))));
+    }
+    if let hidden @ 1.. = scores.suite.trials.len() - shown.len() {
+        table.0.push(vec![paint(DIM, format!("  … {} (-v)", counted(hidden, "quicker case")))]);
+    }
+
+    table.0.push(across(paint(DIM, "  slowest"), &|row| Some(format!("{:>11}", Time(row.slowest()?)))));
+    table
+        .0
+        .push(across(paint(DIM, "  peak memory"), &|row| Some(format!("{:>11}", Size(row.peak_memory()?)))));
+    table.0.push(across(paint(DIM, "  verdict"), &|row| {
+        Some(format!("{} {}", badge(row.verdict()?), against_expectation(row).unwrap_or_default()))
+    }));
+    table.render_in_parts() + "\n"
+}
+
+/// Of too many cases: those where something breaks, and then the slowest.
+fn cases_to_show(rows: &[Row], count: usize, verbosity: Verbosity) -> Vec<usize> {
+    let mut trials: Vec<usize> = (0..count).collect();
+    if verbosity < Verbosity::Verbose {
+        trials.sort_by_cached_key(|&trial| {
+            let interest = |row: &Row| {
+                let outcome = row.outcomes[trial].as_ref()?;
+                let surprising = !row.entrant.expectation.permits(Some(trial), outcome.verdict);
+                Some((surprising, outcome.verdict != Verdict::Accepted, outcome.usage.cpu))
+            };
+            Reverse(rows.iter().filter_map(interest).max())
+        });
+        trials.truncate(MOST_ROWS);
+        trials.sort_unstable();
+    }
+    trials
+}

@@ -1,0 +1,68 @@
+//! A whole run in numbers, and in one sentence.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::terminal::{DIM, GREEN, RED, YELLOW, paint};
+use crate::limits::Time;
+use crate::run::{Scores, Standing};
+use crate::text::counted;
+use crate::verdict::Verdict;
+
+pub struct Tally {
+    pub verdicts: BTreeMap<Verdict, usize>,
+    /// The worst of any solution.
+    pub standing: Standing,
+    expected_failures: usize,
+    broken_promises: usize,
+    not_run: usize,
+}
+
+impl Tally {
+    pub fn of(scores: &[Scores]) -> Self {
+        let mut tally = Self {
+            verdicts: BTreeMap::new(),
+            standing: Standing::Unknown,
+            expected_failures: 0,
+            broken_promises: 0,
+            not_run: 0,
+        };
+        for row in scores.iter().flat_map(Scores::rows) {
+            for (trial, outcome) in row.results() {
+                *tally.verdicts.entry(outcome.verdict).or_default() += 1;
+                let was_meant =
+                    outcome.verdict.is_failure() && row.entrant.expectation.permits(trial, outcome.verdict);
+                tally.expected_failures += usize::from(was_meant);
+            }
+            tally.standing = tally.standing.max(row.standing());
+            tally.broken_promises += usize::from(row.broken_promise().is_some());
+            if row.entrant.program.is_ok() {
+                tally.not_run += row.outcomes.iter().filter(|outcome| outcome.is_none()).count();
+            }
+        }
+        tally
+    }
+
+    pub(super) fn sentence(&self, elapsed: Duration) -> String {
+        let headline = match self.standing {
+            Standing::AsExpected => paint(GREEN.bold(), "passed"),
+            Standing::Failed => paint(RED.bold(), "failed"),
+            Standing::Unknown => paint(YELLOW.bold(), "nothing was checked"),
+            Standing::Troubled => paint(RED.bold(), "could not judge"),
+        };
+        let mut parts: Vec<String> =
+            self.verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
+        for (count, part) in [
+            (self.expected_failures, format!("{} as expected", counted(self.expected_failures, "failure"))),
+            (
+                self.broken_promises,
+                format!("{} did not fail as expected", counted(self.broken_promises, "solution")),
+            ),
+            (self.not_run, format!("{} not run", self.not_run)),
+        ] {
+            parts.extend((count > 0).then_some(part));
+        }
+        let colon = if parts.is_empty() { "" } else { ": " };
+        format!("{headline}{colon}{} {}\n", parts.join(", "), paint(DIM, format!("in {}", Time(elapsed))))
+    }
+}

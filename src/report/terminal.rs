@@ -1,0 +1,86 @@
+//! Colours, and the only doors to stdout and stderr. All that reaches them from outside the judge
+//! has been through `text::visible` first.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use crate::text;
+use crate::verdict::Verdict;
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub const CYAN: Style = AnsiColor::Cyan.on_default();
+
+pub fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub fn colour_of(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Accepted => GREEN,
+        Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::CompileError => RED,
+        Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => YELLOW,
+        Verdict::JudgeError => AnsiColor::Magenta.on_default(),
+        Verdict::Unchecked => CYAN,
+    }
+}
+
+pub fn badge(verdict: Verdict) -> String {
+    paint(colour_of(verdict).bold(), verdict)
+}
+
+/// The columns that `text` takes up, its colours aside.
+pub fn width_of(text: &str) -> usize {
+    anstream::adapter::strip_str(text).map(UnicodeWidthStr::width).sum()
+}
+
+pub fn pad(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(width_of(text))))
+}
+
+/// The width of the terminal, or a comfortable one for a pipe.
+pub fn width() -> usize {
+    let columns = rustix::termios::tcgetwinsize(io::stdout()).map_or(0, |size| usize::from(size.ws_col));
+    if columns == 0 { 100 } else { columns.max(40) }
+}
+
+/// To stdout, dropping the colours where they are not wanted.
+pub fn print(text: &str) -> io::Result<()> {
+    let mut stdout = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
+    stdout.write_all(text.as_bytes())?;
+    print_raw(&stdout.into_inner())
+}
+
+/// To stdout, byte for byte.
+pub fn print_raw(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes).and_then(|()| stdout.flush())
+}
+
+/// To stderr. With that gone there is nobody left to tell.
+pub fn eprint(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+pub fn note(message: &str) {
+    labelled(CYAN, "note", message);
+}
+
+pub fn warn(message: &str) {
+    labelled(YELLOW, "warning", message);
+}
+
+pub fn error(message: &str) {
+    labelled(RED, "error", message);
+}
+
+fn labelled(colour: Style, label: &str, message: &str) {
+    eprint(&format!("{} {}\n", paint(colour.bold(), format!("{label}:")), text::visible_lines(message)));
+}

@@ -1,0 +1,184 @@
+//! One run of one solver on one case, from opening the files to the verdict.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::{Evidence, Outcome, Transcript, Trial};
+use crate::cancel::Cancel;
+use crate::check::{Difference, Excerpt, JuryFiles, blame, fault_of_run};
+use crate::files::{About, CaseFile};
+use crate::limits::Limits;
+use crate::process::{Budget, Conversation, Ended, Launcher, Launchers, Side, Spool, Stop};
+use crate::program::Program;
+use crate::verdict::{Fault, Verdict};
+
+pub struct Attempt<'a> {
+    pub launchers: &'a Launchers,
+    pub solver: &'a Program,
+    pub trial: &'a Trial,
+    pub cancel: &'a Cancel,
+}
+
+/// The open case, and the launcher whose scratch folder serves it.
+struct Desk<'a> {
+    launcher: &'a mut Launcher,
+    input: CaseFile,
+    answer: Option<CaseFile>,
+    limits: Limits,
+}
+
+/// What a run and its checking turned up.
+struct Findings {
+    ended: Ended,
+    fault: Option<Fault>,
+    difference: Option<Difference>,
+    output: Option<Spool>,
+    transcript: Option<Transcript>,
+}
+
+impl Attempt<'_> {
+    pub fn make(&self, overhear: &mut dyn FnMut(Side, &[u8])) -> Result<Outcome> {
+        let Trial { case, rules, .. } = self.trial;
+        let mut launcher = self.launchers.lease()?;
+        let open = |path: &Path, spare: &str| match rules.verbatim {
+            true => CaseFile::verbatim(path),
+            false => CaseFile::clean(path, &launcher.scratch(spare)),
+        };
+        let input = open(&case.input, "input")?;
+        let answer = case.answer.as_deref().map(|path| open(path, "answer")).transpose()?;
+        let output = rules.limits.output_given(answer.as_ref().map_or(0, |answer| answer.size));
+        let mut desk = Desk {
+            launcher: &mut launcher,
+            input,
+            answer,
+            limits: Limits { output: Some(output), ..rules.limits },
+        };
+        let findings = match &rules.interactor {
+            Some(interactor) => self.interact(&mut desk, interactor, overhear)?,
+            None => self.run(&mut desk)?,
+        };
+        conclude(findings, &mut desk)
+    }
+
+    fn run(&self, desk: &mut Desk) -> Result<Findings> {
+        let mut output = Spool::new(desk.launcher.scratch("output"));
+        let (budget, sink) = (Budget::from(&desk.limits), (&mut output as _, desk.limits.output_given(0)));
+        let ended =
+            desk.launcher.run(self.solver, Some(budget), Some(&desk.input.file), sink, self.cancel)?;
+        let (mut fault, mut difference) = (fault_of_run(self.solver, &ended, &desk.limits), None);
+        if fault.is_none() {
+            let rules = &self.trial.rules;
+            fault = match (&rules.checker, &mut desk.answer) {
+                (Some(checker), _) => self.check(desk, checker, output.path()?)?,
+                (None, Some(answer)) => {
+                    difference = Difference::find(&rules.comparison, &mut answer.file, &mut output)
+                        .reading(&answer.path)?;
+                    difference.as_ref().map(|difference| Verdict::WrongAnswer.because(&difference.message))
+                }
+                (None, None) => {
+                    Some(Verdict::Unchecked.because("there is no expected output and no checker"))
+                }
+            };
+        }
+        Ok(Findings { ended, fault, difference, output: Some(output), transcript: None })
+    }
+
+    fn check(&self, desk: &mut Desk, checker: &Program, output: &Path) -> Result<Option<Fault>> {
+        let protocol = self.trial.rules.protocol;
+        let files = jury_files(&desk.input, &desk.answer, output, desk.launcher);
+        let checker = self.called(checker, &files)?;
+        let stdin = File::open(output).reading(output)?;
+        let sink = (&mut io::sink() as _, u64::MAX);
+        let ended =
+            desk.launcher.run(&checker, Some((&Limits::JURY).into()), Some(&stdin), sink, self.cancel)?;
+        Ok(protocol.ruling("checker", &ended, &files))
+    }
+
+    fn interact(
+        &self,
+        desk: &mut Desk,
+        interactor: &Program,
+        overhear: &mut dyn FnMut(Side, &[u8]),
+    ) -> Result<Findings> {
+        let rules = &self.trial.rules;
+        let result = desk.launcher.scratch("result");
+        fs::write(&result, "").writing(&result)?;
+        let files = jury_files(&desk.input, &desk.answer, &result, desk.launcher);
+        let ours = Budget::from(&desk.limits);
+        // When both wait, the solver has to be the one that runs out of patience first.
+        let theirs =
+            Budget::from(&Limits { time: Limits::JURY.time.max(2 * desk.limits.time), ..Limits::JURY });
+        let conversation = Conversation {
+            solver: (self.solver, ours),
+            interactor: (
+                &self.called(interactor, &files)?,
+                Budget { idle: ours.idle + Duration::from_secs(2), ..theirs },
+            ),
+            output_limit: desk.limits.output_given(0),
+            approval: rules.protocol.approval(),
+        };
+        let mut transcript = Transcript::default();
+        let mut listen = |side, said: &[u8]| {
+            transcript.record(side, said);
+            overhear(side, said);
+        };
+        let talk =
+            conversation.hold([desk.launcher, &mut *self.launchers.lease()?], &mut listen, self.cancel)?;
+
+        let ruling = rules.protocol.ruling("interactor", &talk.interactor, &files);
+        let mut fault = blame(&talk, fault_of_run(self.solver, &talk.solver, &desk.limits), ruling);
+        if let (None, Some(checker)) = (&fault, &rules.checker) {
+            fault = self.check(desk, checker, &result)?;
+        }
+        Ok(Findings {
+            ended: talk.solver,
+            fault,
+            difference: None,
+            output: None,
+            transcript: Some(transcript),
+        })
+    }
+
+    fn called(&self, jury: &Program, files: &JuryFiles) -> Result<Program> {
+        let rules = &self.trial.rules;
+        Ok(jury.clone().with_args(rules.protocol.prepare(files)?).with_args(&rules.jury_flags))
+    }
+}
+
+fn jury_files<'a>(
+    input: &'a CaseFile,
+    answer: &'a Option<CaseFile>,
+    output: &'a Path,
+    launcher: &Launcher,
+) -> JuryFiles<'a> {
+    let answer = answer.as_ref().map_or(Path::new("/dev/null"), |answer| &answer.path);
+    JuryFiles { input: &input.path, answer, output, feedback: launcher.scratch("feedback") }
+}
+
+fn conclude(findings: Findings, desk: &mut Desk) -> Result<Outcome> {
+    let Findings { ended: Ended { facts, stderr, .. }, fault, difference, output, transcript } = findings;
+    let Some(fault) = fault else {
+        return Ok(Outcome { usage: facts.usage, ..Outcome::of(Verdict::Accepted) });
+    };
+    let crowding_needed = match facts.stop {
+        _ if fault.verdict != Verdict::TimeLimit => None,
+        // At the very worst, all the time spent in company was lost.
+        _ if facts.usage.cpu > desk.limits.time => Some(facts.usage.cpu - desk.limits.time),
+        // Many short waits may have been waits for a judge that was short of a core.
+        Some(Stop::Idle { stuck: false }) => Some(desk.limits.time / 10),
+        _ => None,
+    };
+    let output = output.filter(|_| difference.is_none()).map(|mut output| Excerpt::around(&mut output, 0));
+    let evidence = Evidence {
+        input: Excerpt::around(&mut desk.input.file, 0).reading(&desk.input.path)?,
+        output: output.transpose().context("cannot read the output")?,
+        difference,
+        transcript,
+        stderr,
+    };
+    Ok(Outcome { usage: facts.usage, evidence: Some(Box::new(evidence)), crowding_needed, ..fault.into() })
+}

@@ -1,0 +1,136 @@
+//! A plan of solutions by cases, and its results.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Expectation, Outcome, Promise};
+use crate::check::{Comparison, Protocol};
+use crate::limits::Limits;
+use crate::program::Program;
+use crate::verdict::Verdict;
+use crate::workspace::Case;
+
+/// How a case is judged.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub limits: Limits,
+    pub comparison: Comparison,
+    pub checker: Option<Program>,
+    pub interactor: Option<Program>,
+    pub protocol: Protocol,
+    /// Further arguments for the checker and the interactor.
+    pub jury_flags: Vec<String>,
+    /// Whether case files are used byte for byte, with no care for CRLF or a BOM.
+    pub verbatim: bool,
+}
+
+pub struct Trial {
+    pub case: Case,
+    pub rules: Arc<Rules>,
+    /// Whether it runs ahead of the others.
+    pub urgent: bool,
+}
+
+pub struct Entrant {
+    pub name: String,
+    /// Or why it cannot be run at all.
+    pub program: Result<Program, Outcome>,
+    pub expectation: Expectation,
+}
+
+/// Every entrant is to run on every trial.
+pub struct Suite {
+    pub problem: String,
+    pub entrants: Vec<Entrant>,
+    pub trials: Vec<Trial>,
+}
+
+pub struct Scores<'a> {
+    pub suite: &'a Suite,
+    /// By entrant, then by trial; `None` was not run.
+    pub outcomes: Vec<Vec<Option<Outcome>>>,
+}
+
+impl Scores<'_> {
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        let pairs = self.suite.entrants.iter().zip(&self.outcomes);
+        pairs.map(|(entrant, outcomes)| Row { suite: self.suite, entrant, outcomes })
+    }
+}
+
+/// One entrant's results.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub suite: &'a Suite,
+    pub entrant: &'a Entrant,
+    pub outcomes: &'a [Option<Outcome>],
+}
+
+/// How a row holds up against what was expected of it, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// Not one case was checked.
+    Unknown,
+    AsExpected,
+    Failed,
+    /// The judge could not tell.
+    Troubled,
+}
+
+impl<'a> Row<'a> {
+    /// Each with the place of its trial, or `None` where it is about the whole solution.
+    pub fn results(self) -> impl Iterator<Item = (Option<usize>, &'a Outcome)> + Clone {
+        let run = self
+            .outcomes
+            .iter()
+            .enumerate()
+            .filter_map(|(index, outcome)| Some((Some(index), outcome.as_ref()?)));
+        self.entrant.program.as_ref().err().map(|outcome| (None, outcome)).into_iter().chain(run)
+    }
+
+    /// The results that the entrant was not meant to get.
+    pub fn surprises(self) -> impl Iterator<Item = (Option<usize>, &'a Outcome)> {
+        self.results()
+            .filter(move |(trial, outcome)| !self.entrant.expectation.permits(*trial, outcome.verdict))
+    }
+
+    /// The promise of a failure that never came, though every case that it covers was run.
+    pub fn broken_promise(self) -> Option<&'a Promise> {
+        let unmet = self
+            .entrant
+            .expectation
+            .unmet(self.results().map(|(trial, outcome)| (trial, outcome.verdict)))?;
+        let mut outcomes = self.outcomes.iter().enumerate();
+        outcomes.all(|(index, outcome)| outcome.is_some() || !unmet.covers(Some(index))).then_some(unmet)
+    }
+
+    pub fn standing(self) -> Standing {
+        let verdicts = || self.results().map(|(_, outcome)| outcome.verdict);
+        if verdicts().any(|verdict| verdict == Verdict::JudgeError) {
+            Standing::Troubled
+        } else if verdicts().all(|verdict| verdict == Verdict::Unchecked) {
+            Standing::Unknown
+        } else if self.surprises().next().is_some() || self.broken_promise().is_some() {
+            Standing::Failed
+        } else {
+            Standing::AsExpected
+        }
+    }
+
+    /// The first surprise, or else the first failure, as an online judge would report it.
+    pub fn verdict(self) -> Option<Verdict> {
+        let verdicts = || self.results().map(|(_, outcome)| outcome.verdict);
+        let trouble = verdicts().find(|&verdict| verdict == Verdict::JudgeError);
+        let surprise =
+            self.surprises().map(|(_, outcome)| outcome.verdict).find(|verdict| verdict.is_failure());
+        trouble.or(surprise).or(verdicts().find(|verdict| verdict.is_failure())).or(verdicts().min())
+    }
+
+    pub fn slowest(self) -> Option<Duration> {
+        self.outcomes.iter().flatten().map(|outcome| outcome.usage.cpu).max()
+    }
+
+    pub fn peak_memory(self) -> Option<u64> {
+        self.outcomes.iter().flatten().map(|outcome| outcome.usage.memory).max()
+    }
+}

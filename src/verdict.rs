@@ -1,0 +1,74 @@
+//! What a run can come to.
+
+use std::fmt;
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+    JudgeError,
+    Unchecked,
+}
+
+impl Verdict {
+    /// The ways in which a solution can fail by its own fault.
+    pub const FAILURES: [Self; 6] = [
+        Self::WrongAnswer,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::OutputLimit,
+        Self::RuntimeError,
+        Self::CompileError,
+    ];
+
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Accepted => "AC",
+            Self::WrongAnswer => "WA",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::RuntimeError => "RE",
+            Self::CompileError => "CE",
+            Self::JudgeError => "JE",
+            Self::Unchecked => "UNCHECKED",
+        }
+    }
+
+    pub fn is_failure(self) -> bool {
+        Self::FAILURES.contains(&self)
+    }
+
+    pub fn because(self, message: impl Into<String>) -> Fault {
+        Fault { verdict: self, message: message.into() }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.code())
+    }
+}
+
+/// Reads the verdicts that a solution can be meant to get.
+impl FromStr for Verdict {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let verdicts = std::iter::once(Self::Accepted).chain(Self::FAILURES);
+        crate::text::choose(text, verdicts.map(|verdict| (verdict.code(), verdict)))
+    }
+}
+
+/// A verdict other than AC, with its reason.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub verdict: Verdict,
+    pub message: String,
+}

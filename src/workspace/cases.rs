@@ -1,0 +1,112 @@
+//! Finding the cases in a folder.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::check::{Comparison, Spacing};
+use crate::files::{self, About};
+use crate::text;
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// The path below the case folder, without the extension.
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+}
+
+/// The cases below `folder` in natural order. Oddities that stop nothing go to `warn`.
+pub fn find(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<Case>> {
+    let mut paths = walk(folder, warn)?;
+    paths.retain(|path| ["in", "out", "ans"].contains(&files::extension(path).as_str()));
+    paths.sort_unstable_by(|a, b| without_extension(a).cmp(without_extension(b)).then_with(|| a.cmp(b)));
+
+    let (mut cases, mut strays, mut paths) = (Vec::new(), Vec::new(), paths.into_iter().peekable());
+    while let Some(first) = paths.next() {
+        let mut group = vec![first];
+        while let Some(twin) = paths.next_if(|path| without_extension(path) == without_extension(&group[0])) {
+            group.push(twin);
+        }
+        let (inputs, answers): (Vec<_>, Vec<_>) =
+            group.into_iter().partition(|path| files::extension(path) == "in");
+        match (the_one(inputs)?, the_one(answers)?) {
+            (Some(input), answer) => cases.push(Case { name: name_below(folder, &input), input, answer }),
+            (None, answer) => strays.extend(answer),
+        }
+    }
+    if let Some(stray) = strays.first() {
+        let more =
+            if strays.len() > 1 { format!(", nor have {} more", strays.len() - 1) } else { String::new() };
+        warn(&format!("{} has no .in file beside it{more}", files::shown(stray)));
+    }
+    cases.sort_unstable_by(|a, b| text::natural_order(&a.name, &b.name));
+    Ok(cases)
+}
+
+/// Every file below `folder` that is not hidden, through links. A missing folder has none.
+pub fn walk(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<PathBuf>> {
+    if !folder.try_exists().reading(folder)? {
+        return Ok(Vec::new());
+    }
+    let is_wanted = |entry: &DirEntry| entry.depth() == 0 || !is_hidden(entry.file_name());
+    let mut paths = Vec::new();
+    for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
+            Ok(_) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                match error.into_io_error() {
+                    // An editor's lock is a hidden link to nowhere.
+                    _ if path != folder && path.file_name().is_some_and(is_hidden) => {}
+                    None => warn(&format!(
+                        "{} links back to a folder above it, and is skipped",
+                        files::shown(&path)
+                    )),
+                    Some(error) => return Err(error).reading(&path),
+                }
+            }
+        }
+    }
+    Ok(paths)
+}
+
+pub fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX"
+}
+
+/// The name of the case whose input is `input`.
+pub fn name_below(folder: &Path, input: &Path) -> String {
+    String::from_utf8_lossy(without_extension(input.strip_prefix(folder).unwrap_or(input))).into_owned()
+}
+
+fn without_extension(path: &Path) -> &[u8] {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    &bytes[..memchr::memrchr(b'.', bytes).unwrap_or(bytes.len())]
+}
+
+/// Of files that claim the same place, such as `1.out` and `1.ans`. Which counts matters only if they differ.
+fn the_one(mut rivals: Vec<PathBuf>) -> Result<Option<PathBuf>> {
+    for pair in rivals.windows(2) {
+        if !same_bytes(&pair[0], &pair[1])? {
+            bail!(
+                "{} and {} belong to one case and differ; remove one",
+                files::shown(&pair[0]),
+                files::shown(&pair[1])
+            );
+        }
+    }
+    Ok(rivals.pop())
+}
+
+pub fn same_bytes(a: &Path, b: &Path) -> Result<bool> {
+    let open = |path| std::fs::File::open(path).reading(path);
+    let exact = Comparison { spacing: Spacing::Exact, ..Comparison::default() };
+    let mismatch = exact.first_mismatch(&mut open(a)?, &mut open(b)?);
+    Ok(mismatch
+        .with_context(|| format!("cannot compare {} with {}", files::shown(a), files::shown(b)))?
+        .is_none())
+}

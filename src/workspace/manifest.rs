@@ -1,0 +1,153 @@
+//! Keeping the `[[bin]]` list of problems/Cargo.toml in step with the Rust files on disk.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
+
+use super::settings::toml_error;
+use super::{CONFIG_FILE, Problem, Workspace};
+use crate::build::Package;
+use crate::files::{self, About};
+
+/// Cargo's own folders, and the judge's executable, which shares a Cargo workspace in its own repository.
+pub const RESERVED_BINS: [&str; 6] = ["build", "deps", "examples", "incremental", "judge", "algo"];
+
+/// Writes the manifest and an empty library where they are missing, and returns what it wrote.
+pub fn create(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut created = Vec::new();
+    for (name, text) in [
+        ("lib/lib.rs", include_str!("templates/lib.rs")),
+        ("Cargo.toml", include_str!("templates/manifest.toml")),
+    ] {
+        let path = folder.join(name);
+        if files::create(&path, text)? {
+            created.push(path);
+        }
+    }
+    Ok(created)
+}
+
+/// Adds the Rust files of `problems` and drops entries whose file is gone. `None` where no Rust is involved.
+pub fn sync(workspace: &Workspace, problems: &[Problem], tell: &dyn Fn(&str)) -> Result<Option<Package>> {
+    let folder = workspace.problems_folder();
+    let manifest = folder.join("Cargo.toml");
+    let mut wanted = Vec::new();
+    for problem in problems {
+        for (name, path) in problem.sources().filter(|(_, path)| files::extension(path) == "rs") {
+            let bin = if name == "main" { problem.name.clone() } else { format!("{}--{name}", problem.name) };
+            wanted.push((
+                bin,
+                path,
+                problem.folder.parent() == Some(&folder) && path.starts_with(&problem.folder),
+            ));
+        }
+    }
+    if wanted.is_empty() {
+        return Ok(None);
+    }
+    if !manifest.exists() {
+        if !wanted.iter().any(|(_, _, belongs)| *belongs) {
+            return Ok(None);
+        }
+        create(&folder)?.iter().for_each(|path| tell(&format!("created {}", files::shown(path))));
+    }
+
+    // The manifest itself is replaced, so it cannot carry the lock that keeps two judges apart.
+    let config = workspace.root.join(CONFIG_FILE);
+    let _lock = File::open(&config).and_then(|file| file.lock().map(|()| file)).reading(&config)?;
+    let text = files::read_text(&manifest)?;
+    let mut document = text
+        .parse::<DocumentMut>()
+        .map_err(|error| toml_error(&manifest, &text, error.span(), error.message()))?;
+    let mut list = BinList::of(&mut document, &folder).with_context(|| files::shown(&manifest))?;
+    let (removed, comments) = list.drop_missing();
+    let (mut bins, mut added) = (list.names_by_path(), Vec::new());
+    for (name, path, belongs) in wanted {
+        if belongs && !bins.contains_key(path) {
+            added.push(list.add(&name, path)?);
+            bins.extend(added.last().map(|name| (path.to_owned(), name.clone())));
+        }
+    }
+
+    if !added.is_empty() || !removed.is_empty() {
+        files::replace(&manifest, document.to_string() + &comments)?;
+        let changes =
+            [("added", added), ("removed", removed)].into_iter().filter(|(_, names)| !names.is_empty());
+        let changes: Vec<String> =
+            changes.map(|(verb, names)| format!("{verb} {}", names.join(", "))).collect();
+        tell(&format!("{}: {}", files::shown(&manifest), crate::text::shortened(&changes.join("; "), 300)));
+    }
+    Ok(Some(Package { manifest, bins }))
+}
+
+struct BinList<'a> {
+    tables: &'a mut ArrayOfTables,
+    folder: &'a Path,
+}
+
+impl<'a> BinList<'a> {
+    fn of(document: &'a mut DocumentMut, folder: &'a Path) -> Result<Self> {
+        let item = document.entry("bin").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+        Ok(Self { tables: item.as_array_of_tables_mut().context("write `bin` as [[bin]] tables")?, folder })
+    }
+
+    /// Returns their names, and the comments that stood with them.
+    fn drop_missing(&mut self) -> (Vec<String>, String) {
+        let (mut names, mut comments) = (Vec::new(), String::new());
+        self.tables.retain(|table| {
+            let stays = field(table, "path").is_none_or(|path| self.folder.join(path).exists());
+            if !stays {
+                names.extend(field(table, "name").map(String::from));
+                comments.extend(comments_of(table).map(|comment| format!("\n{comment}\n")));
+            }
+            stays
+        });
+        (names, comments)
+    }
+
+    fn names_by_path(&self) -> HashMap<PathBuf, String> {
+        let entry = |table| Some((self.folder.join(field(table, "path")?), field(table, "name")?.to_owned()));
+        self.tables.iter().filter_map(entry).collect()
+    }
+
+    /// Adds `path` under `wish`, or under the nearest name that Cargo takes and nothing else has.
+    fn add(&mut self, wish: &str, path: &Path) -> Result<String> {
+        let base =
+            wish.trim_start_matches('-').replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
+        let as_crate = |name: &str| name.replace('-', "_");
+        let taken: Vec<String> = self
+            .tables
+            .iter()
+            .filter_map(|table| field(table, "name"))
+            .chain(RESERVED_BINS)
+            .chain(["", "_"])
+            .map(as_crate)
+            .collect();
+        let mut names = std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}_{number}")));
+        let name = names.find(|name| !taken.contains(&as_crate(name))).unwrap_or_default();
+
+        let relative = path.strip_prefix(self.folder)?.to_str();
+        let mut table = Table::new();
+        table["name"] = value(&name);
+        table["path"] =
+            value(relative.with_context(|| format!("{} is not a UTF-8 name", files::shown(path)))?);
+        self.tables.push(table);
+        Ok(name)
+    }
+}
+
+fn field<'t>(table: &'t Table, key: &str) -> Option<&'t str> {
+    table.get(key)?.as_str()
+}
+
+fn comments_of(table: &Table) -> impl Iterator<Item = &str> {
+    let values = table.get_values().into_iter();
+    let inner =
+        values.flat_map(|(keys, value)| keys.into_iter().map(|key| key.leaf_decor()).chain([value.decor()]));
+    let margins =
+        std::iter::once(table.decor()).chain(inner).flat_map(|decor| [decor.prefix(), decor.suffix()]);
+    margins.filter_map(|margin| Some(margin?.as_str()?.trim())).filter(|margin| !margin.is_empty())
+}

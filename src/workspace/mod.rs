@@ -1,0 +1,134 @@
+//! What is on disk: the root, its problems, their settings and their cases.
+
+pub mod cases;
+mod config;
+mod failures;
+mod manifest;
+mod problem;
+mod settings;
+mod site;
+
+pub use cases::Case;
+pub use config::Config;
+pub use failures::Failures;
+pub use problem::{Code, Problem, Role, Solution};
+pub use settings::{Epsilon, Settings};
+pub use site::SiteSettings;
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::build::Builder;
+use crate::{files, text};
+
+pub const CONFIG_FILE: &str = "judge.toml";
+
+/// Folders under problems/ that are no problems.
+const NOT_PROBLEMS: [&str; 2] = ["lib", "target"];
+
+pub struct Workspace {
+    /// The folder with judge.toml, or the current one where there is none.
+    pub root: PathBuf,
+    pub config: Config,
+    has_config: bool,
+}
+
+impl Workspace {
+    /// The workspace that the current folder is in.
+    pub fn find() -> Result<Self> {
+        let workspace = Self::find_or_bare()?;
+        if !workspace.has_config {
+            bail!(
+                "there is no {CONFIG_FILE} in this folder or above it\n\
+                 `judge init` makes a workspace here; `judge test FILE --cases DIR` needs none"
+            );
+        }
+        Ok(workspace)
+    }
+
+    /// As [`Self::find`], making do with the defaults outside any workspace.
+    pub fn find_or_bare() -> Result<Self> {
+        let here = std::env::current_dir().context("cannot read the current folder")?;
+        Ok(match here.ancestors().find(|folder| folder.join(CONFIG_FILE).is_file()) {
+            Some(root) => {
+                Self { config: Config::read(&root.join(CONFIG_FILE))?, root: root.into(), has_config: true }
+            }
+            None => Self { config: Config::standard()?, root: here, has_config: false },
+        })
+    }
+
+    pub fn problems_folder(&self) -> PathBuf {
+        self.root.join("problems")
+    }
+
+    pub fn cases_folder(&self) -> PathBuf {
+        self.root.join("cases")
+    }
+
+    /// Where builds and other things that can be made again are kept.
+    pub fn cache(&self) -> PathBuf {
+        if self.has_config {
+            return self.root.join(".judge");
+        }
+        let chosen = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+        chosen
+            .unwrap_or_else(|| std::env::home_dir().unwrap_or(self.root.clone()).join(".cache"))
+            .join("judge")
+    }
+
+    pub fn problem_names(&self) -> Result<Vec<String>> {
+        let entries = files::entries(&self.problems_folder())?;
+        Ok(entries.iter().map(|path| files::name(path)).filter(|name| self.has_problem(name)).collect())
+    }
+
+    pub fn has_problem(&self, name: &str) -> bool {
+        let is_plain = !name.is_empty() && !name.starts_with('.') && !name.contains('/');
+        self.has_config
+            && is_plain
+            && !NOT_PROBLEMS.contains(&name)
+            && self.problems_folder().join(name).is_dir()
+    }
+
+    /// The problem that `path` lies in, under problems/ or cases/.
+    pub fn problem_holding(&self, path: &Path) -> Option<String> {
+        let folders = [self.problems_folder(), self.cases_folder()];
+        match folders.iter().find_map(|folder| path.strip_prefix(folder).ok())?.components().next()? {
+            Component::Normal(name) => name.to_str().filter(|name| self.has_problem(name)).map(String::from),
+            _ => None,
+        }
+    }
+
+    /// The problem that the user means by a name, or by the path of its folder.
+    pub fn problem(&self, typed: &str) -> Result<Problem> {
+        if self.has_problem(typed) {
+            return Problem::load(self, typed);
+        }
+        let folder = Path::new(typed).canonicalize().ok().filter(|path| path.is_dir());
+        if let Some(name) = folder.and_then(|folder| self.problem_holding(&folder)) {
+            return Problem::load(self, &name);
+        }
+        if Path::new(typed).is_file() {
+            bail!("`{typed}` is a file, not a problem; `judge test FILE --cases DIR` judges a file");
+        }
+        let names = self.problem_names()?;
+        bail!("there is no problem `{typed}`; {}", text::suggestion(typed, names.iter().map(String::as_str)))
+    }
+
+    /// Brings problems/Cargo.toml into step with `problems`, and returns a builder for them.
+    /// Each change is described to `tell`.
+    pub fn builder(&self, problems: &[Problem], tell: &dyn Fn(&str)) -> Result<Builder<'_>> {
+        let package = if self.has_config { manifest::sync(self, problems, tell)? } else { None };
+        Ok(Builder { package, ..self.bare_builder() })
+    }
+
+    /// Compiles every source alone, Rust too.
+    pub fn bare_builder(&self) -> Builder<'_> {
+        Builder {
+            languages: &self.config.languages,
+            root: self.root.clone(),
+            cache: self.cache(),
+            package: None,
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! A problem: its settings, its solutions and the programs that help to judge it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::settings::read_toml;
+use super::{Settings, Workspace};
+use crate::{files, text};
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub name: String,
+    pub folder: PathBuf,
+    pub cases: PathBuf,
+    pub settings: Settings,
+    /// `main` first and `brute` last.
+    pub solutions: Vec<Solution>,
+    pub helpers: BTreeMap<Role, PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub name: String,
+    pub code: Code,
+}
+
+#[derive(Clone, Debug)]
+pub enum Code {
+    /// Absolute.
+    File(PathBuf),
+    Command(String),
+}
+
+impl Solution {
+    pub fn file(&self) -> Option<&Path> {
+        match &self.code {
+            Code::File(path) => Some(path),
+            Code::Command(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Generator,
+    Validator,
+    Checker,
+    Interactor,
+}
+
+impl Role {
+    pub const ALL: [Self; 4] = [Self::Generator, Self::Validator, Self::Checker, Self::Interactor];
+
+    /// The name of its file, without the extension.
+    pub fn stem(self) -> &'static str {
+        match self {
+            Self::Generator => "gen",
+            Self::Validator => "validator",
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+        }
+    }
+}
+
+impl Problem {
+    pub(super) fn load(workspace: &Workspace, name: &str) -> Result<Self> {
+        let folder = workspace.problems_folder().join(name);
+        let is_source = |path: &&PathBuf| workspace.config.languages.of(path).is_some();
+        let entries = files::entries(&folder)?;
+        let named = |wanted: &str| entries.iter().find(|path| files::name(path).eq_ignore_ascii_case(wanted));
+        let source = |stem: &str| -> Result<Option<PathBuf>> {
+            let mut found =
+                entries.iter().filter(is_source).filter(|path| files::stem(path).eq_ignore_ascii_case(stem));
+            match (found.next(), found.next()) {
+                (Some(one), Some(other)) => Err(clash(stem, one, other)),
+                (one, _) => Ok(one.cloned()),
+            }
+        };
+
+        let others = named("solutions").map_or(Ok(Vec::new()), |folder| files::entries(folder))?;
+        let others = others.iter().filter(is_source).map(|path| (files::stem(path), path.clone()));
+        let [main, brute] = [("main", source("main")?), ("brute", source("brute")?)]
+            .map(|(name, path)| path.map(|path| (name.to_owned(), path)));
+        let mut solutions: Vec<Solution> = Vec::new();
+        for (name, path) in main.into_iter().chain(others).chain(brute) {
+            if let Some(twin) =
+                solutions.iter().find(|solution| solution.name == name).and_then(Solution::file)
+            {
+                return Err(clash(&name, twin, &path));
+            }
+            solutions.push(Solution { name, code: Code::File(path) });
+        }
+
+        let mut helpers = BTreeMap::new();
+        for role in Role::ALL {
+            helpers.extend(source(role.stem())?.map(|path| (role, path)));
+        }
+        let own: Settings = named("problem.toml").map_or(Ok(Settings::default()), |path| read_toml(path))?;
+        let settings = own.over(&workspace.config.defaults);
+        Ok(Self {
+            name: name.into(),
+            cases: workspace.cases_folder().join(name),
+            folder,
+            settings,
+            solutions,
+            helpers,
+        })
+    }
+
+    pub fn solution(&self, name: &str) -> Result<&Solution> {
+        self.solutions.iter().find(|solution| solution.name == name).with_context(|| {
+            if name == "main" {
+                return self.why_no_solver();
+            }
+            format!("{} has no solution `{name}`; {}", self.name, self.suggest_solution(name))
+        })
+    }
+
+    fn suggest_solution(&self, typed: &str) -> String {
+        text::suggestion(typed, self.solutions.iter().map(|solution| solution.name.as_str()))
+    }
+
+    fn why_no_solver(&self) -> String {
+        let entries = files::entries(&self.folder).unwrap_or_default();
+        match entries
+            .iter()
+            .find(|path| files::stem(path).eq_ignore_ascii_case("main") && path.extension().is_some())
+        {
+            Some(path) => format!(
+                "{} is in no known language; add one under [languages] in judge.toml",
+                files::shown(path)
+            ),
+            None => format!(
+                "{} has no solver: main.rs, main.cpp, main.py or the like",
+                files::shown(&self.folder)
+            ),
+        }
+    }
+
+    /// The same problem with only the solution called `name`.
+    pub fn narrowed_to(&self, name: &str) -> Result<Self> {
+        Ok(Self { solutions: vec![self.solution(name)?.clone()], ..self.clone() })
+    }
+
+    /// An `[expect]` entry that names no solution would never be checked.
+    pub fn check_expectations(&self) -> Result<()> {
+        if let Some(name) = self.settings.expect.keys().find(|name| self.solution(name).is_err()) {
+            let settings = files::shown(&self.folder.join("problem.toml"));
+            bail!(
+                "{settings}: [expect] names `{name}`, which is no solution; {}",
+                self.suggest_solution(name)
+            );
+        }
+        Ok(())
+    }
+
+    /// Every source file, each with the name of its solution or role.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &Path)> {
+        let solutions =
+            self.solutions.iter().filter_map(|solution| Some((solution.name.as_str(), solution.file()?)));
+        solutions.chain(self.helpers.iter().map(|(role, path)| (role.stem(), path.as_path())))
+    }
+}
+
+fn clash(name: &str, one: &Path, other: &Path) -> anyhow::Error {
+    anyhow::anyhow!("{} and {} are both `{name}`; rename one", files::shown(one), files::shown(other))
+}

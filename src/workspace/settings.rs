@@ -1,0 +1,141 @@
+//! How a problem is judged. Flags, problem.toml and judge.toml's `[defaults]` each give one layer.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use anyhow::{Result, anyhow};
+use serde::de::{DeserializeOwned, Error, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use crate::check::{Comparison, Dialect, Protocol, Spacing, Tolerance};
+use crate::files;
+use crate::limits::{Limits, Size, Time};
+use crate::verdict::Verdict;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
+pub struct Settings {
+    pub title: Option<String>,
+    pub url: Option<String>,
+    pub time_limit: Option<Time>,
+    pub memory_limit: Option<Size>,
+    pub output_limit: Option<Size>,
+    pub compare: Option<Spacing>,
+    pub ignore_case: Option<bool>,
+    pub tolerance: Option<Epsilon>,
+    pub abs_tolerance: Option<Epsilon>,
+    pub rel_tolerance: Option<Epsilon>,
+    pub protocol: Option<Protocol>,
+    /// How each solution that is meant to fail does so.
+    pub expect: BTreeMap<String, Verdict>,
+}
+
+impl Settings {
+    /// These settings, with `base` filling in what they leave open.
+    pub fn over(&self, base: &Self) -> Self {
+        // The three keys describe one tolerance, so they come from one layer.
+        let tolerant = if self.comparison().tolerance.is_some() { self } else { base };
+        Self {
+            title: self.title.clone().or(base.title.clone()),
+            url: self.url.clone().or(base.url.clone()),
+            time_limit: self.time_limit.or(base.time_limit),
+            memory_limit: self.memory_limit.or(base.memory_limit),
+            output_limit: self.output_limit.or(base.output_limit),
+            compare: self.compare.or(base.compare),
+            ignore_case: self.ignore_case.or(base.ignore_case),
+            tolerance: tolerant.tolerance,
+            abs_tolerance: tolerant.abs_tolerance,
+            rel_tolerance: tolerant.rel_tolerance,
+            protocol: self.protocol.or(base.protocol),
+            expect: base.expect.clone().into_iter().chain(self.expect.clone()).collect(),
+        }
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits {
+            time: self.time_limit.map_or(Limits::DEFAULT.time, |time| time.0),
+            memory: self.memory_limit.map_or(Limits::DEFAULT.memory, |size| size.0),
+            output: self.output_limit.map(|size| size.0),
+        }
+    }
+
+    pub fn comparison(&self) -> Comparison {
+        let [absolute, relative] =
+            [self.abs_tolerance, self.rel_tolerance].map(|own| Some(own.or(self.tolerance)?.0));
+        let tolerance = Tolerance { absolute: absolute.unwrap_or(0.0), relative: relative.unwrap_or(0.0) };
+        Comparison {
+            spacing: self.compare.unwrap_or_default(),
+            ignore_case: self.ignore_case.unwrap_or(false),
+            tolerance: absolute.or(relative).map(|_| tolerance),
+            dialect: Dialect::Own,
+        }
+    }
+}
+
+/// How far off a number may be.
+#[derive(Clone, Copy, Debug)]
+pub struct Epsilon(pub f64);
+
+impl FromStr for Epsilon {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let value = text.trim().parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0);
+        value.map(Self).ok_or_else(|| format!("`{text}` is not a tolerance; write it like 1e-6 or 0.001"))
+    }
+}
+
+/// Any error names the file and the line.
+pub(super) fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let text = files::read_text(path)?;
+    toml_edit::de::from_str(&text).map_err(|error| toml_error(path, &text, error.span(), error.message()))
+}
+
+pub(super) fn toml_error(
+    path: &Path,
+    text: &str,
+    span: Option<std::ops::Range<usize>>,
+    message: &str,
+) -> anyhow::Error {
+    let index = text.bytes().take(span.map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
+    let line = crate::text::shortened(text.lines().nth(index).unwrap_or_default(), 200);
+    let message = message.trim().replace("unknown field", "unknown key");
+    anyhow!("{}, line {}: {message}\n    {line}", files::shown(path), index + 1)
+}
+
+/// In a file these are written as on the command line, with or without quotes around a number.
+macro_rules! deserialize_from_str {
+    ($($name:ty),*) => {$(
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserializer.deserialize_any(AsText(Self::from_str))
+            }
+        }
+    )*};
+}
+
+deserialize_from_str!(Time, Size, Spacing, Epsilon, Protocol, Verdict);
+
+struct AsText<T>(fn(&str) -> Result<T, String>);
+
+impl<T> Visitor<'_> for AsText<T> {
+    type Value = T;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a number, or text in quotes")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
+        self.0(text).map_err(E::custom)
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<T, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<T, E> {
+        self.visit_str(&number.to_string())
+    }
+}

@@ -1,0 +1,274 @@
+//! Drives the real executable in a folder of its own.
+#![allow(dead_code)]
+
+use std::fs;
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+
+/// Solvers that print the sum of all the numbers that they read.
+pub const SUM_RS: &str = r#"fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    println!("{}", text.split_whitespace().map(|word| word.parse::<i64>().unwrap()).sum::<i64>());
+}
+"#;
+pub const SUM_C: &str = r#"#include <stdio.h>
+int main(void) { long sum = 0, x; while (scanf("%ld", &x) == 1) sum += x; printf("%ld\n", sum); }
+"#;
+
+/// Lets a role be played by a shell script, which needs no compiler.
+pub const SHELL_LANGUAGE: &str = "[languages.shell]\nextensions = [\"sh\"]\nrun = \"sh {source}\"\n";
+
+pub struct Lab {
+    folder: TempDir,
+}
+
+impl Lab {
+    pub fn new() -> Self {
+        let lab = Self { folder: TempDir::new().unwrap() };
+        for name in ["work", "tmp"] {
+            fs::create_dir(lab.folder.path().join(name)).unwrap();
+        }
+        lab
+    }
+
+    /// With a judge.toml that knows shell scripts.
+    pub fn workspace() -> Self {
+        let lab = Self::new();
+        lab.write("judge.toml", SHELL_LANGUAGE);
+        lab
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join("work").join(name)
+    }
+
+    /// The judge's TMPDIR.
+    pub fn temporary(&self) -> PathBuf {
+        self.folder.path().join("tmp")
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// Writes `NAME.in` and `NAME.out`.
+    pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
+        self.write(&format!("{name}.in"), input).write(&format!("{name}.out"), answer)
+    }
+
+    /// The files below `name`, hidden ones too, sorted.
+    pub fn files(&self, name: &str) -> Vec<String> {
+        let entries = walkdir::WalkDir::new(self.path(name)).sort_by_file_name().into_iter().flatten();
+        let files = entries.filter(|entry| !entry.file_type().is_dir());
+        files.map(|entry| entry.path().strip_prefix(self.path(name)).unwrap().display().to_string()).collect()
+    }
+
+    /// Runs `program` in the lab, apart from the user's own caches and settings.
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.path("")).stdin(Stdio::null());
+        command.env("XDG_CACHE_HOME", self.folder.path().join("cache")).env("TMPDIR", self.temporary());
+        for name in ["CARGO_PKG_NAME", "NO_COLOR", "CLICOLOR_FORCE", "VISUAL", "EDITOR"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    /// `line` is split as a shell would split it.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.program(JUDGE);
+        command.args(shlex::split(line).unwrap());
+        command
+    }
+
+    pub fn judge(&self, line: &str) -> Run {
+        Run::of(&mut self.command(line))
+    }
+
+    pub fn judge_with_input(&self, line: &str, input: impl AsRef<[u8]>) -> Run {
+        let mut stdin = tempfile::tempfile().unwrap();
+        stdin.write_all(input.as_ref()).and_then(|()| stdin.rewind()).unwrap();
+        Run::of(self.command(line).stdin(stdin))
+    }
+
+    /// `judge test ARGS --format json`.
+    pub fn test(&self, args: &str) -> Run {
+        self.judge(&format!("test {args} --format json"))
+    }
+
+    /// Runs a shell script in which `judge` is the executable.
+    pub fn shell(&self, script: &str) -> Run {
+        Run::of(
+            self.program("sh").arg("-c").arg(format!("judge() {{ \"$0\" \"$@\"; }}; {script}")).arg(JUDGE),
+        )
+    }
+
+    /// Starts the judge, with both its outputs going to the file `log`.
+    pub fn start(&self, line: &str) -> Background {
+        let log = fs::File::create(self.folder.path().join("log")).unwrap();
+        let child = self.command(line).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
+        Background { child, log: self.folder.path().join("log") }
+    }
+}
+
+pub struct Background {
+    pub child: Child,
+    log: PathBuf,
+}
+
+impl Background {
+    pub fn log(&self) -> String {
+        String::from_utf8_lossy(&fs::read(&self.log).unwrap()).into_owned()
+    }
+
+    #[track_caller]
+    pub fn wait_for(&self, text: &str, times: usize) {
+        assert!(eventually(|| self.log().matches(text).count() >= times), "no {text:?} in:\n{}", self.log());
+    }
+
+    /// Sends `signal` and returns the exit status.
+    pub fn end_with(&mut self, signal: rustix::process::Signal) -> Option<i32> {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal).unwrap();
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let Output { status, stdout, stderr } = command.output().unwrap();
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
+        let run = Self { status: status.code(), stdout: text(stdout), stderr: text(stderr) };
+        assert!(!run.stderr.contains("panicked at src/"), "{run:#?}");
+        run
+    }
+
+    #[track_caller]
+    pub fn exits(&self, status: i32) -> &Self {
+        assert_eq!(self.status, Some(status), "\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// On stdout or stderr.
+    #[track_caller]
+    pub fn says(&self, text: &str) -> &Self {
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no {text:?} in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(&self, text: &str) -> &Self {
+        assert!(
+            !self.stdout.contains(text) && !self.stderr.contains(text),
+            "{text:?} in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
+    }
+
+    /// One field of every result, joined by spaces.
+    #[track_caller]
+    pub fn column(&self, field: &str) -> String {
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+        self.json()["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|result| text(&result[field]))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    /// `verdicts` are separated by spaces.
+    #[track_caller]
+    pub fn gives(&self, verdicts: &str) -> &Self {
+        assert_eq!(self.column("verdict"), verdicts, "\n{}{}", self.stdout, self.stderr);
+        self
+    }
+}
+
+/// Waits, generously, for `condition`.
+pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
+    let started = Instant::now();
+    while !condition() {
+        if started.elapsed() > Duration::from_secs(60) {
+            return false;
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    true
+}
+
+/// Whether `tool` is installed. A test that lacks it says so and passes, except in CI.
+pub fn has(tool: &str) -> bool {
+    let found = Command::new(tool).arg("--version").output().is_ok_and(|output| output.status.success());
+    if !found {
+        assert!(std::env::var_os("CI").is_none(), "CI has to install {tool}");
+        // Straight to stderr, which the test harness does not capture.
+        let _ = writeln!(
+            std::io::stderr(),
+            "skipped in {}: no {tool}",
+            std::thread::current().name().unwrap_or("a test")
+        );
+    }
+    found
+}
+
+/// The path of tests/support/rogue.c, compiled.
+pub fn rogue() -> &'static str {
+    static PATH: OnceLock<String> = OnceLock::new();
+    PATH.get_or_init(|| {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        let (draft, path) = (folder.join(format!("rogue-{}", std::process::id())), folder.join("rogue"));
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/rogue.c");
+        assert!(
+            Command::new("cc")
+                .args(["-O0", "-pthread", source, "-o"])
+                .arg(&draft)
+                .status()
+                .unwrap()
+                .success()
+        );
+        fs::rename(draft, &path).unwrap();
+        shlex::try_quote(path.to_str().unwrap()).unwrap().into_owned()
+    })
+}
