@@ -1,6 +1,6 @@
 //! Breadth-first search over any state, a level at a time.
 
-use crate::marks::Marks;
+use crate::marks::{Marks, Trail};
 
 /// A search in progress: the states at one distance from the starts, and the marks on all that it has met.
 ///
@@ -34,7 +34,7 @@ impl<S, M: Marks<S>> Bfs<S, M> {
     /// assert_eq!(search.level(), [0, 2]);
     /// ```
     pub fn new(mut marks: M, starts: impl IntoIterator<Item = S>) -> Self {
-        let level = starts.into_iter().filter(|start| marks.mark(start)).collect();
+        let level = starts.into_iter().filter(|start| marks.mark(start, None)).collect();
         Self { marks, level, spare: Vec::new(), depth: 0 }
     }
 
@@ -70,31 +70,18 @@ impl<S, M: Marks<S>> Bfs<S, M> {
     /// assert_eq!((search.depth(), search.level()), (1, &[1, 2][..]));
     /// ```
     #[inline]
-    pub fn advance<I: IntoIterator<Item = S>>(&mut self, expand: impl FnMut(&S) -> I) -> bool {
-        self.advance_counting(expand, |_| {})
-    }
-
-    /// `advance`, which also tells `found` how many new states each state of the level led to.
-    #[inline]
-    pub(crate) fn advance_counting<I: IntoIterator<Item = S>>(
-        &mut self,
-        mut expand: impl FnMut(&S) -> I,
-        mut found: impl FnMut(usize),
-    ) -> bool {
-        let next = &mut self.spare;
+    pub fn advance<I: IntoIterator<Item = S>>(&mut self, mut expand: impl FnMut(&S) -> I) -> bool {
+        let mut next = std::mem::take(&mut self.spare);
         next.clear();
         for state in &self.level {
-            let before = next.len();
             for neighbour in expand(state) {
-                // Pushing and taking back beats an `if`: a processor cannot guess which states are new.
-                let kept = next.len() + usize::from(self.marks.mark(&neighbour));
-                next.push(neighbour);
-                next.truncate(kept);
+                if self.marks.mark(&neighbour, Some(state)) {
+                    next.push(neighbour);
+                }
             }
-            found(next.len() - before);
         }
         self.depth += usize::from(!self.level.is_empty());
-        std::mem::swap(&mut self.level, next);
+        self.spare = std::mem::replace(&mut self.level, next);
         !self.level.is_empty()
     }
 
@@ -108,15 +95,36 @@ impl<S, M: Marks<S>> Bfs<S, M> {
     /// ```
     pub fn distance_to<I: IntoIterator<Item = S>>(
         mut self,
-        mut is_goal: impl FnMut(&S) -> bool,
-        mut expand: impl FnMut(&S) -> I,
+        is_goal: impl FnMut(&S) -> bool,
+        expand: impl FnMut(&S) -> I,
     ) -> Option<usize> {
-        while !self.level.iter().any(&mut is_goal) {
-            if !self.advance(&mut expand) {
-                return None;
-            }
-        }
-        Some(self.depth)
+        self.advance_to(is_goal, expand).map(|_| self.depth)
+    }
+
+    /// A shortest path from a start to a goal, both ends included. O(V + E).
+    /// Panics if the trail could not hold one of its steps.
+    ///
+    /// ```
+    /// # use algo::bfs::Bfs;
+    /// # use std::collections::HashMap;
+    /// let path = Bfs::new(HashMap::new(), [1]).path_to(|&n| n == 10, |&n| [n + 1, n * 2]);
+    /// assert_eq!(path, Some(vec![1, 2, 4, 5, 10]));
+    /// ```
+    pub fn path_to<I: IntoIterator<Item = S>>(
+        mut self,
+        is_goal: impl FnMut(&S) -> bool,
+        expand: impl FnMut(&S) -> I,
+    ) -> Option<Vec<S>>
+    where
+        M: Trail<S>,
+    {
+        let place = self.advance_to(is_goal, expand)?;
+        let goal = self.level.swap_remove(place);
+        let mut path = Vec::with_capacity(self.depth + 1);
+        path.extend(std::iter::successors(Some(goal), |state| self.marks.parent(state)));
+        assert_eq!(path.len(), self.depth + 1, "the trail lost a step of the path");
+        path.reverse();
+        Some(path)
     }
 
     /// Each state from the current level on, with its distance, nearest first. Lazy; O(V + E) in all.
@@ -146,5 +154,20 @@ impl<S, M: Marks<S>> Bfs<S, M> {
             given += 1;
             Some((state, self.depth))
         })
+    }
+
+    /// Advances to the first level that holds a goal, and returns its place there.
+    #[inline]
+    fn advance_to<I: IntoIterator<Item = S>>(
+        &mut self,
+        mut is_goal: impl FnMut(&S) -> bool,
+        mut expand: impl FnMut(&S) -> I,
+    ) -> Option<usize> {
+        loop {
+            let place = self.level.iter().position(&mut is_goal);
+            if place.is_some() || !self.advance(&mut expand) {
+                return place;
+            }
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! A rectangle of cells, each with four neighbours.
 
-use crate::marks::Marks;
+use crate::marks::{Marks, Trail};
 use std::ops::{Index, IndexMut};
 
 /// A place in a [`Grid`], good for every grid of the same size. Four bytes.
@@ -14,16 +14,17 @@ use std::ops::{Index, IndexMut};
 pub struct Cell(u32);
 
 /// A value for each cell, inside a border one cell wide. Where the border is a wall, a search needs no
-/// test for the edges. A `Grid<bool>` is the [`Marks`] of its cells.
+/// test for the edges. A grid of [`Tile`] is the [`Marks`] and the [`Trail`] of its cells.
 ///
 /// ```
-/// use algo::{bfs::Bfs, grid::Grid};
+/// use algo::bfs::Bfs;
+/// use algo::grid::{Grid, Tile};
 ///
-/// let mut walls = Grid::new(2, 3, true);
-/// walls.row_mut(0).copy_from_slice(&[false, true, false]);
-/// walls.row_mut(1).fill(false);
-/// let search = Bfs::new(walls.clone(), [walls.cell(0, 0)]);
-/// let steps = search.distance_to(|&cell| cell == walls.cell(0, 2), |&cell| walls.neighbours(cell));
+/// let mut maze = Grid::new(2, 3, Tile::WALL);
+/// maze.row_mut(0).copy_from_slice(&[Tile::OPEN, Tile::WALL, Tile::OPEN]);
+/// maze.row_mut(1).fill(Tile::OPEN);
+/// let search = Bfs::new(maze.clone(), [maze.cell(0, 0)]);
+/// let steps = search.distance_to(|&cell| cell == maze.cell(0, 2), |&cell| maze.neighbours(cell));
 /// assert_eq!(steps, Some(4));
 /// ```
 #[derive(Clone, Debug)]
@@ -124,14 +125,48 @@ impl<T> IndexMut<Cell> for Grid<T> {
     }
 }
 
-impl Marks<Cell> for Grid<bool> {
+/// A cell of a maze, in one byte. A search enters only open tiles, and leaves in each the way that it came.
+/// That way must be one of the four: for a path of other moves, such as a knight's, mark with a `HashMap`.
+///
+/// ```
+/// use algo::grid::Tile;
+///
+/// let row = b".#".map(|letter| if letter == b'#' { Tile::WALL } else { Tile::OPEN });
+/// assert_eq!(row, [Tile::OPEN, Tile::WALL]);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tile(u8);
+
+// From 0 to 3, a tile holds the place of its parent among its neighbours.
+impl Tile {
+    /// A tile that a search may enter.
+    pub const OPEN: Self = Self(4);
+    /// A tile that no search enters.
+    pub const WALL: Self = Self(5);
+    const START: Self = Self(6);
+}
+
+impl Marks<Cell> for Grid<Tile> {
     #[inline]
-    fn mark(&mut self, &cell: &Cell) -> bool {
-        !std::mem::replace(&mut self[cell], true)
+    fn mark(&mut self, &cell: &Cell, parent: Option<&Cell>) -> bool {
+        let is_new = self[cell] == Tile::OPEN;
+        if is_new {
+            let way = self.neighbours(cell).iter().position(|neighbour| Some(neighbour) == parent);
+            self[cell] = way.map_or(Tile::START, |way| Tile(way as u8));
+        }
+        is_new
     }
 
     #[inline]
     fn is_marked(&self, &cell: &Cell) -> bool {
-        self[cell]
+        self[cell] != Tile::OPEN
+    }
+}
+
+impl Trail<Cell> for Grid<Tile> {
+    #[inline]
+    fn parent(&self, &cell: &Cell) -> Option<Cell> {
+        let way = usize::from(self[cell].0);
+        (way < 4).then(|| self.neighbours(cell)[way])
     }
 }

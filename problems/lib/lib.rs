@@ -6,6 +6,5 @@ pub mod bfs;
 pub mod bidirectional;
 pub mod grid;
 pub mod marks;
-mod path;
 pub mod random;
 pub mod scan;

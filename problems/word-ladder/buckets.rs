@@ -2,61 +2,62 @@
 
 use std::cell::Cell;
 
-const NONE: u32 = u32::MAX;
-
-/// Each bucket is a ring of words, so that all of them fit in one array and no pattern is ever spelled out.
+/// For each position of the wildcard, the words whose patterns hash alike are linked in a ring. No pattern is
+/// ever spelled out, and words are compared only once a search comes to them.
 pub struct Buckets {
-    words: usize,
-    /// At `position * words + word`: the next word in the bucket of `word` with a wildcard at `position`.
-    next: Vec<Cell<u32>>,
+    length: usize,
+    /// All the words, end to end.
+    letters: Vec<u8>,
+    /// `rings[position][word]` is the next word in that ring.
+    rings: Vec<Vec<Cell<u32>>>,
 }
 
 impl Buckets {
-    /// Groups words of one length, with one look-up in a hash table for each letter.
-    pub fn new(words: &[String]) -> Self {
-        let length = words.first().map_or(0, String::len);
-        let letters = words.concat().into_bytes();
-        let word = |index: usize| &letters[index * length..][..length];
+    /// Groups words of one length, in time linear in their letters.
+    pub fn new(words: Vec<String>) -> Self {
+        let length = words[0].len();
+        let letters = words.into_iter().collect::<String>().into_bytes();
 
         // A word's hash is a weighted sum of its letters, so a pattern's hash is one subtraction away.
         let weights: Vec<u64> =
             (1..=length as u32).map(|n| 0x9e37_79b9_7f4a_7c15_u64.wrapping_pow(n)).collect();
-        let term = |letter: u8, position: usize| weights[position].wrapping_mul(letter.into());
-        let hash = |index| (0..length).fold(0u64, |sum, at| sum.wrapping_add(term(word(index)[at], at)));
-        let hashes: Vec<u64> = (0..words.len()).map(hash).collect();
+        let term = |position: usize, word: &[u8]| weights[position].wrapping_mul(word[position].into());
+        let hash = |word| (0..length).map(|position| term(position, word)).fold(0, u64::wrapping_add);
+        let hashes: Vec<u64> = letters.chunks_exact(length).map(hash).collect();
 
-        let mut next = Vec::with_capacity(length * words.len());
-        let mut table = vec![NONE; (2 * words.len() + 2).next_power_of_two()];
-        let (shift, mask) = (64 - table.len().ilog2(), table.len() - 1);
-        for position in 0..length {
-            let pattern = |index: usize| hashes[index].wrapping_sub(term(word(index)[position], position));
-            let fits = |a, b| (0..length).all(|at| at == position || word(a)[at] == word(b)[at]);
-            let ring = next.len();
-            table.fill(NONE);
-            for index in 0..words.len() {
-                next.push(Cell::new(index as u32));
-                let key = pattern(index);
-                let mut slot = (key >> shift) as usize;
-                while table[slot] != NONE {
-                    let other = table[slot] as usize;
-                    if pattern(other) == key && fits(index, other) {
-                        next.swap(ring + index, ring + other);
-                        break;
-                    }
-                    slot = (slot + 1) & mask;
-                }
-                table[slot] = index as u32;
-            }
-        }
-        Self { words: words.len(), next }
+        let mut latest = vec![0; (2 * hashes.len()).next_power_of_two()];
+        let shift = 64 - latest.len().ilog2();
+        let link = |position| {
+            let slot = |(word, hash): (_, &u64)| (hash.wrapping_sub(term(position, word)) >> shift) as u32;
+            let slots: Vec<u32> = letters.chunks_exact(length).zip(&hashes).map(slot).collect();
+            // Each word points to the one before it in its slot; the first pass lets the first point to the last.
+            slots.iter().zip(0..).for_each(|(&slot, word)| latest[slot as usize] = word);
+            let before = |(word, slot)| Cell::new(std::mem::replace(&mut latest[slot as usize], word as u32));
+            slots.into_iter().enumerate().map(before).collect()
+        };
+        let rings = (0..length).map(link).collect();
+        Self { length, letters, rings }
     }
 
-    /// The words that share a bucket with `word`, itself too. It empties those buckets, as BFS needs each once.
+    /// The other words in the buckets of `word`. They leave those buckets, since BFS needs each bucket once.
     pub fn take_neighbours(&self, word: usize) -> impl Iterator<Item = usize> + '_ {
-        self.next.chunks(self.words).flat_map(move |next| {
-            let take =
-                |word: usize| Some(next[word].replace(NONE)).filter(|&n| n != NONE).map(|n| n as usize);
-            std::iter::successors(take(word), move |&word| take(word))
+        let (mut position, mut before) = (0, word);
+        std::iter::from_fn(move || loop {
+            let ring = self.rings.get(position)?;
+            let other = ring[before].get() as usize;
+            if other == word {
+                (position, before) = (position + 1, word);
+            } else if self.match_apart_from(position, word, other) {
+                ring[before].set(ring[other].replace(other as u32));
+                return Some(other);
+            } else {
+                before = other;
+            }
         })
+    }
+
+    fn match_apart_from(&self, position: usize, a: usize, b: usize) -> bool {
+        let [a, b] = [a, b].map(|word| &self.letters[word * self.length..][..self.length]);
+        (0..self.length).all(|at| (a[at] == b[at]) | (at == position))
     }
 }

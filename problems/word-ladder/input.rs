@@ -23,7 +23,7 @@ struct Input<'a> {
 impl Input<'_> {
     fn plain(&mut self) -> Result<(String, String, Vec<String>), Error> {
         let (first, last) = (self.word("the first word", "")?, self.word("the last word", "")?);
-        let mut list = Vec::new();
+        let mut list = Vec::with_capacity(self.rest.len() / (first.len() + 1) + 1);
         while !self.at_end() {
             list.push(self.word("a word", "")?);
         }
@@ -39,7 +39,7 @@ impl Input<'_> {
         if !self.skip("[") {
             return Err(self.unexpected("`[` and the list"));
         }
-        let mut list = Vec::new();
+        let mut list = Vec::with_capacity(self.rest.len() / (first.len() + 1) + 1);
         while !self.skip("]") {
             if !list.is_empty() && !self.skip(",") {
                 return Err(self.unexpected("`,` or `]`"));
@@ -75,7 +75,10 @@ impl Input<'_> {
 
     #[inline(always)]
     fn skip_blanks(&mut self) {
-        self.rest = self.rest.trim_start();
+        // Web pages hold no-break spaces, but looking for those before every token would be slow.
+        if !self.rest.as_bytes().first().is_some_and(u8::is_ascii_graphic) {
+            self.rest = self.rest.trim_start();
+        }
     }
 
     /// Passes `symbol` if it comes next.

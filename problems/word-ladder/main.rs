@@ -19,9 +19,9 @@ impl Solution {
         word_list.push(begin_word);
 
         // Both searches may empty the same buckets: before one needs a bucket that the other took, they have met.
-        let buckets = Buckets::new(&word_list);
+        let buckets = Buckets::new(word_list);
         let neighbours = |&word: &usize| buckets.take_neighbours(word);
-        let search_from = |word| Bfs::new(vec![false; word_list.len()], [word]);
+        let search_from = |word| Bfs::new(vec![false; first + 1], [word]);
         let steps = bidirectional::distance(search_from(first), search_from(last), neighbours, neighbours);
         steps.map_or(0, |steps| steps as i32 + 1)
     }

@@ -1,0 +1,6 @@
+//! The library against naive versions of itself, on seeded random inputs.
+
+mod grid;
+mod random;
+mod scan;
+mod search;
