@@ -52,8 +52,10 @@ pub fn blame(talk: &Talk, solver: Option<Fault>, ruling: Option<Fault>) -> Optio
         return ruling;
     }
     match solver {
-        Some(mut fault) if is_idle(&talk.solver) => {
-            fault.message += if talk.solver_left_first {
+        Some(mut fault) if fault.verdict == Verdict::TimeLimit && is_idle(&talk.solver) => {
+            fault.message += if talk.solver_was_deaf {
+                "; the solver keeps writing and does not read the replies"
+            } else if talk.solver_left_first {
                 "; both sides were waiting to read: is the output flushed after every query?"
             } else {
                 "; the interactor had finished, but the solver did not exit"

@@ -42,6 +42,8 @@ pub struct Talk {
     pub interactor: Ended,
     /// Whether the interactor was still listening when the solver had no more to say.
     pub solver_left_first: bool,
+    /// Whether the solver left so much unread that the interactor had to wait.
+    pub solver_was_deaf: bool,
 }
 
 impl Conversation<'_> {
@@ -54,13 +56,14 @@ impl Conversation<'_> {
         let pids = [ours.pid(), theirs.pid()];
         let mut solver = Party::start(ours, self.solver, pids[1])?;
         let mut interactor = Party::start(theirs, self.interactor, pids[0])?;
-        let mut solver_left_first = false;
+        let (mut solver_left_first, mut solver_was_deaf) = (false, false);
         while !(solver.is_over() && interactor.is_over()) {
             cancel.check()?;
             let ready = wait([&solver, &interactor])?;
             solver.attend(ready[0], &mut interactor, &mut |said| overhear(Side::Solver, said))?;
             interactor.attend(ready[1], &mut solver, &mut |said| overhear(Side::Interactor, said))?;
 
+            solver_was_deaf |= solver.backlog.len() >= LARGEST_BACKLOG;
             let disapproved = interactor.facts.is_some_and(|facts| facts.exit != self.approval);
             if disapproved || solver.said > self.output_limit {
                 solver.stop();
@@ -81,7 +84,12 @@ impl Conversation<'_> {
             }
         }
         let flooded = solver.said > self.output_limit;
-        Ok(Talk { solver: solver.ended(flooded)?, interactor: interactor.ended(false)?, solver_left_first })
+        Ok(Talk {
+            solver: solver.ended(flooded)?,
+            interactor: interactor.ended(false)?,
+            solver_left_first,
+            solver_was_deaf,
+        })
     }
 }
 

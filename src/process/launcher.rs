@@ -6,6 +6,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow};
@@ -19,17 +20,24 @@ use crate::files::{self, About};
 pub struct Launchers {
     env: Vec<(&'static str, &'static str)>,
     idle: Mutex<Vec<Launcher>>,
+    hurry: AtomicBool,
 }
 
 impl Launchers {
     /// Every program gets `env` on top of the judge's own environment.
     pub fn new(env: Vec<(&'static str, &'static str)>) -> Self {
-        Self { env, idle: Mutex::default() }
+        Self { env, idle: Mutex::default(), hurry: AtomicBool::new(false) }
+    }
+
+    /// In a hurry a start is quicker by 0.15 ms, and a peak below about 4 MiB reads as that.
+    pub fn set_hurry(&self, hurry: bool) {
+        self.hurry.store(hurry, Ordering::Relaxed);
     }
 
     pub fn lease(&self) -> Result<Lease<'_>> {
         let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let launcher = idle.map_or_else(|| Launcher::spawn(&self.env), Ok)?;
+        let mut launcher = idle.map_or_else(|| Launcher::spawn(&self.env), Ok)?;
+        launcher.hurry = self.hurry.load(Ordering::Relaxed);
         Ok(Lease { launcher: Some(launcher), owner: self })
     }
 }
@@ -67,6 +75,7 @@ pub struct Launcher {
     scratch: TempDir,
     /// False from an order until a good report of it.
     sound: bool,
+    hurry: bool,
 }
 
 impl Launcher {
@@ -83,7 +92,7 @@ impl Launcher {
             .stderr(Stdio::null())
             .spawn()
             .context("cannot start a launcher")?;
-        Ok(Self { socket, process, scratch, sound: true })
+        Ok(Self { socket, process, scratch, sound: true, hurry: false })
     }
 
     /// A path for the holder of this launcher to use. It goes when the judge ends, however that is.
@@ -98,7 +107,8 @@ impl Launcher {
     pub(super) fn start(&mut self, job: Job, streams: [BorrowedFd; 3]) -> Result<Running<'_>> {
         let executable = job.program.executable.clone().into();
         self.sound = false;
-        wire::send(&self.socket, &Order::Run(job), &streams).context("a launcher has ended unexpectedly")?;
+        wire::send(&self.socket, &Order::Run { job, hurry: self.hurry }, &streams)
+            .context("a launcher has ended unexpectedly")?;
         Ok(Running { launcher: self, executable, reported: false })
     }
 }

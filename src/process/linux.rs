@@ -27,6 +27,34 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(set_child_subreaper(Some(own))?)
 }
 
+/// Gives back the code and constants that starting up has paged in, and forgets the peak that they
+/// made, since a program that is started in a hurry inherits that peak.
+pub fn shed_memory() {
+    unsafe extern "C" fn shed(object: *mut libc::dl_phdr_info, _: usize, _: *mut libc::c_void) -> i32 {
+        // SAFETY: the loader passes a valid record, with `dlpi_phnum` headers.
+        let (base, headers) = unsafe {
+            (
+                (*object).dlpi_addr,
+                std::slice::from_raw_parts((*object).dlpi_phdr, (*object).dlpi_phnum.into()),
+            )
+        };
+        for segment in
+            headers.iter().filter(|one| one.p_type == libc::PT_LOAD && one.p_flags & libc::PF_W == 0)
+        {
+            let (start, page) = ((base + segment.p_vaddr) as usize, rustix::param::page_size());
+            let (first, end) =
+                (start.next_multiple_of(page), (start + segment.p_memsz as usize) / page * page);
+            // SAFETY: these whole pages were never writable, so they come back from the file unchanged.
+            unsafe { libc::madvise(first as *mut _, end.saturating_sub(first), libc::MADV_DONTNEED) };
+        }
+        0
+    }
+    let peak = fs::OpenOptions::new().write(true).open("/proc/self/clear_refs");
+    // SAFETY: the callback has the signature that is asked for, and ignores the null argument.
+    unsafe { libc::dl_iterate_phdr(Some(shed), std::ptr::null_mut()) };
+    let _ = peak.map(|peak| rustix::io::write(peak, b"5"));
+}
+
 /// Lets a busy pipe hold more, where the system allows it.
 pub fn widen_pipe(pipe: impl AsFd) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);

@@ -57,9 +57,10 @@ impl<'a> Supervisor<'a> {
     }
 
     fn serve(mut self) -> io::Result<()> {
+        os::shed_memory();
         while let Ok((order, streams)) = wire::receive(self.socket) {
-            if let Order::Run(job) = order {
-                let report: Report = self.run(&job, streams).map_err(|error| error.to_string());
+            if let Order::Run { job, hurry } = order {
+                let report: Report = self.run(&job, streams, hurry).map_err(|error| error.to_string());
                 wire::send(self.socket, &report, &[])?;
                 self.tidy()?;
             }
@@ -67,9 +68,9 @@ impl<'a> Supervisor<'a> {
         Ok(())
     }
 
-    fn run(&mut self, job: &Job, streams: Vec<OwnedFd>) -> io::Result<Facts> {
+    fn run(&mut self, job: &Job, streams: Vec<OwnedFd>, hurry: bool) -> io::Result<Facts> {
         let streams = streams.try_into().map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))?;
-        // The program inherits it, which spares the slow fork that setting it in the child would take.
+        // The program inherits it, since a vfork leaves no room to set it in the child.
         let stack = job
             .budget
             .filter(|budget| budget.deep_stack)
@@ -81,7 +82,9 @@ impl<'a> Supervisor<'a> {
 
         let folder = job.program.folder.as_ref().map_or(self.work.as_path(), Path::new);
         let started = Instant::now();
-        let mut tree = Tree::spawn(&job.program, folder, streams)?;
+        // Under a tight limit, the few MiB of a hurried start could decide the verdict.
+        let hurry = hurry && job.budget.is_none_or(|budget| budget.memory >= 16 << 20);
+        let mut tree = Tree::spawn(&job.program, folder, streams, hurry)?;
         let mut watchdog = job.budget.map(|budget| Watchdog::new(budget, job.partner));
         let stop = self.watch(&mut tree, &mut watchdog);
         let wall = started.elapsed();

@@ -26,12 +26,15 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn spawn(
-        program: &Program,
-        folder: &Path,
-        [stdin, stdout, stderr]: [OwnedFd; 3],
-    ) -> io::Result<Self> {
-        let child = Command::new(&program.executable)
+    /// A child's peak memory starts from what it held before `exec`. That is about 1 MiB after a
+    /// fork, and the whole launcher, some 4 MiB, after the vfork that `hurry` allows.
+    pub fn spawn(program: &Program, folder: &Path, streams: [OwnedFd; 3], hurry: bool) -> io::Result<Self> {
+        let (mut command, [stdin, stdout, stderr]) = (Command::new(&program.executable), streams);
+        if !hurry {
+            // SAFETY: the hook does nothing. Having one makes std fork.
+            unsafe { command.pre_exec(|| Ok(())) };
+        }
+        let child = command
             .args(&program.args)
             .envs(program.env.iter().cloned())
             .current_dir(folder)

@@ -24,7 +24,7 @@ pub const SCRATCH_PREFIX: &str = "judge-scratch-";
 #[derive(Serialize, Deserialize)]
 pub enum Order {
     /// Comes with stdin, stdout and stderr, and gets one [`Report`].
-    Run(Job),
+    Run { job: Job, hurry: bool },
     /// Ignored when the program has ended already.
     Stop,
 }

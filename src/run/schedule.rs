@@ -50,6 +50,7 @@ impl Engine {
         {
             stop.set();
         }
+        self.expect_runs(board.queue.len());
         board.announce(false);
         let board = Mutex::new(board);
         let lock = || board.lock().unwrap_or_else(PoisonError::into_inner);

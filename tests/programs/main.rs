@@ -1,0 +1,9 @@
+//! Languages, the build cache, checkers, interactors and solutions side by side.
+
+mod cargo;
+mod checkers;
+mod interactors;
+mod languages;
+mod solutions;
+#[path = "../support/mod.rs"]
+mod support;
