@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use signal_hook::consts::SIGINT;
 
@@ -11,6 +12,7 @@ use signal_hook::consts::SIGINT;
 pub struct Cancel {
     own: Arc<AtomicBool>,
     parent: Option<Arc<Cancel>>,
+    deadline: Option<Instant>,
 }
 
 impl Cancel {
@@ -23,7 +25,12 @@ impl Cancel {
     }
 
     pub fn child(&self) -> Self {
-        Self { own: Arc::default(), parent: Some(Arc::new(self.clone())) }
+        Self { parent: Some(Arc::new(self.clone())), ..Self::default() }
+    }
+
+    /// A child that sets itself after `time`.
+    pub fn within(&self, time: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(time), ..self.child() }
     }
 
     pub fn set(&self) {
@@ -31,7 +38,9 @@ impl Cancel {
     }
 
     pub fn is_set(&self) -> bool {
-        self.own.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_set())
+        self.own.load(Ordering::Relaxed)
+            || self.deadline.is_some_and(|deadline| deadline < Instant::now())
+            || self.parent.as_ref().is_some_and(|parent| parent.is_set())
     }
 
     pub fn check(&self) -> Result<(), Cancelled> {

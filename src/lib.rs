@@ -9,6 +9,7 @@ mod cli;
 mod files;
 #[cfg(test)]
 mod fuzz;
+mod import;
 mod limits;
 mod loopback;
 #[allow(unsafe_code)]
@@ -16,8 +17,10 @@ mod process;
 mod program;
 mod report;
 mod run;
+mod stress;
 mod text;
 mod verdict;
+mod watch;
 mod workspace;
 
 #[doc(hidden)]

@@ -24,6 +24,15 @@ impl Limits {
     /// For checkers, interactors, generators and validators: only a broken one gets this far.
     pub const JURY: Self = Self { time: Duration::from_secs(10), memory: 2 * GIB, output: Some(GIB) };
 
+    /// For a program that is trusted and may well be slower than the solver: a brute, an interactor.
+    pub fn for_reference(&self) -> Self {
+        Self {
+            time: Self::JURY.time.max(2 * self.time),
+            memory: Self::JURY.memory.max(self.memory),
+            ..Self::JURY
+        }
+    }
+
     pub fn output_given(&self, answer_size: u64) -> u64 {
         self.output.unwrap_or((64 * MIB).max(answer_size.saturating_mul(2)))
     }

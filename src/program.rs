@@ -1,6 +1,8 @@
 //! Something that is ready to run, whatever it was written in.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +16,9 @@ pub struct Program {
     /// What its runtime writes to stderr when the heap runs out.
     #[serde(skip)]
     pub out_of_memory: Option<String>,
+    /// The files that it was built from.
+    #[serde(skip)]
+    pub inputs: Arc<[PathBuf]>,
 }
 
 impl Program {

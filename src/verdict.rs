@@ -72,3 +72,22 @@ pub struct Fault {
     pub verdict: Verdict,
     pub message: String,
 }
+
+impl Fault {
+    /// As the reason why the judge cannot go on, where the program was to help it.
+    pub fn of_helper(self, name: &str) -> anyhow::Error {
+        match self.verdict {
+            Verdict::CompileError => anyhow::anyhow!("`{name}` does not compile:\n{self}"),
+            Verdict::JudgeError => self.into(),
+            verdict => anyhow::anyhow!("`{name}` did not run cleanly: {verdict}, {self}"),
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Fault {}

@@ -40,7 +40,7 @@ impl<'a> Cargo<'a> {
         for &bin in bins {
             let executable = self.target.join("release").join(bin);
             if cache::is_stamped(&stamp_of(&executable), self.fingerprint(settings, &executable)) {
-                built.insert(bin.to_owned(), Ok(Program::new(executable)));
+                built.insert(bin.to_owned(), Ok(self.program(executable)));
             } else {
                 stale.push(bin);
             }
@@ -85,7 +85,7 @@ impl<'a> Cargo<'a> {
                 cache::stamp(&stamp_of(&executable), self.fingerprint(settings, &executable))?;
             }
             ledger.enter(sources);
-            built.push((bin.to_owned(), Ok(Program::new(executable))));
+            built.push((bin.to_owned(), Ok(self.program(executable))));
         }
         ledger.save(&ledger_path)?;
         Ok(built)
@@ -115,6 +115,10 @@ impl<'a> Cargo<'a> {
             .filter(|path| path.exists())
             .collect();
         inputs::fingerprint((&self.rustflags, std::env::var_os("RUSTUP_TOOLCHAIN")), &present)
+    }
+
+    fn program(&self, executable: PathBuf) -> Program {
+        Program { inputs: self.sources(&executable).unwrap_or_default().into(), ..Program::new(executable) }
     }
 
     fn sources(&self, executable: &Path) -> Option<Vec<PathBuf>> {

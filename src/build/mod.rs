@@ -86,18 +86,17 @@ impl Builder<'_> {
         let (packaged, singles) = rayon::join(
             || [false, true].map(with_cargo),
             || {
-                sources
-                    .par_iter()
-                    .map(|source| bin_of(source).ok_or_else(|| alone(source)))
-                    .collect::<Vec<_>>()
+                sources.par_iter().filter(|source| bin_of(source).is_none()).map(alone).collect::<Vec<_>>()
             },
         );
         cancel.check()?;
-        let pick = |(source, single): (&Source, Result<&str, Built>)| match single {
-            Ok(bin) => packaged[usize::from(source.debug)].as_ref().map_err(Fault::clone)?[bin].clone(),
-            Err(built) => built,
+        let mut singles = singles.into_iter();
+        let pick = |source: &Source| match (bin_of(source), &packaged[usize::from(source.debug)]) {
+            (Some(bin), Ok(built)) => Some(built[bin].clone()),
+            (Some(_), Err(fault)) => Some(Err(fault.clone())),
+            (None, _) => singles.next(),
         };
-        Ok(sources.iter().zip(singles).map(pick).collect())
+        Ok(sources.iter().filter_map(pick).collect())
     }
 }
 

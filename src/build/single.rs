@@ -34,7 +34,7 @@ pub fn build(builder: &Builder, source: &Source, tools: &Tools) -> Result<Built>
         return Ok(Err(fault));
     }
     let program = job.program(language.run.as_ref().unwrap_or(&Words(vec!["{out}".into()])))?;
-    Ok(Ok(Program { out_of_memory: language.out_of_memory.clone(), ..program }))
+    Ok(Ok(Program { out_of_memory: language.out_of_memory.clone(), inputs: job.inputs.into(), ..program }))
 }
 
 struct Job<'a> {
@@ -43,6 +43,8 @@ struct Job<'a> {
     language: &'a Language,
     tools: &'a Tools<'a>,
     values: Values,
+    /// Known once it is compiled.
+    inputs: Vec<PathBuf>,
     /// For Java: the name that the compiler wants the file to have, and its text.
     renamed: Option<(String, String)>,
 }
@@ -74,7 +76,7 @@ impl<'a> Job<'a> {
             values.insert("{class}", one(&classes.main));
             renamed = Some((format!("{}.java", classes.public), text));
         }
-        Ok(Self { builder, source, language, tools, values, renamed })
+        Ok(Self { builder, source, language, tools, values, inputs: Vec::new(), renamed })
     }
 
     fn program(&self, words: &Words) -> Result<Program> {
@@ -95,22 +97,23 @@ impl<'a> Job<'a> {
         let recipe = (&compiler.executable, &compiler.args, inputs::identity(&compiler.executable));
         let slot = inputs::digest((&self.source.path, self.source.debug, &self.source.standard));
         let slot = Slot::lock(self.builder.cache.join("programs").join(slot), self.tools.cancel)?;
-        if let Some(folder) = slot.latest()?
-            && cache::is_stamped(&folder.join("stamp"), inputs::fingerprint(recipe, &self.inputs(&folder)))
-        {
-            self.aim_at(&folder);
-            return Ok(None);
+        if let Some(folder) = slot.latest()? {
+            self.inputs = self.list_inputs(&folder);
+            if cache::is_stamped(&folder.join("stamp"), inputs::fingerprint(recipe, &self.inputs)) {
+                self.aim_at(&folder);
+                return Ok(None);
+            }
         }
 
         let folder = slot.fresh()?;
         self.aim_at(&folder);
         let started = SystemTime::now();
         let fault = self.run_compiler(compile, &folder)?;
-        let inputs = self.inputs(&folder);
+        self.inputs = self.list_inputs(&folder);
         if fault.is_some() {
             let _ = fs::remove_dir_all(&folder);
-        } else if !inputs::changed_since(started, &inputs) {
-            cache::stamp(&folder.join("stamp"), inputs::fingerprint(recipe, &inputs))?;
+        } else if !inputs::changed_since(started, &self.inputs) {
+            cache::stamp(&folder.join("stamp"), inputs::fingerprint(recipe, &self.inputs))?;
         }
         Ok(fault)
     }
@@ -140,7 +143,7 @@ impl<'a> Job<'a> {
         Ok(Some(compile_fault(&message)))
     }
 
-    fn inputs(&self, folder: &Path) -> Vec<PathBuf> {
+    fn list_inputs(&self, folder: &Path) -> Vec<PathBuf> {
         let Source { path, companions, .. } = self.source;
         // With several sources, the compiler lists what the last one includes and no more.
         if !companions.is_empty() {

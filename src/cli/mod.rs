@@ -1,10 +1,18 @@
 //! The command line: a file for each command.
 
+mod add;
+mod completions;
+mod import;
+mod init;
 mod list;
+mod listen;
+mod new;
 mod options;
 mod run;
 mod select;
+mod stress;
 mod test;
+mod watch;
 
 use std::ffi::OsString;
 use std::io;
@@ -39,6 +47,13 @@ enum Command {
     Test(test::Args),
     Run(run::Args),
     List(list::Args),
+    Init(init::Args),
+    New(new::Args),
+    Add(add::Args),
+    Import(import::Args),
+    Listen(listen::Args),
+    Stress(stress::Args),
+    Completions(completions::Args),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,6 +93,13 @@ fn dispatch() -> Result<Status> {
         Command::Test(args) => test::run(&args, &invocation),
         Command::Run(args) => run::run(&args),
         Command::List(args) => list::run(&args),
+        Command::Init(args) => init::run(&args),
+        Command::New(args) => new::run(&args),
+        Command::Add(args) => add::run(&args),
+        Command::Import(args) => import::run(&args),
+        Command::Listen(args) => listen::run(&args),
+        Command::Stress(args) => stress::run(&args, &invocation),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
     }
 }
 

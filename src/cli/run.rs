@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<Status> {
 
     let (engine, problems) = (Engine::new(None, args.overrides.debug)?, [problem]);
     let builder = workspace.builder(&problems, &terminal::note)?;
-    let roles: &[Role] = if is_interactive { &[Role::Checker, Role::Interactor] } else { &[] };
+    let roles: &[Role] = if is_interactive { &Role::JURY } else { &[] };
     let building = Progress::spinner("building", Verbosity::Normal);
     let prepared = engine.prepare(&builder, &problems, roles, &engine.interrupt)?.remove(0);
     drop(building);

@@ -26,10 +26,13 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    pub selection: Selection,
+    selection: Selection,
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
+    /// Keep running: judge again what each save affects
+    #[arg(short, long)]
+    watch: bool,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -41,12 +44,15 @@ pub struct Args {
 pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
     let engine = args.jobs.engine(args.overrides.debug)?;
     let test = Test { args, invocation, engine: &engine };
+    if args.watch {
+        return super::watch::run(&test);
+    }
     let (workspace, problems) = test.load()?;
-    test.judge(&workspace, problems, &engine.interrupt)
+    test.judge(&workspace, problems, &|_| {}, &engine.interrupt)
 }
 
 pub struct Test<'a> {
-    pub args: &'a Args,
+    args: &'a Args,
     invocation: &'a Invocation,
     pub engine: &'a Engine,
 }
@@ -59,7 +65,14 @@ impl Test<'_> {
         Ok((workspace, problems))
     }
 
-    pub fn judge(&self, workspace: &Workspace, problems: Vec<Problem>, cancel: &Cancel) -> Result<Status> {
+    /// `built` sees each suite before it is run.
+    pub fn judge(
+        &self,
+        workspace: &Workspace,
+        problems: Vec<Problem>,
+        built: &dyn Fn(&Suite),
+        cancel: &Cancel,
+    ) -> Result<Status> {
         let (started, selection) = (Instant::now(), &self.args.selection);
         let style = self.args.output.style(selection.all_solutions);
         let builder = workspace.builder(&problems, &terminal::note)?;
@@ -75,8 +88,7 @@ impl Test<'_> {
         check_stack(problems.iter().map(|problem| problem.settings.limits().memory));
 
         let building = Progress::spinner("building", style.verbosity);
-        let prepared =
-            self.engine.prepare(&builder, &problems, &[Role::Checker, Role::Interactor], cancel)?;
+        let prepared = self.engine.prepare(&builder, &problems, &Role::JURY, cancel)?;
         drop(building);
         let suites = prepared
             .into_iter()
@@ -84,6 +96,7 @@ impl Test<'_> {
             .map(|(problem, cases)| problem.suite(cases, selection.is_every_case()));
         let mut suites: Vec<Suite> = suites.collect();
         suites.iter_mut().zip(&failures).for_each(|(suite, failures)| put_failures_first(suite, failures));
+        suites.iter().for_each(built);
 
         let mut reporter = Reporter::new(style, &suites, started);
         let haste = if self.args.fail_fast { Haste::FailFast } else { Haste::RunEverything };

@@ -2,10 +2,12 @@
 
 mod diff;
 pub mod failure;
+pub mod hints;
 mod json;
 mod junit;
 mod line;
 mod matrix;
+pub mod placed;
 mod progress;
 mod summary;
 mod table;

@@ -110,8 +110,7 @@ impl Attempt<'_> {
         let files = jury_files(&desk.input, &desk.answer, &result, desk.launcher);
         let ours = Budget::from(&desk.limits);
         // When both wait, the solver has to be the one that runs out of patience first.
-        let theirs =
-            Budget::from(&Limits { time: Limits::JURY.time.max(2 * desk.limits.time), ..Limits::JURY });
+        let theirs = Budget::from(&desk.limits.for_reference());
         let conversation = Conversation {
             solver: (self.solver, ours),
             interactor: (

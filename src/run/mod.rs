@@ -3,6 +3,7 @@
 mod attempt;
 mod crowd;
 mod expectation;
+mod helpers;
 mod outcome;
 mod prepare;
 mod schedule;
@@ -15,8 +16,6 @@ pub use schedule::{Event, Haste};
 pub use suite::{Entrant, Row, Rules, Scores, Standing, Suite, Trial};
 pub use transcript::Transcript;
 
-use std::fs::File;
-use std::io::Write;
 use std::os::fd::BorrowedFd;
 
 use anyhow::{Context, Result};
@@ -25,9 +24,9 @@ use crate::build::{Builder, Built, Source};
 use crate::cancel::{Cancel, Cancelled};
 use crate::check::fault_of_run;
 use crate::limits::Limits;
-use crate::process::{self, Budget, Ended, Launchers, Side};
+use crate::process::{self, Budget, Launchers, Side};
 use crate::program::Program;
-use crate::verdict::{Fault, Verdict};
+use crate::verdict::Verdict;
 use attempt::Attempt;
 use crowd::Crowd;
 
@@ -100,21 +99,6 @@ impl Engine {
             cancel.check()?;
             Ok(Verdict::JudgeError.because(format!("{error:#}")).into())
         })
-    }
-
-    /// Runs a generator, a validator or a reference solution, and returns its fault, if any, with the facts.
-    pub fn produce(
-        &self,
-        program: &Program,
-        limits: &Limits,
-        (input, output): (Option<&File>, &mut dyn Write),
-        cancel: &Cancel,
-    ) -> Result<(Option<Fault>, Ended)> {
-        let sink = (output, limits.output_given(0));
-        let (ended, _) = self
-            .crowd
-            .join(|| self.launchers.lease()?.run(program, Some(limits.into()), input, sink, cancel));
-        ended.map(|ended| (fault_of_run(program, &ended, limits), ended))
     }
 
     /// Runs `solver` straight on the given stdin, stdout and stderr. It may wait for them as long as it likes.

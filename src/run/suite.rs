@@ -1,5 +1,6 @@
 //! A plan of solutions by cases, and its results.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -43,6 +44,19 @@ pub struct Suite {
     pub problem: String,
     pub entrants: Vec<Entrant>,
     pub trials: Vec<Trial>,
+}
+
+impl Suite {
+    /// The files that its programs were built from.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let jury = self
+            .trials
+            .iter()
+            .take(1)
+            .flat_map(|trial| trial.rules.checker.iter().chain(&trial.rules.interactor));
+        let programs = self.entrants.iter().flat_map(|entrant| &entrant.program).chain(jury);
+        programs.flat_map(|program| program.inputs.iter().cloned()).collect()
+    }
 }
 
 pub struct Scores<'a> {

@@ -1,6 +1,7 @@
 //! Finding the cases in a folder.
 
 use std::ffi::OsStr;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -20,7 +21,7 @@ pub struct Case {
 
 /// The cases below `folder` in natural order. Oddities that stop nothing go to `warn`.
 pub fn find(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<Case>> {
-    let mut paths = walk(folder, warn)?;
+    let mut paths = walk(folder, warn).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| ["in", "out", "ans"].contains(&files::extension(path).as_str()));
     paths.sort_unstable_by(|a, b| without_extension(a).cmp(without_extension(b)).then_with(|| a.cmp(b)));
 
@@ -47,31 +48,23 @@ pub fn find(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<Case>> {
 }
 
 /// Every file below `folder` that is not hidden, through links. A missing folder has none.
-pub fn walk(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<PathBuf>> {
-    if !folder.try_exists().reading(folder)? {
-        return Ok(Vec::new());
-    }
+pub fn walk(folder: &Path, warn: &dyn Fn(&str)) -> impl Iterator<Item = Result<PathBuf>> {
     let is_wanted = |entry: &DirEntry| entry.depth() == 0 || !is_hidden(entry.file_name());
-    let mut paths = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted) {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
-            Ok(_) => {}
-            Err(error) => {
-                let path = error.path().unwrap_or(folder).to_owned();
-                match error.into_io_error() {
-                    // An editor's lock is a hidden link to nowhere.
-                    _ if path != folder && path.file_name().is_some_and(is_hidden) => {}
-                    None => warn(&format!(
-                        "{} links back to a folder above it, and is skipped",
-                        files::shown(&path)
-                    )),
-                    Some(error) => return Err(error).reading(&path),
-                }
-            }
+    WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted).filter_map(move |entry| {
+        let error = match entry {
+            Ok(entry) => return entry.file_type().is_file().then(|| Ok(entry.into_path())),
+            Err(error) => error,
+        };
+        let path = error.path().unwrap_or(folder).to_owned();
+        match error.into_io_error() {
+            Some(error) if path == folder && error.kind() == ErrorKind::NotFound => {}
+            // An editor's lock is a hidden link to nowhere.
+            _ if path != folder && path.file_name().is_some_and(is_hidden) => {}
+            None => warn(&format!("{} links back to a folder above it, and is skipped", files::shown(&path))),
+            Some(error) => return Some(Err(error).reading(&path)),
         }
-    }
-    Ok(paths)
+        None
+    })
 }
 
 pub fn is_hidden(name: &OsStr) -> bool {

@@ -5,7 +5,9 @@ mod config;
 mod failures;
 mod manifest;
 mod problem;
+pub mod scaffold;
 mod settings;
+pub mod shelf;
 mod site;
 
 pub use cases::Case;
@@ -118,7 +120,12 @@ impl Workspace {
     /// Brings problems/Cargo.toml into step with `problems`, and returns a builder for them.
     /// Each change is described to `tell`.
     pub fn builder(&self, problems: &[Problem], tell: &dyn Fn(&str)) -> Result<Builder<'_>> {
-        let package = if self.has_config { manifest::sync(self, problems, tell)? } else { None };
+        if !self.has_config {
+            return Ok(self.bare_builder());
+        }
+        // Whatever the user's own .gitignore says. A cache that cannot be written shows soon enough.
+        let _ = files::create(&self.cache().join(".gitignore"), "*\n");
+        let package = manifest::sync(self, problems, tell)?;
         Ok(Builder { package, ..self.bare_builder() })
     }
 

@@ -52,6 +52,7 @@ pub enum Role {
 
 impl Role {
     pub const ALL: [Self; 4] = [Self::Generator, Self::Validator, Self::Checker, Self::Interactor];
+    pub const JURY: [Self; 2] = [Self::Checker, Self::Interactor];
 
     /// The name of its file, without the extension.
     pub fn stem(self) -> &'static str {
@@ -154,6 +155,11 @@ impl Problem {
             );
         }
         Ok(())
+    }
+
+    /// Whether a checker or an interactor decides, so that a case needs no answer.
+    pub fn has_jury(&self) -> bool {
+        Role::JURY.iter().any(|role| self.helpers.contains_key(role))
     }
 
     /// Every source file, each with the name of its solution or role.

@@ -1,0 +1,163 @@
+//! `judge add`.
+
+mod helpers;
+mod intake;
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::Status;
+use crate::files::{self, About};
+use crate::report::{hints, placed, terminal};
+use crate::workspace::shelf::{self, Placed, Shelf, Text};
+use crate::workspace::{Problem, Role, Workspace};
+use helpers::Helpers;
+use intake::Intake;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge add maze                                  paste the input, then the expected output
+  judge add maze edge/walls --edit
+  judge add maze --input big.txt --output big-answer.txt
+  echo '1 1 0' | judge add maze --from brute
+  judge add maze --generate 10 --size 50";
+
+/// Add a case by paste, pipe, file or editor, or many from the generator
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The problem that gets it
+    problem: String,
+    /// Such as `big` or `edge/1`; with --generate, a folder [default: the next free number]
+    name: Option<String>,
+    /// The input; `-` is stdin [default: stdin]
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// The expected output; `-` is stdin [default: asked for on a terminal, else none]
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Take the expected output from this solution [default with --generate: brute]
+    #[arg(long, value_name = "SOLUTION", conflicts_with = "output")]
+    from: Option<String>,
+    /// Write in $EDITOR what no other flag gives
+    #[arg(short, long)]
+    edit: bool,
+    /// Add N new inputs from the generator
+    #[arg(long, value_name = "N", conflicts_with_all = ["input", "output", "edit"], value_parser = 1..=100_000)]
+    generate: Option<i64>,
+    /// The SIZE that the generator gets
+    #[arg(long, value_name = "N", default_value = "10", requires = "generate")]
+    size: u64,
+    /// Replace a case of the same name
+    #[arg(long)]
+    force: bool,
+    /// Add the input even if the validator would reject it
+    #[arg(long)]
+    no_validate: bool,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let workspace = Workspace::find()?;
+    let problem = workspace.problem(&args.problem)?;
+    let name = args.name.as_deref().map(|name| name.strip_suffix(".in").unwrap_or(name));
+    name.map(shelf::check_name).transpose()?;
+    let is_interactive = problem.helpers.contains_key(&Role::Interactor);
+    ensure!(
+        args.from.is_none() || !is_interactive,
+        "a solution of an interactive problem writes no answer; leave out --from"
+    );
+    args.from.as_deref().map(|from| problem.solution(from)).transpose()?;
+
+    let placed = match args.generate {
+        Some(count) => {
+            ensure!(problem.helpers.contains_key(&Role::Generator), hints::missing_generator(&problem));
+            let brute = problem.solution("brute").is_ok() && !is_interactive;
+            let helpers = Helpers::build(
+                &workspace,
+                &problem,
+                args.from.as_deref().or(brute.then_some("brute")),
+                args,
+            )?;
+            helpers.generate(name.unwrap_or("gen"), count as usize, args.size)?
+        }
+        None => vec![add_one(&workspace, &problem, name, args)?],
+    };
+    terminal::print(&placed::render(&placed))?;
+    Ok(Status::Passed)
+}
+
+fn add_one(workspace: &Workspace, problem: &Problem, name: Option<&str>, args: &Args) -> Result<Placed> {
+    let check_free = |shelf: &Shelf| match name {
+        Some(name) if !args.force && !shelf.is_free(name, None) => {
+            Err(anyhow!("{} has a case `{name}` already; --force replaces it", problem.name))
+        }
+        _ => Ok(()),
+    };
+    // Asked before the user types anything, and again once the folder is ours.
+    check_free(&Shelf::open(&problem.cases)?)?;
+    let (input, given_answer) = take_texts(problem, args)?;
+
+    let store = || {
+        let helpers = Helpers::build(workspace, problem, args.from.as_deref(), args)?;
+        helpers.validate(&input)?;
+        let computed = helpers.answer(&input)?;
+        let answer = computed.as_ref().or(given_answer.as_ref());
+        let mut shelf = Shelf::open(&problem.cases)?;
+        check_free(&shelf)?;
+        let placed = match name {
+            Some(name) => shelf.put(name, &input, answer).map(|()| Placed::Added(name.into()))?,
+            None => shelf.offer(shelf::numbered(""), &input, answer)?,
+        };
+        if let Placed::Contradicts(twin) = &placed {
+            bail!(
+                "case `{twin}` has this input with another answer; `judge add {} {twin} --force` replaces it",
+                problem.name
+            );
+        }
+        if answer.is_none() && !problem.has_jury() {
+            terminal::note("it has no expected output, so it will be run and shown, but not checked");
+        }
+        Ok(placed)
+    };
+    store().inspect_err(|_| {
+        let is_from_file = |path: &Option<PathBuf>| path.as_deref().is_some_and(|path| path.is_file());
+        let typed =
+            [("unsaved.in", Some(&input), &args.input), ("unsaved.out", given_answer.as_ref(), &args.output)];
+        for (name, text, _) in typed.into_iter().filter(|(_, _, path)| !is_from_file(path)) {
+            text.into_iter().for_each(|text| keep(workspace, name, text));
+        }
+    })
+}
+
+fn take_texts(problem: &Problem, args: &Args) -> Result<(Text, Option<Text>)> {
+    let asked = || if args.edit { Intake::Editor } else { Intake::Stdin };
+    let can_ask = args.edit || (io::stdin().is_terminal() && !problem.has_jury());
+    let input_from = args.input.as_deref().map_or_else(asked, Intake::named);
+    let answer_from =
+        args.output.as_deref().map(Intake::named).or((can_ask && args.from.is_none()).then(asked));
+    if let (Intake::Stdin, Some(Intake::Stdin), false) =
+        (&input_from, &answer_from, io::stdin().is_terminal())
+    {
+        bail!("the input and the expected output cannot both come from one pipe; give a file for one");
+    }
+    let input = input_from.take("input")?;
+    ensure!(
+        input.size > 0 || args.input.is_some(),
+        "the input is empty; `--input /dev/null` adds such a case"
+    );
+    let answer = answer_from.map(|from| from.take("expected output")).transpose()?;
+    Ok((input, answer.filter(|answer| answer.size > 0 || args.output.is_some())))
+}
+
+/// What was typed or piped exists nowhere else.
+fn keep(workspace: &Workspace, name: &str, text: &Text) {
+    let path = workspace.cache().join(name);
+    let saved = std::fs::create_dir_all(workspace.cache()).and_then(|()| File::create(&path)).writing(&path);
+    match saved.and_then(|mut file| io::copy(&mut text.file()?, &mut file).writing(&path)) {
+        Ok(_) => terminal::note(&format!("the text is kept in {}", files::shown(&path))),
+        Err(error) => terminal::warn(&format!("{error:#}")),
+    }
+}

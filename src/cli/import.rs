@@ -1,0 +1,41 @@
+//! `judge import`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::Status;
+use crate::report::{placed, terminal};
+use crate::workspace::Workspace;
+use crate::{files, import, text};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge import maze ~/Downloads/tests.zip
+  judge import maze ../old/test";
+
+const MOST_LISTED: usize = 10;
+
+/// Add the cases in a folder or a zip, as sites and tools lay them out
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The problem that gets them
+    problem: String,
+    /// A folder or a zip, with at most 250,000 files and 4 GiB of cases
+    path: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let problem = Workspace::find()?.problem(&args.problem)?;
+    let imported = import::cases(&problem, &args.path, &terminal::warn)?;
+    for (file, lack) in imported.unpaired.iter().take(MOST_LISTED) {
+        terminal::warn(&format!("could not pair {file}: {lack}"));
+    }
+    if let more @ 1.. = imported.unpaired.len().saturating_sub(MOST_LISTED) {
+        terminal::warn(&format!("could not pair {}", text::counted(more, "more file")));
+    }
+    ensure!(!imported.placed.is_empty(), "found no case in {}", files::shown(&args.path));
+    terminal::print(&placed::render(&imported.placed))?;
+    Ok(Status::Passed)
+}

@@ -1,0 +1,27 @@
+//! `judge init`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Status;
+use crate::files::{self, About};
+use crate::report::terminal;
+use crate::workspace::scaffold;
+
+/// Make a workspace, or add what one lacks; nothing is overwritten
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  judge init contests && cd contests")]
+pub struct Args {
+    /// Where the workspace goes
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let created = scaffold::init(&std::path::absolute(&args.dir).writing(&args.dir)?)?;
+    let lines: String = created.iter().map(|path| format!("created {}\n", files::shown(path))).collect();
+    terminal::print(if created.is_empty() { "the workspace is complete already\n" } else { &lines })?;
+    terminal::note("`judge new NAME` makes a problem, and `judge listen` receives one from the browser");
+    Ok(Status::Passed)
+}

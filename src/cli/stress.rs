@@ -1,0 +1,216 @@
+//! `judge stress`.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Context, Result, ensure};
+
+use super::Status;
+use super::options::{Invocation, Jobs, Overrides, check_stack, own_name};
+use crate::files;
+use crate::limits::{Size, Time};
+use crate::report::terminal::{self, GREEN, RED, paint};
+use crate::report::{Progress, Verbosity, failure, hints};
+use crate::run::{Engine, Outcome};
+use crate::stress::{Finding, Programs, Rig, Search};
+use crate::text::{self, counted, visible};
+use crate::verdict::Verdict;
+use crate::workspace::shelf::{self, Placed, Shelf, Text};
+use crate::workspace::{Problem, Role, Workspace};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge stress maze
+  judge stress word-ladder --solution pairwise --max-size 5000 --duration 2m";
+
+/// Find a small input on which the solver fails, and save it as a case
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A problem with a generator, and a brute, a checker or an interactor
+    problem: String,
+    /// Test this solution
+    #[arg(long, value_name = "NAME", default_value = "main")]
+    solution: String,
+    /// The first seed; the same one gives the same finding [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    runs: Option<u64>,
+    /// Stop after this long [default: 30s, unless --runs is given]
+    #[arg(long, value_name = "TIME")]
+    duration: Option<Time>,
+    /// The largest SIZE that the generator gets
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u64).range(1..))]
+    max_size: u64,
+    /// Spend at most this long on shrinking
+    #[arg(long, value_name = "TIME", default_value = "20s")]
+    shrink_time: Time,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
+    let workspace = Workspace::find()?;
+    let mut problem = workspace.problem(&args.problem)?;
+    args.overrides.apply(&mut problem)?;
+    let engine = args.jobs.engine(args.overrides.debug)?;
+    let rig = match rig(&engine, &workspace, &problem, &args.solution)? {
+        Ok(rig) => rig,
+        Err(outcome) => {
+            terminal::print(&failure::render(&visible(&problem.name), &outcome, ""))?;
+            return Ok(if outcome.verdict == Verdict::CompileError {
+                Status::Failed
+            } else {
+                Status::Trouble
+            });
+        }
+    };
+
+    let search = args.search();
+    let Some((round, first)) = look(&rig, &search)? else { return Ok(Status::Passed) };
+    let (verdict, origin) = (first.outcome.verdict, format!("`gen {} {}`", first.seed, first.size));
+    let first_size = Size(first.input.len() as u64);
+    let progress =
+        Progress::spinner(&format!("{verdict} on {origin}; shrinking {first_size}"), Verbosity::Normal);
+    let best = rig.shrink(first, args.shrink_time.0, &|found| {
+        progress.say(|| {
+            format!("{verdict} on {origin}; shrunk from {first_size} to {}", Size(found.input.len() as u64))
+        });
+    });
+    drop(progress);
+
+    // Shown even where it cannot be saved.
+    let saved = save(&problem, &best);
+    let (name, path) = saved.as_ref().cloned().unwrap_or_default();
+    let mut report = failure::render(&visible(format!("{}  {name}", problem.name)), &best.outcome, &path);
+    let solution = ["--solution", &args.solution];
+    if saved.is_ok() {
+        let words = [
+            &["test", &problem.name],
+            &solution[..if args.solution == "main" { 0 } else { 2 }],
+            &["--case", &name],
+        ]
+        .concat();
+        let own_flags = ["solution", "seed", "runs", "duration", "max-size", "shrink-time", "jobs", "color"];
+        report += &failure::command_hint("rerun ", &invocation.again(&words, &own_flags));
+    }
+    let (seed, runs) = (search.seed.to_string(), (round + 1).to_string());
+    let words = ["stress", &problem.name, "--seed", &seed, "--runs", &runs];
+    report += &failure::command_hint(
+        "repeat",
+        &invocation.again(&words, &["seed", "runs", "duration", "jobs", "color"]),
+    );
+    let shrunk = match Size(best.input.len() as u64) {
+        size if size == first_size => String::new(),
+        size => format!(", shrunk from {first_size} to {size}"),
+    };
+    terminal::print(&format!(
+        "{report}\n{}: {verdict} in run {runs}, on {origin}{shrunk}\n",
+        paint(RED.bold(), "failed")
+    ))?;
+    saved?;
+    if !problem.helpers.contains_key(&Role::Validator) {
+        terminal::note(&hints::missing_validator(&problem));
+    }
+    engine.interrupt.check()?;
+    Ok(Status::Failed)
+}
+
+impl Args {
+    fn search(&self) -> Search {
+        let random = || SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| u64::from(since.subsec_micros()));
+        let usual = if self.runs.is_some() { Duration::MAX } else { Duration::from_secs(30) };
+        Search {
+            seed: self.seed.unwrap_or_else(random),
+            runs: self.runs.unwrap_or(u64::MAX),
+            duration: self.duration.map_or(usual, |time| time.0),
+            largest_size: self.max_size,
+        }
+    }
+}
+
+/// The inner error is why the solver itself cannot run.
+fn rig<'a>(
+    engine: &'a Engine,
+    workspace: &Workspace,
+    problem: &Problem,
+    solution: &str,
+) -> Result<Result<Rig<'a>, Outcome>> {
+    let mut chosen = problem.narrowed_to(solution)?;
+    ensure!(problem.helpers.contains_key(&Role::Generator), hints::missing_generator(problem));
+    if !problem.helpers.contains_key(&Role::Interactor) {
+        chosen.solutions.extend(problem.solution("brute").ok().cloned());
+    }
+    ensure!(chosen.solutions.len() == 2 || problem.has_jury(), hints::missing_brute(problem));
+    check_stack([problem.settings.limits().memory]);
+
+    let problems = [chosen];
+    let builder = workspace.builder(&problems, &terminal::note)?;
+    let _building = Progress::spinner("building", Verbosity::Normal);
+    let prepared = engine.prepare(&builder, &problems, &Role::ALL, &engine.interrupt)?.remove(0);
+    let generator = prepared.helper(Role::Generator)?.context("there is no generator")?;
+    let (validator, rules) = (prepared.helper(Role::Validator)?, prepared.rules()?);
+    let solver = match prepared.solutions[0].clone() {
+        Ok(solver) => solver,
+        Err(fault) => return Ok(Err(fault.into())),
+    };
+    let brute = prepared.solutions.get(1).cloned().transpose().map_err(|fault| fault.of_helper("brute"))?;
+    Rig::new(engine, Programs { solver, generator, validator, brute }, rules).map(Ok)
+}
+
+/// Searches with a live count, and says so where nothing is found.
+fn look(rig: &Rig, search: &Search) -> Result<Option<(u64, Finding)>> {
+    let (progress, started) = (Progress::spinner("searching", Verbosity::Normal), Instant::now());
+    let (passed, largest) = (AtomicU64::new(0), AtomicU64::new(0));
+    let tally = || {
+        let (runs, size) = (passed.load(Ordering::Relaxed) as usize, largest.load(Ordering::Relaxed));
+        format!("{} from seed {}, at sizes up to {size}", counted(runs, "run"), search.seed)
+    };
+    let found = search.run(rig, &|size| {
+        passed.fetch_add(1, Ordering::Relaxed);
+        largest.fetch_max(size, Ordering::Relaxed);
+        progress.say(tally);
+    });
+    drop(progress);
+    if let Some(size) = rig.brute_ceiling() {
+        terminal::warn(&format!(
+            "the brute goes past its limits at size {size}; from there on, answers were not checked"
+        ));
+    }
+    if let Ok(None) = found {
+        terminal::print(&format!(
+            "{}: {}, in {}\n",
+            paint(GREEN.bold(), "passed"),
+            tally(),
+            Time(started.elapsed())
+        ))?;
+    }
+    found
+}
+
+/// Returns the name of the case, and its path to show.
+fn save(problem: &Problem, finding: &Finding) -> Result<(String, String)> {
+    let (input, answer) =
+        (Text::read(&finding.input[..])?, finding.answer.as_deref().map(Text::read).transpose()?);
+    let mut shelf = Shelf::open(&problem.cases)?;
+    let name = match shelf.offer(shelf::numbered("stress/"), &input, answer.as_ref())? {
+        Placed::Added(name) | Placed::AlreadyThere(name) => name,
+        Placed::Contradicts(name) if problem.has_jury() => name,
+        Placed::Contradicts(name) => {
+            let check = text::command_line(
+                &["test", &problem.name, "--solution", "brute", "--case", &name].map(String::from),
+            );
+            terminal::warn(&format!(
+                "case `{name}` has this input and another answer than the brute's; see `{} {check}`",
+                own_name()
+            ));
+            name
+        }
+    };
+    let path = files::shown(&shelf.input_path(&name));
+    Ok((name, path))
+}

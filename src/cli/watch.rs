@@ -1,0 +1,99 @@
+//! `judge test --watch`.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc;
+
+use anyhow::Result;
+
+use super::test::Test;
+use super::{Status, complain};
+use crate::cancel::Cancelled;
+use crate::report::terminal::{self, DIM, paint};
+use crate::run::Suite;
+use crate::watch::{Affected, Watcher};
+use crate::workspace::{Problem, Workspace};
+
+pub fn run(test: &Test) -> Result<Status> {
+    let mut watcher = Watcher::new(&test.load()?.0)?;
+    let mut pending = Affected::everything();
+    loop {
+        pending = match load(test, &mut watcher, &pending) {
+            Ok((_, problems)) if problems.is_empty() => next_change(test, &mut watcher)?,
+            Ok((workspace, problems)) => round(test, &mut watcher, (&workspace, problems), pending)?,
+            Err(error) => {
+                clear_screen()?;
+                complain(&error);
+                say_waiting();
+                pending.add(next_change(test, &mut watcher)?);
+                pending
+            }
+        };
+    }
+}
+
+fn load(test: &Test, watcher: &mut Watcher, pending: &Affected) -> Result<(Workspace, Vec<Problem>)> {
+    let (workspace, mut problems) = test.load()?;
+    // Before the watcher looks, so that it knows the judge's own change to the manifest for what it is.
+    let synced = workspace.builder(&problems, &terminal::note).map(drop);
+    watcher.follow(&workspace, &problems)?;
+    synced?;
+    problems.retain(|problem| pending.includes(&problem.name));
+    Ok((workspace, problems))
+}
+
+/// Judges until the next change, and returns what has to be judged then.
+fn round(
+    test: &Test,
+    watcher: &mut Watcher,
+    (workspace, problems): (&Workspace, Vec<Problem>),
+    pending: Affected,
+) -> Result<Affected> {
+    clear_screen()?;
+    let cancel = test.engine.interrupt.child();
+    let (sender, built_from) = mpsc::channel();
+    std::thread::scope(|scope| {
+        let run = scope.spawn(|| {
+            let tell = |suite: &Suite| drop(sender.send((suite.problem.clone(), suite.inputs())));
+            match test.judge(workspace, problems, &tell, &cancel) {
+                Err(error) if error.is::<Cancelled>() => return false,
+                Err(error) => drop(complain(&error)),
+                Ok(_) => {}
+            }
+            say_waiting();
+            true
+        });
+        let change = loop {
+            let followed = built_from
+                .try_iter()
+                .try_for_each(|(problem, inputs)| watcher.follow_files(&problem, inputs.into_iter()));
+            match followed.and_then(|()| Ok(test.engine.interrupt.check()?)).map(|()| watcher.poll()) {
+                Ok(change) if change.is_empty() => {}
+                change => break change,
+            }
+        };
+        cancel.set();
+        let (finished, mut change) = (run.join().unwrap_or(true), change?);
+        if !finished {
+            change.add(pending);
+        }
+        Ok(change)
+    })
+}
+
+fn next_change(test: &Test, watcher: &mut Watcher) -> Result<Affected> {
+    loop {
+        test.engine.interrupt.check()?;
+        let change = watcher.poll();
+        if !change.is_empty() {
+            return Ok(change);
+        }
+    }
+}
+
+fn clear_screen() -> io::Result<()> {
+    if io::stdout().is_terminal() { terminal::print_raw(b"\x1b[H\x1b[2J") } else { Ok(()) }
+}
+
+fn say_waiting() {
+    terminal::eprint(&format!("{}\n", paint(DIM, "watching for changes; Ctrl-C ends it")));
+}

@@ -1,0 +1,147 @@
+//! A folder or a zip, as a list of files.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
+
+use crate::files::{self, About};
+use crate::limits::{GIB, Size};
+use crate::workspace::cases;
+use crate::workspace::shelf::{LARGEST_FILE, Text};
+
+const MOST_FILES: usize = 250_000;
+const LARGEST_TOTAL: u64 = 4 * GIB;
+
+pub struct Source {
+    path: PathBuf,
+    archive: Option<ZipArchive<FileReader>>,
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    /// Relative, with `/` between its parts.
+    name: String,
+    size: u64,
+    place: Place,
+}
+
+enum Place {
+    OnDisk(PathBuf),
+    InArchive(ZipArchiveEntryWayfinder, CompressionMethod),
+    /// With what it is instead of a readable file.
+    Unusable(&'static str),
+}
+
+impl Source {
+    pub fn open(path: &Path, warn: &dyn Fn(&str)) -> Result<Self> {
+        let path = path.canonicalize().reading(path)?;
+        if path.is_dir() {
+            return Ok(Self { entries: list_folder(&path, warn)?, archive: None, path });
+        }
+        let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
+        let archive =
+            ZipArchive::from_file(File::open(&path).reading(&path)?, &mut buffer).map_err(|_| {
+                anyhow::anyhow!("{} is neither a folder nor a whole zip file", files::shown(&path))
+            })?;
+        let entries = list_archive(&archive, &mut buffer)
+            .with_context(|| format!("{} is refused", files::shown(&path)))?;
+        Ok(Self { path, archive: Some(archive), entries })
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.entries.iter().map(|entry| entry.name.as_str()).collect()
+    }
+
+    /// Refuses, before anything is written, what could not be read to the end.
+    pub fn vet(&self, wanted: impl Iterator<Item = usize>) -> Result<()> {
+        let (mut total, whole) = (0, files::shown(&self.path));
+        for Entry { name, size, place } in wanted.map(|index| &self.entries[index]) {
+            if let Place::Unusable(reason) = place {
+                bail!("{whole} is refused: {name} {reason}");
+            }
+            ensure!(*size <= LARGEST_FILE, "{whole} is refused: {name} is over {}", Size(LARGEST_FILE));
+            total += size;
+            ensure!(
+                total <= LARGEST_TOTAL,
+                "{whole} is refused: its cases come to over {}",
+                Size(LARGEST_TOTAL)
+            );
+        }
+        Ok(())
+    }
+
+    pub fn read(&self, index: usize) -> Result<Text> {
+        let Entry { name, size, place } = &self.entries[index];
+        let text = match (place, &self.archive) {
+            (Place::OnDisk(path), _) => return Text::open(path),
+            (&Place::InArchive(wayfinder, method), Some(archive)) => {
+                archive.get_entry(wayfinder).map_err(Into::into).and_then(|entry| {
+                    let unpacked: Box<dyn Read> = match method {
+                        CompressionMethod::DEFLATE => {
+                            Box::new(flate2::read::DeflateDecoder::new(entry.reader()))
+                        }
+                        _ => Box::new(entry.reader()),
+                    };
+                    // A size that was understated fails the check, and is not unpacked any further.
+                    Text::read(entry.verifying_reader(unpacked.take(size + 1)))
+                })
+            }
+            _ => bail!("{name} cannot be read"),
+        };
+        text.with_context(|| format!("cannot unpack {name} from {}", files::shown(&self.path)))
+    }
+}
+
+fn list_folder(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for path in cases::walk(folder, warn) {
+        let path = path?;
+        ensure!(
+            entries.len() < MOST_FILES,
+            "{} is refused: it has over {MOST_FILES} files",
+            files::shown(folder)
+        );
+        entries.push(Entry {
+            name: path.strip_prefix(folder)?.to_string_lossy().into_owned(),
+            size: path.metadata().reading(&path)?.len(),
+            place: match path.canonicalize().reading(&path)?.starts_with(folder) {
+                true => Place::OnDisk(path),
+                false => Place::Unusable("is a link that points outside it"),
+            },
+        });
+    }
+    Ok(entries)
+}
+
+fn list_archive(archive: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry>> {
+    let (mut listing, mut entries) = (archive.entries(buffer), Vec::new());
+    let mut count = 0;
+    while let Some(entry) = listing.next_entry()? {
+        count += 1;
+        ensure!(count.max(archive.entries_hint()) <= MOST_FILES as u64, "it has over {MOST_FILES} entries");
+        let name = String::from_utf8_lossy(entry.file_path().as_ref()).replace('\\', "/");
+        let is_absolute = name.starts_with('/') || name.as_bytes().get(1) == Some(&b':');
+        ensure!(!is_absolute && name.split('/').all(|part| part != ".."), "{name} points outside the folder");
+        let parts: Vec<&str> = name.split('/').filter(|part| !["", "."].contains(part)).collect();
+        if name.ends_with('/') || parts.iter().any(|part| cases::is_hidden(part.as_ref())) {
+            continue;
+        }
+        let place = match entry.compression_method() {
+            _ if entry.mode().is_symlink() => {
+                Place::Unusable("is a link; unpack the archive and import the folder")
+            }
+            _ if entry.flags().is_encrypted() => {
+                Place::Unusable("is encrypted; unpack the archive and import the folder")
+            }
+            method @ (CompressionMethod::STORE | CompressionMethod::DEFLATE) => {
+                Place::InArchive(entry.wayfinder(), method)
+            }
+            _ => Place::Unusable("is not packed with deflate; unpack the archive and import the folder"),
+        };
+        entries.push(Entry { name: parts.join("/"), size: entry.uncompressed_size_hint(), place });
+    }
+    Ok(entries)
+}

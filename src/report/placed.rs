@@ -1,0 +1,27 @@
+//! What became of cases that were offered to a problem.
+
+use crate::text::{counted, visible};
+use crate::workspace::shelf::Placed;
+
+const MOST_NAMED: usize = 8;
+
+pub fn render(placed: &[Placed]) -> String {
+    let mut groups = [
+        ("added", Vec::new()),
+        ("already there", Vec::new()),
+        ("kept as it was, though the answer differs", Vec::new()),
+    ];
+    for one in placed {
+        match one {
+            Placed::Added(name) => groups[0].1.push(name),
+            Placed::AlreadyThere(name) => groups[1].1.push(name),
+            Placed::Contradicts(name) => groups[2].1.push(name),
+        }
+    }
+    let line = |(fate, names): &(&str, Vec<&String>)| {
+        let listed: Vec<String> = names.iter().take(MOST_NAMED).map(visible).collect();
+        let more = if names.len() > MOST_NAMED { ", …" } else { "" };
+        format!("{} {fate}: {}{more}\n", counted(names.len(), "case"), listed.join(", "))
+    };
+    groups.iter().filter(|(_, names)| !names.is_empty()).map(line).collect()
+}

@@ -1,0 +1,56 @@
+//! Looking for an input on which a solver fails, and then for the smallest one.
+
+mod edits;
+mod race;
+mod rig;
+mod shrink;
+
+pub use rig::{Finding, Programs, Rig};
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use race::first_hit;
+
+/// So many rounds go to each of the sizes up to `SMALL`, before any larger one is tried.
+const ROUNDS_PER_SMALL_SIZE: u64 = 20;
+pub const SMALL: u64 = 10;
+
+pub struct Search {
+    pub seed: u64,
+    pub runs: u64,
+    pub duration: Duration,
+    pub largest_size: u64,
+}
+
+impl Search {
+    /// The seed and the size of a round. They depend on nothing else, so neither does the finding.
+    fn arguments(&self, round: u64) -> (u64, u64) {
+        let size = match round.checked_sub(SMALL * ROUNDS_PER_SMALL_SIZE) {
+            None => 1 + round / ROUNDS_PER_SMALL_SIZE,
+            // Every eighth round climbs towards the largest size, and starts over from there.
+            Some(later) if later % 8 == 7 => {
+                let steps = (self.largest_size as f64 / SMALL as f64).log(1.25).ceil().max(1.0) as u64;
+                (SMALL as f64 * 1.25f64.powi((later / 8 % steps + 1) as i32)).ceil() as u64
+            }
+            Some(later) => 2 + later % 23,
+        };
+        (self.seed.wrapping_add(round), size.min(self.largest_size))
+    }
+
+    /// The first round that fails, and its number. `passed` is called after each round that does not.
+    pub fn run(&self, rig: &Rig, passed: &(dyn Fn(u64) + Sync)) -> Result<Option<(u64, Finding)>> {
+        let started = Instant::now();
+        let rounds = (0..self.runs).take_while(|_| started.elapsed() < self.duration);
+        first_hit(rounds, |round| {
+            let (seed, size) = self.arguments(round);
+            // A generator that is wrong is mostly wrong from the start; a failing input is always validated.
+            let finding = rig.try_round(seed, size, round < 2 * ROUNDS_PER_SMALL_SIZE)?;
+            if finding.is_none() {
+                passed(size);
+            }
+            Ok(finding.map(|finding| (round, finding)))
+        })
+    }
+}

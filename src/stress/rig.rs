@@ -1,0 +1,155 @@
+//! One input put through the brute and the solver, with each fault laid at the right door.
+
+use std::fs::File;
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Context, Result, anyhow, bail};
+use tempfile::TempDir;
+
+use super::SMALL;
+use crate::cancel::Cancel;
+use crate::files::{self, About};
+use crate::program::Program;
+use crate::run::{Engine, Outcome, Rules, Trial};
+use crate::verdict::{Fault, Verdict};
+use crate::workspace::Case;
+
+pub struct Programs {
+    pub solver: Program,
+    pub generator: Program,
+    pub validator: Option<Program>,
+    pub brute: Option<Program>,
+}
+
+/// A legal input on which the solver fails.
+pub struct Finding {
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
+    pub outcome: Outcome,
+    /// The generator's arguments for the input that it came from.
+    pub seed: u64,
+    pub size: u64,
+}
+
+pub struct Rig<'a> {
+    engine: &'a Engine,
+    pub(super) programs: Programs,
+    pub(super) rules: Arc<Rules>,
+    folder: TempDir,
+    /// From this size on the brute is out of its depth, and only crashes and limits are looked for.
+    brute_ceiling: AtomicU64,
+}
+
+impl<'a> Rig<'a> {
+    pub fn new(engine: &'a Engine, programs: Programs, rules: Rules) -> Result<Self> {
+        let folder = TempDir::with_prefix("judge-stress-").context("cannot make a temporary folder")?;
+        engine.expect_runs(usize::MAX);
+        Ok(Self { engine, programs, rules: Arc::new(rules), folder, brute_ceiling: AtomicU64::new(u64::MAX) })
+    }
+
+    pub fn brute_ceiling(&self) -> Option<u64> {
+        Some(self.brute_ceiling.load(Ordering::Relaxed)).filter(|&size| size < u64::MAX)
+    }
+
+    pub(super) fn interrupt(&self) -> &Cancel {
+        &self.engine.interrupt
+    }
+
+    pub(super) fn try_round(&self, seed: u64, size: u64, always_validate: bool) -> Result<Option<Finding>> {
+        let cancel = self.interrupt();
+        let attempt = || {
+            let input = self.generate(seed, size, cancel)?.map_err(|fault| fault.of_helper("gen"))?;
+            let judged = self.judge(&input, (seed, size), cancel);
+            if (always_validate || !matches!(judged, Ok(None)))
+                && let Err(reason) = self.validate(&input, cancel)?
+            {
+                bail!("the generator is at fault: the validator rejects its input: {reason}");
+            }
+            judged
+        };
+        attempt().with_context(|| format!("on `gen {seed} {size}`"))
+    }
+
+    pub(super) fn generate(&self, seed: u64, size: u64, cancel: &Cancel) -> Result<Result<Vec<u8>, Fault>> {
+        let mut clean = Vec::new();
+        Ok(match self.engine.generate(&self.programs.generator, seed, size, cancel)? {
+            Ok(printed) => Ok(files::copy_clean(&printed[..], &mut clean).map(|()| clean)?),
+            Err(fault) => Err(fault),
+        })
+    }
+
+    /// Passes anything where there is no validator.
+    pub(super) fn validate(&self, input: &[u8], cancel: &Cancel) -> Result<Result<(), String>> {
+        let Some(validator) = &self.programs.validator else { return Ok(Ok(())) };
+        self.engine.validate(validator, &overwrite(&self.own_file("in"), input)?, cancel)
+    }
+
+    /// `Err` where the brute or the jury fails.
+    pub(super) fn judge(
+        &self,
+        input: &[u8],
+        (seed, size): (u64, u64),
+        cancel: &Cancel,
+    ) -> Result<Option<Finding>> {
+        let mut case = Case { name: String::new(), input: self.own_file("in"), answer: None };
+        let answer = self.answer(&overwrite(&case.input, input)?, size, cancel)?;
+        if let Some(answer) = &answer {
+            overwrite(case.answer.insert(self.own_file("out")), answer)?;
+        }
+        let mut rules = self.rules.clone();
+        if answer.is_none() && self.programs.brute.is_some() {
+            // A checker that is used to having an answer cannot do without.
+            Arc::make_mut(&mut rules).checker = None;
+        }
+        let outcome =
+            self.engine.judge(&self.programs.solver, &Trial { case, rules, urgent: false }, cancel)?;
+        if outcome.verdict == Verdict::JudgeError {
+            return Err(anyhow!("{}", outcome.message.unwrap_or_default()));
+        }
+        Ok(outcome.verdict.is_failure().then(|| Finding {
+            input: input.to_vec(),
+            answer,
+            outcome,
+            seed,
+            size,
+        }))
+    }
+
+    fn answer(&self, input: &File, size: u64, cancel: &Cancel) -> Result<Option<Vec<u8>>> {
+        let brute =
+            self.programs.brute.as_ref().filter(|_| size < self.brute_ceiling.load(Ordering::Relaxed));
+        let (Some(brute), mut answer) = (brute, Vec::new()) else { return Ok(None) };
+        let limits =
+            crate::limits::Limits { output: self.rules.limits.output, ..self.rules.limits.for_reference() };
+        match self.engine.produce(brute, &limits, (Some(input), &mut answer), cancel)? {
+            Ok(()) => Ok(Some(answer)),
+            Err(fault)
+                if size > SMALL && matches!(fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) =>
+            {
+                self.brute_ceiling.fetch_min(size, Ordering::Relaxed);
+                Ok(None)
+            }
+            Err(fault) => Err(fault.of_helper("brute")),
+        }
+    }
+
+    fn own_file(&self, extension: &str) -> PathBuf {
+        self.folder
+            .path()
+            .join(format!("{}.{extension}", rayon::current_thread_index().unwrap_or(usize::MAX)))
+    }
+}
+
+/// Reuses the file's pages: truncating it first would have ext4 write it to disk every round.
+fn overwrite(path: &Path, contents: &[u8]) -> Result<File> {
+    let write = || {
+        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        file.write_all(contents)?;
+        file.set_len(contents.len() as u64)?;
+        file.rewind().map(|()| file)
+    };
+    write().writing(path)
+}
