@@ -1,6 +1,7 @@
 //! A rectangle of cells, each with four neighbours.
 
 use crate::marks::{Marks, Trail};
+use std::convert::TryFrom; // Not in the prelude of edition 2015, which DOMjudge compiles.
 use std::ops::{Index, IndexMut};
 
 /// A place in a [`Grid`], good for every grid of the same size. Four bytes.
@@ -46,7 +47,7 @@ impl<T> Grid<T> {
         T: Clone,
     {
         let count = rows.saturating_add(2).saturating_mul(columns.saturating_add(2));
-        assert!(u32::try_from(count).is_ok(), "a grid of {rows} x {columns} is too large");
+        assert!(u32::try_from(count).is_ok(), "a grid of {} x {} is too large", rows, columns);
         Self { rows, columns, values: vec![value; count] }
     }
 
@@ -59,7 +60,7 @@ impl<T> Grid<T> {
     /// assert_eq!(grid.row_mut(1), [0, 0, 7]);
     /// ```
     pub fn cell(&self, row: usize, column: usize) -> Cell {
-        assert!(row < self.rows && column < self.columns, "({row}, {column}) is outside the grid");
+        assert!(row < self.rows && column < self.columns, "({}, {}) is outside the grid", row, column);
         Cell((self.row_start(row) + column) as u32)
     }
 
@@ -84,7 +85,7 @@ impl<T> Grid<T> {
     /// assert_eq!(grid[grid.cell(1, 2)], b'B');
     /// ```
     pub fn row_mut(&mut self, row: usize) -> &mut [T] {
-        assert!(row < self.rows, "row {row} is outside the grid");
+        assert!(row < self.rows, "row {} is outside the grid", row);
         let start = self.row_start(row);
         &mut self.values[start..start + self.columns]
     }

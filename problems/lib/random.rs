@@ -38,7 +38,7 @@ impl Rng {
     /// assert_eq!(Rng::new(1).between(5, 5), 5);
     /// ```
     pub fn between(&mut self, low: usize, high: usize) -> usize {
-        assert!(low <= high, "no number is between {low} and {high}");
+        assert!(low <= high, "no number is between {} and {}", low, high);
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let bits = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

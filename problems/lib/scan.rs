@@ -1,5 +1,6 @@
 //! Reading tokens, with errors that say what was expected and where.
 
+use std::convert::TryFrom; // Not in the prelude of edition 2015, which DOMjudge compiles.
 use std::fmt::{self, Debug, Display};
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::RangeInclusive;
@@ -59,6 +60,11 @@ impl<R: Read> Scanner<R> {
         what: impl Display,
         parse: impl FnOnce(&[u8]) -> Option<T>,
     ) -> Result<T, Error> {
+        // The cells of a grid are tokens of one byte, and need no loop.
+        if let Some(&[b' ', byte @ b'!'..=b'~', b' ']) = self.line.get(self.at..self.at + 3) {
+            self.at += 2;
+            return parse(&[byte]).ok_or_else(|| self.unexpected(&what, self.at - 1));
+        }
         let mut start = self.pass();
         while start == self.at {
             if !self.may_cross() || !self.read_line()? {

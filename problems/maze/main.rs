@@ -11,9 +11,10 @@ fn main() -> Result<(), Error> {
     let mut maze = Grid::new(rows, columns, Tile::WALL);
     for row in 0..rows {
         for tile in maze.row_mut(row) {
-            let is_wall =
-                input.token("0 or 1", |token| matches!(token, b"0" | b"1").then(|| token == b"1"))?;
-            *tile = if is_wall { Tile::WALL } else { Tile::OPEN };
+            *tile = input.token("0 or 1", |token| match token {
+                &[digit] => [Tile::OPEN, Tile::WALL].get(usize::from(digit.wrapping_sub(b'0'))).copied(),
+                _ => None,
+            })?;
         }
     }
     input.end()?;

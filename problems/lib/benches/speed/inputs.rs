@@ -34,14 +34,15 @@ pub fn labyrinth(walls: &[Vec<bool>]) -> String {
     Map { walls: walls.to_vec(), a: (0, 0), b: (walls.len() - 1, walls.len() - 1) }.to_string()
 }
 
-/// `count` words, each one letter off a random earlier one, as LeetCode's test box holds them.
-/// The ladder runs between the two that were made last.
-pub fn words(count: usize, length: usize) -> String {
+/// `count` words, as LeetCode's test box holds them, with a ladder from the first made to the last. In a `bush`
+/// each is one letter off any earlier word; in a `chain`, off the one before, so that a search meets them all.
+pub fn words(shape: &str, count: usize, length: usize) -> String {
     let mut rng = Rng::new(1);
     let mut words = vec![vec![b'a'; length]];
     let mut seen: HashSet<_> = words.iter().cloned().collect();
     while words.len() < count {
-        let mut word = words[rng.below(words.len())].clone();
+        let parent = if shape == "chain" { words.len() - 1 } else { rng.below(words.len()) };
+        let mut word = words[parent].clone();
         word[rng.below(length)] = b'a' + rng.below(26) as u8;
         if seen.insert(word.clone()) {
             words.push(word);
@@ -49,7 +50,7 @@ pub fn words(count: usize, length: usize) -> String {
     }
     let mut words: Vec<_> =
         words.iter().map(|word| format!("\"{}\"", String::from_utf8_lossy(word))).collect();
-    let ends = words[count - 2..].join("\n");
+    let ends = format!("{}\n{}", words[0], words[count - 1]);
     rng.shuffle(&mut words);
     format!("{ends}\n[{}]\n", words.join(","))
 }

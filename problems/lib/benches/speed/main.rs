@@ -45,7 +45,8 @@ fn approaches(files: &[String]) -> Result<(), Error> {
         let mut commands =
             [floor.as_path(), WORD_LADDER.as_ref(), ON_THE_FLY.as_ref(), GRAPH.as_ref()].map(Command::new);
         let answer = answer(&mut commands[1..], &input)?;
-        let ms = race(&mut commands, &input)?;
+        // Whatever follows a slow run starts on cold caches, so the two quick programs take turns apart.
+        let ms = [race(&mut commands[..2], &input)?, race(&mut commands[2..], &input)?].concat();
         let pairwise = if has_python && name == "random.in" {
             let mut python = Command::new("python3");
             python.arg(root.join("word-ladder/solutions/pairwise.py"));
@@ -64,17 +65,17 @@ fn approaches(files: &[String]) -> Result<(), Error> {
 
 fn long_lists() -> Result<(), Error> {
     println!("\nword-ladder past its limits");
-    println!("  words  letters  answer        ms  ns/letter     MiB");
-    for (count, length) in [(5000, 10), (50_000, 10), (500_000, 10), (5000, 30), (50_000, 30), (500_000, 30)]
-    {
-        let input = save(inputs::words(count, length))?;
-        let answer = answer(
-            &mut [WORD_LADDER, ON_THE_FLY].map(Command::new)[..if count > 50_000 { 1 } else { 2 }],
-            &input,
-        )?;
-        let ms = race(&mut [Command::new(WORD_LADDER)], &input)?[0];
-        let each = ms * 1e6 / (count * length) as f64;
-        println!("{count:7} {length:8} {answer:>7} {ms:9.1} {each:10.1} {:>7}", memory(WORD_LADDER, &input));
+    println!("shape  letters   words  answer        ms  ns/letter     MiB");
+    for (shape, length) in [("bush", 10), ("bush", 30), ("chain", 10), ("chain", 30)] {
+        for count in [5000, 50_000, 500_000] {
+            let input = save(inputs::words(shape, count, length))?;
+            let mut commands = [WORD_LADDER, ON_THE_FLY].map(Command::new);
+            // On the longest lists the second opinion alone would take as long as the rest of the benchmark.
+            let answer = answer(&mut commands[..if count > 50_000 { 1 } else { 2 }], &input)?;
+            let ms = race(&mut commands[..1], &input)?[0];
+            let (each, memory) = (ms * 1e6 / (count * length) as f64, memory(WORD_LADDER, &input));
+            println!("{shape:6} {length:7} {count:7} {answer:>7} {ms:9.1} {each:10.1} {memory:>7}");
+        }
     }
     Ok(())
 }

@@ -24,7 +24,8 @@ pub fn compile(compiler: &str, flags: &[&str], source: &str, name: &str) -> Resu
 
 /// The wall time of one run, in milliseconds.
 pub fn once(command: &mut Command, input: &Path) -> Result<f64, Error> {
-    command.stdin(File::open(input)?).stdout(Stdio::null());
+    // Cargo's library path slows every start alike, which would flatter the ratios.
+    command.env_remove("LD_LIBRARY_PATH").stdin(File::open(input)?).stdout(Stdio::null());
     let start = Instant::now();
     match command.status()? {
         status if status.success() => Ok(start.elapsed().as_secs_f64() * 1000.0),
@@ -32,12 +33,12 @@ pub fn once(command: &mut Command, input: &Path) -> Result<f64, Error> {
     }
 }
 
-/// Each command's least wall time, in milliseconds. They take turns for two seconds and at least three rounds,
+/// Each command's least wall time, in milliseconds. They take turns for two seconds and at least nine rounds,
 /// so that other load on the machine hits all alike.
 pub fn race(commands: &mut [Command], input: &Path) -> Result<Vec<f64>, Error> {
     let mut least = vec![f64::INFINITY; commands.len()];
     let (began, mut rounds) = (Instant::now(), 0);
-    while rounds < 3 || began.elapsed() < Duration::from_secs(2) {
+    while rounds < 9 || began.elapsed() < Duration::from_secs(2) {
         for (command, least) in commands.iter_mut().zip(&mut least) {
             *least = least.min(once(command, input)?);
         }

@@ -44,11 +44,12 @@ fn errors_say_what_and_where() {
         input.integer("y", 1..=9)?;
         input.end()
     }
-    let errors: [(&[u8], &str); 9] = [
+    let errors: [(&[u8], &str); 10] = [
         (b"", "line 1: expected x (1 to 9), found the end of the input"),
         (b"1\n", "line 1: expected y (1 to 9), found the end of the input"),
         (b"1\r\n10\r\n", r#"line 2: expected y (1 to 9), found "10""#),
         (b"1\n\n2", "line 2: expected y (1 to 9), found the end of the line"),
+        (b"1\n x 2", r#"line 2: expected y (1 to 9), found "x""#),
         (b"1 2", r#"line 1: expected the end of the line, found "2""#),
         (b"1\n2\n\n3", r#"line 4: expected the end of the input, found "3""#),
         (b"\x1b[2J", r#"line 1: expected x (1 to 9), found "\u{1b}[2J""#),
