@@ -12,6 +12,7 @@ mod fuzz;
 mod import;
 mod limits;
 mod loopback;
+mod package;
 #[allow(unsafe_code)]
 mod process;
 mod program;

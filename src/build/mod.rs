@@ -64,6 +64,15 @@ pub struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// The error says what is missing, and how to get it.
+    pub fn check_installed(&self, language: &Language) -> Result<()> {
+        let commands = [&language.tool, &language.compile, &language.run].into_iter().flatten();
+        let mut names = commands.filter_map(|words| words.0.first()).filter(|name| !name.contains('{'));
+        names.try_for_each(|name| {
+            tool::program(vec![name.into()], &self.root, language.install.as_deref()).map(drop)
+        })
+    }
+
     /// Builds in parallel whatever has changed. The results are in the order of `sources`.
     pub fn build(
         &self,
@@ -85,9 +94,7 @@ impl Builder<'_> {
         };
         let (packaged, singles) = rayon::join(
             || [false, true].map(with_cargo),
-            || {
-                sources.par_iter().filter(|source| bin_of(source).is_none()).map(alone).collect::<Vec<_>>()
-            },
+            || sources.par_iter().filter(|source| bin_of(source).is_none()).map(alone).collect::<Vec<_>>(),
         );
         cancel.check()?;
         let mut singles = singles.into_iter();

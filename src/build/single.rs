@@ -90,6 +90,10 @@ impl<'a> Job<'a> {
         {
             self.values.insert(name, vec![folder.join(file).into()]);
         }
+        self.values
+            .entry("{class-source}")
+            .or_default()
+            .extend(self.source.companions.iter().map(Into::into));
     }
 
     fn compile(&mut self, compile: &Words) -> Result<Option<Fault>> {

@@ -39,8 +39,8 @@ pub fn fault_of_run(program: &Program, ended: &Ended, limits: &Limits) -> Option
 }
 
 /// How a checker, an interactor or another of the problem's own programs went wrong, in a few words.
-pub fn trouble(ended: &Ended) -> String {
-    let fault = fault_of_run(&Program::default(), ended, &Limits::JURY);
+pub fn trouble(ended: &Ended, limits: &Limits) -> String {
+    let fault = fault_of_run(&Program::default(), ended, limits);
     fault.map_or_else(|| ended.facts.exit.to_string(), |fault| fault.message)
 }
 

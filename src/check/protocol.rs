@@ -9,6 +9,7 @@ use std::str::FromStr;
 use anyhow::Result;
 
 use crate::files::About;
+use crate::limits::Limits;
 use crate::process::{Ended, Exit};
 use crate::text;
 use crate::verdict::{Fault, Verdict};
@@ -58,7 +59,7 @@ impl Protocol {
     }
 
     /// `None` where it accepted. `role` is "checker" or "interactor".
-    pub fn ruling(self, role: &str, ended: &Ended, files: &JuryFiles) -> Option<Fault> {
+    pub fn ruling(self, role: &str, (ended, limits): (&Ended, &Limits), files: &JuryFiles) -> Option<Fault> {
         let code = match ended.facts.exit {
             exit if ended.facts.stop.is_none() && exit == self.approval() => return None,
             Exit::Code(code) if ended.facts.stop.is_none() => Some(code),
@@ -68,7 +69,7 @@ impl Protocol {
         let message = match (self, code) {
             // Python and Java exit with 1 on an uncaught exception, which testlib reads as WA.
             (Self::Testlib, Some(1)) if shows_exception(&ended.stderr) => {
-                return failed(&super::trouble(ended));
+                return failed(&super::trouble(ended, limits));
             }
             (Self::Testlib, Some(1 | 2 | 4 | 8)) => ended.stderr.clone(),
             (Self::Testlib, Some(7)) => {
@@ -81,7 +82,7 @@ impl Protocol {
             (Self::Kattis, Some(0)) => {
                 return failed("exit status 0, where the Kattis protocol wants 42 or 43");
             }
-            _ => return failed(&super::trouble(ended)),
+            _ => return failed(&super::trouble(ended, limits)),
         };
         Some(Verdict::WrongAnswer.because(match message.trim() {
             "" => format!("the {role} rejected it without a message"),

@@ -12,6 +12,7 @@ mod run;
 mod select;
 mod stress;
 mod test;
+mod verify;
 mod watch;
 
 use std::ffi::OsString;
@@ -53,6 +54,7 @@ enum Command {
     Import(import::Args),
     Listen(listen::Args),
     Stress(stress::Args),
+    Verify(verify::Args),
     Completions(completions::Args),
 }
 
@@ -99,6 +101,7 @@ fn dispatch() -> Result<Status> {
         Command::Import(args) => import::run(&args),
         Command::Listen(args) => listen::run(&args),
         Command::Stress(args) => stress::run(&args, &invocation),
+        Command::Verify(args) => verify::run(&args),
         Command::Completions(args) => completions::run(&args, Cli::command()),
     }
 }

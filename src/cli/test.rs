@@ -98,9 +98,10 @@ impl Test<'_> {
         suites.iter_mut().zip(&failures).for_each(|(suite, failures)| put_failures_first(suite, failures));
         suites.iter().for_each(built);
 
-        let mut reporter = Reporter::new(style, &suites, started);
+        let plan: Vec<Scores> = suites.iter().map(Scores::blank).collect();
+        let mut reporter = Reporter::new(style, &plan, started);
         let haste = if self.args.fail_fast { Haste::FailFast } else { Haste::RunEverything };
-        let scores = self.engine.run(&suites, haste, &mut |event| reporter.observe(event), cancel);
+        let scores = self.engine.run(plan, haste, &mut |event| reporter.observe(event), cancel);
         let remembered =
             scores.iter().zip(&mut failures).try_for_each(|(scores, failures)| remember(scores, failures));
         cancel.check()?;

@@ -27,7 +27,7 @@ pub fn label(suite: &Suite, entrant: &Entrant) -> String {
 }
 
 impl Columns {
-    pub fn fitting(suites: &[Suite], verbosity: Verbosity) -> Self {
+    pub fn fitting(suites: &[&Suite], verbosity: Verbosity) -> Self {
         let labels =
             suites.iter().flat_map(|suite| suite.entrants.iter().map(|one| width_of(&label(suite, one))));
         let trials =
@@ -120,7 +120,7 @@ pub fn against_expectation(row: Row) -> Option<String> {
     let meant = row.entrant.expectation.verdicts();
     match row.standing() {
         Standing::AsExpected if row.verdict()?.is_failure() => Some(paint(GREEN, "as expected")),
-        Standing::Failed if meant != [Verdict::Accepted] => {
+        Standing::Failed if !row.entrant.expectation.is_to_pass() => {
             Some(paint(RED, format!("expected {}", either(&meant))))
         }
         _ => None,

@@ -14,12 +14,21 @@ const MOST_ROWS: usize = 30;
 
 pub fn render(scores: &Scores, verbosity: Verbosity) -> String {
     let rows: Vec<Row> = scores.rows().collect();
+    if rows.is_empty() {
+        return String::new();
+    }
     let across = |head: String, cell: &dyn Fn(Row) -> Option<String>| -> Vec<String> {
         std::iter::once(head).chain(rows.iter().map(|&row| cell(row).unwrap_or_default())).collect()
     };
     let mut table = Table::default();
     let title = paint(BOLD, visible(&scores.suite.problem));
-    table.0.push(across(title, &|row| Some(paint(BOLD, visible(&row.entrant.name)))));
+    // A package's submissions are `folder/name`, which takes less room as two lines.
+    if rows.iter().any(|row| row.entrant.name.contains('/')) {
+        table.0.push(across(String::new(), &|row| {
+            Some(paint(DIM, visible(row.entrant.name.split_once('/')?.0)))
+        }));
+    }
+    table.0.push(across(title, &|row| Some(paint(BOLD, visible(row.entrant.name.rsplit('/').next()?)))));
 
     let shown = cases_to_show(&rows, scores.suite.trials.len(), verbosity);
     for &trial in &shown {

@@ -6,6 +6,7 @@ pub mod hints;
 mod json;
 mod junit;
 mod line;
+pub mod margin;
 mod matrix;
 pub mod placed;
 mod progress;
@@ -62,15 +63,16 @@ pub struct Reporter {
 
 impl Reporter {
     /// `started` is when the user began to wait.
-    pub fn new(style: Style, suites: &[Suite], started: Instant) -> Self {
+    pub fn new(style: Style, plan: &[Scores], started: Instant) -> Self {
+        let suites: Vec<&Suite> = plan.iter().map(|scores| scores.suite).collect();
         let runs = |suite: &Suite| {
             suite.trials.len() * suite.entrants.iter().filter(|one| one.program.is_ok()).count()
         };
-        let progress = Progress::bar(suites.iter().map(runs).sum(), style.verbosity);
+        let progress = Progress::bar(suites.iter().copied().map(runs).sum(), style.verbosity);
         Self {
             style,
             progress,
-            columns: line::Columns::fitting(suites, style.verbosity),
+            columns: line::Columns::fitting(&suites, style.verbosity),
             started,
             written: Ok(()),
         }
@@ -79,10 +81,15 @@ impl Reporter {
     pub fn observe(&mut self, event: Event) {
         match event {
             Event::Judged { problem, surprising } => self.progress.advance(problem, surprising),
-            Event::Finished(scores) if self.style.format == Format::Human && self.written.is_ok() => {
-                self.written = self.progress.suspend(|| terminal::print(&self.overview(scores)));
-            }
+            Event::Finished(scores) if self.style.format == Format::Human => self.add(&self.overview(scores)),
             Event::Finished(_) => {}
+        }
+    }
+
+    /// Prints `text` among the results, where they are for a person.
+    pub fn add(&mut self, text: &str) {
+        if self.style.format == Format::Human && self.written.is_ok() {
+            self.written = self.progress.suspend(|| terminal::print(text));
         }
     }
 

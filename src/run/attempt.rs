@@ -66,7 +66,7 @@ impl Attempt<'_> {
 
     fn run(&self, desk: &mut Desk) -> Result<Findings> {
         let mut output = Spool::new(desk.launcher.scratch("output"));
-        let (budget, sink) = (Budget::from(&desk.limits), (&mut output as _, desk.limits.output_given(0)));
+        let (budget, sink) = (self.trial.rules.budget(), (&mut output as _, desk.limits.output_given(0)));
         let ended =
             desk.launcher.run(self.solver, Some(budget), Some(&desk.input.file), sink, self.cancel)?;
         let (mut fault, mut difference) = (fault_of_run(self.solver, &ended, &desk.limits), None);
@@ -88,14 +88,19 @@ impl Attempt<'_> {
     }
 
     fn check(&self, desk: &mut Desk, checker: &Program, output: &Path) -> Result<Option<Fault>> {
-        let protocol = self.trial.rules.protocol;
+        let rules = &self.trial.rules;
         let files = jury_files(&desk.input, &desk.answer, output, desk.launcher);
         let checker = self.called(checker, &files)?;
         let stdin = File::open(output).reading(output)?;
         let sink = (&mut io::sink() as _, u64::MAX);
-        let ended =
-            desk.launcher.run(&checker, Some((&Limits::JURY).into()), Some(&stdin), sink, self.cancel)?;
-        Ok(protocol.ruling("checker", &ended, &files))
+        let ended = desk.launcher.run(
+            &checker,
+            Some((&rules.jury_limits).into()),
+            Some(&stdin),
+            sink,
+            self.cancel,
+        )?;
+        Ok(rules.protocol.ruling("checker", (&ended, &rules.jury_limits), &files))
     }
 
     fn interact(
@@ -108,9 +113,9 @@ impl Attempt<'_> {
         let result = desk.launcher.scratch("result");
         fs::write(&result, "").writing(&result)?;
         let files = jury_files(&desk.input, &desk.answer, &result, desk.launcher);
-        let ours = Budget::from(&desk.limits);
+        let ours = rules.budget();
         // When both wait, the solver has to be the one that runs out of patience first.
-        let theirs = Budget::from(&desk.limits.for_reference());
+        let theirs = Budget::from(&rules.jury_limits);
         let conversation = Conversation {
             solver: (self.solver, ours),
             interactor: (
@@ -128,7 +133,7 @@ impl Attempt<'_> {
         let talk =
             conversation.hold([desk.launcher, &mut *self.launchers.lease()?], &mut listen, self.cancel)?;
 
-        let ruling = rules.protocol.ruling("interactor", &talk.interactor, &files);
+        let ruling = rules.protocol.ruling("interactor", (&talk.interactor, &rules.jury_limits), &files);
         let mut fault = blame(&talk, fault_of_run(self.solver, &talk.solver, &desk.limits), ruling);
         if let (None, Some(checker)) = (&fault, &rules.checker) {
             fault = self.check(desk, checker, &result)?;
@@ -144,7 +149,7 @@ impl Attempt<'_> {
 
     fn called(&self, jury: &Program, files: &JuryFiles) -> Result<Program> {
         let rules = &self.trial.rules;
-        Ok(jury.clone().with_args(rules.protocol.prepare(files)?).with_args(&rules.jury_flags))
+        Ok(jury.clone().with_args(rules.protocol.prepare(files)?).with_args(&rules.jury_args))
     }
 }
 

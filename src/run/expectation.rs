@@ -40,6 +40,10 @@ impl Expectation {
         }])
     }
 
+    pub fn is_to_pass(&self) -> bool {
+        self.verdicts() == [Verdict::Accepted]
+    }
+
     pub fn permits(&self, case: Option<usize>, verdict: Verdict) -> bool {
         self.0.iter().all(|promise| !promise.covers(case) || promise.permitted.contains(&verdict))
     }

@@ -14,6 +14,9 @@ use crate::program::Program;
 use crate::text;
 use crate::verdict::Fault;
 
+/// A workspace's validator may follow either convention.
+pub const VALIDATOR_APPROVALS: [i32; 2] = [0, 42];
+
 impl Engine {
     /// Runs `program` for its output. The inner error is its own fault.
     pub fn produce(
@@ -41,15 +44,23 @@ impl Engine {
         Ok(self.produce(&generator, &limits, (None, &mut input), cancel)?.map(|()| input))
     }
 
-    /// The inner error says why `input` is illegal.
-    pub fn validate(&self, validator: &Program, input: &File, cancel: &Cancel) -> Result<Result<(), String>> {
+    /// The inner error says why `input` is illegal. `approvals` are the exit statuses that say it is legal.
+    pub fn validate(
+        &self,
+        validator: &Program,
+        approvals: &[i32],
+        input: &File,
+        cancel: &Cancel,
+    ) -> Result<Result<(), String>> {
         let ended = self.run_helper(validator, &Limits::JURY, (Some(input), &mut io::sink()), cancel)?;
         Ok(match ended.facts.exit {
-            _ if ended.facts.stop.is_some() => bail!("the validator failed: {}", trouble(&ended)),
-            Exit::Code(0 | 42) => Ok(()),
+            _ if ended.facts.stop.is_some() => {
+                bail!("the validator failed: {}", trouble(&ended, &Limits::JURY))
+            }
+            Exit::Code(code) if approvals.contains(&code) => Ok(()),
             // A failed `assert` aborts, and is the plainest way to reject.
             Exit::Signal(signal) if signal != libc::SIGABRT => {
-                bail!("the validator failed: {}", trouble(&ended))
+                bail!("the validator failed: {}", trouble(&ended, &Limits::JURY))
             }
             exit if ended.stderr.trim().is_empty() => Err(exit.to_string()),
             _ => Err(text::shortened(ended.stderr.trim(), 1000)),

@@ -11,6 +11,7 @@ mod suite;
 mod transcript;
 
 pub use expectation::{Expectation, Promise};
+pub use helpers::VALIDATOR_APPROVALS;
 pub use outcome::{Evidence, Outcome};
 pub use schedule::{Event, Haste};
 pub use suite::{Entrant, Row, Rules, Scores, Standing, Suite, Trial};
@@ -95,6 +96,7 @@ impl Engine {
         cancel: &Cancel,
     ) -> Result<Outcome, Cancelled> {
         cancel.check()?;
+        let solver = &solver.clone().with_args(&trial.rules.solver_args);
         Attempt { launchers: &self.launchers, solver, trial, cancel }.make(overhear).or_else(|error| {
             cancel.check()?;
             Ok(Verdict::JudgeError.because(format!("{error:#}")).into())

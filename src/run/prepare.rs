@@ -77,13 +77,8 @@ impl Prepared<'_> {
     fn plain_rules(&self) -> Rules {
         let settings = &self.problem.settings;
         Rules {
-            limits: settings.limits(),
-            comparison: settings.comparison(),
-            checker: None,
-            interactor: None,
             protocol: settings.protocol.unwrap_or_default(),
-            jury_flags: Vec::new(),
-            verbatim: false,
+            ..Rules::plain(settings.limits(), settings.comparison())
         }
     }
 

@@ -17,10 +17,11 @@ pub enum Haste {
     RunEverything,
     /// The first surprise ends the whole run.
     FailFast,
-    /// An entrant stops once it has broken a promise, or has failed in all the ways it promised to.
+    /// An entrant stops once it is clear whether it keeps its promises.
     UntilSettled,
 }
 
+#[derive(Clone, Copy)]
 pub enum Event<'a> {
     Judged {
         problem: &'a str,
@@ -31,37 +32,31 @@ pub enum Event<'a> {
 }
 
 /// Places of a suite, an entrant and a trial.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Slot(usize, usize, usize);
 
 impl Engine {
-    /// Once `cancel` is set, returns what was judged until then.
+    /// Fills in the outcomes that `scores` lack. Once `cancel` is set, returns what was judged until then.
     pub fn run<'a>(
         &self,
-        suites: &'a [Suite],
+        scores: Vec<Scores<'a>>,
         haste: Haste,
         observe: &mut (dyn FnMut(Event) + Send),
         cancel: &Cancel,
     ) -> Vec<Scores<'a>> {
-        let stop = cancel.child();
-        let mut board = Board::new(suites, haste, observe);
-        if haste == Haste::FailFast
-            && board.scores.iter().flat_map(Scores::rows).any(|row| row.surprises().count() > 0)
-        {
-            stop.set();
-        }
+        let suites: Vec<&Suite> = scores.iter().map(|scores| scores.suite).collect();
+        let mut board = Board::new(scores, haste, observe, cancel.child());
         self.expect_runs(board.queue.len());
         board.announce(false);
         let board = Mutex::new(board);
         let lock = || board.lock().unwrap_or_else(PoisonError::into_inner);
         rayon::broadcast(|_| {
             loop {
-                let Some(slot @ Slot(suite, entrant, trial)) = lock().next_slot() else { break };
-                let Ok(solver) = &suites[suite].entrants[entrant].program else { continue };
-                let Ok(outcome) = self.judge(solver, &suites[suite].trials[trial], &stop) else { break };
-                if lock().enter(slot, outcome) && haste == Haste::FailFast {
-                    stop.set();
-                }
+                let Some((slot @ Slot(suite, entrant, trial), moot)) = lock().next_slot() else { break };
+                let solver = suites[suite].entrants[entrant].program.as_ref().ok();
+                let outcome =
+                    solver.and_then(|solver| self.judge(solver, &suites[suite].trials[trial], &moot).ok());
+                lock().finish(slot, outcome);
             }
         });
         let mut board = board.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -74,7 +69,10 @@ struct Board<'a, 'o> {
     scores: Vec<Scores<'a>>,
     haste: Haste,
     observe: &'o mut (dyn FnMut(Event) + Send),
+    stop: Cancel,
     queue: std::vec::IntoIter<Slot>,
+    /// Each with the flag that calls it off.
+    under_way: Vec<(Slot, Cancel)>,
     /// By suite: how many slots have still to be dealt with.
     outstanding: Vec<usize>,
     /// By suite and entrant: the trials that have evidence, failures first.
@@ -84,9 +82,14 @@ struct Board<'a, 'o> {
 }
 
 impl<'a, 'o> Board<'a, 'o> {
-    fn new(suites: &'a [Suite], haste: Haste, observe: &'o mut (dyn FnMut(Event) + Send)) -> Self {
+    fn new(
+        scores: Vec<Scores<'a>>,
+        haste: Haste,
+        observe: &'o mut (dyn FnMut(Event) + Send),
+        stop: Cancel,
+    ) -> Self {
         let (mut queue, mut outstanding) = (Vec::new(), Vec::new());
-        for (place, suite) in suites.iter().enumerate() {
+        for (place, Scores { suite, .. }) in scores.iter().enumerate() {
             let before = queue.len();
             for trial in 0..suite.trials.len() {
                 let runnable =
@@ -95,45 +98,60 @@ impl<'a, 'o> Board<'a, 'o> {
             }
             outstanding.push(queue.len() - before);
         }
-        queue.sort_by_key(|&Slot(suite, _, trial)| !suites[suite].trials[trial].urgent);
-        let blank = |suite: &'a Suite| {
-            let row = |_| suite.trials.iter().map(|_| None).collect();
-            Scores { suite, outcomes: suite.entrants.iter().map(row).collect() }
-        };
+        queue.sort_by_key(|&Slot(suite, _, trial)| !scores[suite].suite.trials[trial].urgent);
+        if haste == Haste::FailFast
+            && scores.iter().flat_map(Scores::rows).any(|row| row.surprises().count() > 0)
+        {
+            stop.set();
+        }
+        let evidence = scores.iter().map(|scores| vec![BTreeSet::new(); scores.outcomes.len()]).collect();
+        let (queue, under_way) = (queue.into_iter(), Vec::new());
         Self {
-            scores: suites.iter().map(blank).collect(),
+            scores,
             haste,
             observe,
-            queue: queue.into_iter(),
+            stop,
+            queue,
+            under_way,
             outstanding,
-            evidence: suites.iter().map(|suite| vec![BTreeSet::new(); suite.entrants.len()]).collect(),
+            evidence,
             evidence_kept: 0,
             announced: 0,
         }
     }
 
-    fn next_slot(&mut self) -> Option<Slot> {
-        loop {
-            let slot @ Slot(suite, entrant, _) = self.queue.next()?;
-            if self.haste != Haste::UntilSettled || self.settled_at(suite, entrant).is_none() {
-                return Some(slot);
+    fn next_slot(&mut self) -> Option<(Slot, Cancel)> {
+        while !self.stop.is_set() {
+            let slot @ Slot(suite, entrant, trial) = self.queue.next()?;
+            if self.scores[suite].outcomes[entrant][trial].is_none() && !self.is_moot(slot) {
+                self.under_way.push((slot, self.stop.child()));
+                return self.under_way.last().cloned();
             }
             self.close(suite, false);
         }
+        None
     }
 
-    /// The first trial after which the entrant need not go on.
     fn settled_at(&self, suite: usize, entrant: usize) -> Option<usize> {
-        let row = self.scores[suite].rows().nth(entrant)?;
-        let expectation = &row.entrant.expectation;
-        let verdicts = row.results().map(|(trial, outcome)| (trial, outcome.verdict));
-        let is_scoped = expectation.0.iter().any(|promise| promise.scope.is_some());
-        let settles = |&(trial, verdict): &(Option<usize>, Verdict)| {
-            let so_far = verdicts.clone().take_while(|(earlier, _)| *earlier <= trial);
-            !expectation.permits(trial, verdict)
-                || (verdict.is_failure() && !is_scoped && expectation.unmet(so_far).is_none())
-        };
-        verdicts.clone().find(settles)?.0
+        self.scores[suite].rows().nth(entrant).filter(|_| self.haste == Haste::UntilSettled)?.settled_at()
+    }
+
+    fn is_moot(&self, Slot(suite, entrant, trial): Slot) -> bool {
+        self.settled_at(suite, entrant).is_some_and(|last| trial > last)
+    }
+
+    /// There is no outcome where the run was called off.
+    fn finish(&mut self, slot: Slot, outcome: Option<Outcome>) {
+        self.under_way.retain(|(other, _)| *other != slot);
+        if outcome.is_none() && self.stop.is_set() {
+            return;
+        }
+        let surprising = outcome.is_some_and(|outcome| self.enter(slot, outcome));
+        if surprising && self.haste == Haste::FailFast {
+            self.stop.set();
+        }
+        self.under_way.iter().filter(|(other, _)| self.is_moot(*other)).for_each(|(_, moot)| moot.set());
+        self.close(slot.0, surprising);
     }
 
     /// Returns whether the outcome was a surprise.
@@ -152,7 +170,6 @@ impl<'a, 'o> Board<'a, 'o> {
         {
             outcome.evidence = None;
         }
-        self.close(suite, surprising);
         surprising
     }
 
@@ -167,9 +184,7 @@ impl<'a, 'o> Board<'a, 'o> {
             let suite = self.announced;
             for entrant in 0..self.scores[suite].outcomes.len() {
                 // What else was under way when it was settled depends on timing, so it does not count.
-                if let Some(last) =
-                    (self.haste == Haste::UntilSettled).then(|| self.settled_at(suite, entrant)).flatten()
-                {
+                if let Some(last) = self.settled_at(suite, entrant) {
                     self.scores[suite].outcomes[entrant][last + 1..].fill_with(|| None);
                 }
                 self.evidence_kept +=

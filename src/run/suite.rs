@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::{Expectation, Outcome, Promise};
 use crate::check::{Comparison, Protocol};
 use crate::limits::Limits;
+use crate::process::Budget;
 use crate::program::Program;
 use crate::verdict::Verdict;
 use crate::workspace::Case;
@@ -19,12 +20,44 @@ pub struct Rules {
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
     pub protocol: Protocol,
-    /// Further arguments for the checker and the interactor.
-    pub jury_flags: Vec<String>,
+    /// For the checker and the interactor.
+    pub jury_limits: Limits,
+    pub jury_args: Vec<String>,
+    pub solver_args: Vec<String>,
+    /// How many times the time limit a solver may run, so that one can tell by how much it misses.
+    pub overtime: f64,
     /// Whether case files are used byte for byte, with no care for CRLF or a BOM.
     pub verbatim: bool,
 }
 
+impl Rules {
+    pub fn plain(limits: Limits, comparison: Comparison) -> Self {
+        Self {
+            limits,
+            comparison,
+            checker: None,
+            interactor: None,
+            protocol: Protocol::default(),
+            jury_limits: Limits { time: limits.for_reference().time, ..Limits::JURY },
+            jury_args: Vec::new(),
+            solver_args: Vec::new(),
+            overtime: 1.0,
+            verbatim: false,
+        }
+    }
+
+    /// Whether the solver passed the time limit, but by so little that it was not stopped.
+    pub fn is_near_miss(&self, outcome: &Outcome) -> bool {
+        (self.limits.time..self.budget().cpu).contains(&outcome.usage.cpu)
+    }
+
+    pub(super) fn budget(&self) -> Budget {
+        let usual = Budget::from(&self.limits);
+        Budget { cpu: usual.cpu.max(self.limits.time.mul_f64(self.overtime)), ..usual }
+    }
+}
+
+#[derive(Clone)]
 pub struct Trial {
     pub case: Case,
     pub rules: Arc<Rules>,
@@ -65,7 +98,12 @@ pub struct Scores<'a> {
     pub outcomes: Vec<Vec<Option<Outcome>>>,
 }
 
-impl Scores<'_> {
+impl<'a> Scores<'a> {
+    pub fn blank(suite: &'a Suite) -> Self {
+        let row = |_| suite.trials.iter().map(|_| None).collect();
+        Self { suite, outcomes: suite.entrants.iter().map(row).collect() }
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         let pairs = self.suite.entrants.iter().zip(&self.outcomes);
         pairs.map(|(entrant, outcomes)| Row { suite: self.suite, entrant, outcomes })
@@ -116,6 +154,29 @@ impl<'a> Row<'a> {
             .unmet(self.results().map(|(trial, outcome)| (trial, outcome.verdict)))?;
         let mut outcomes = self.outcomes.iter().enumerate();
         outcomes.all(|(index, outcome)| outcome.is_some() || !unmet.covers(Some(index))).then_some(unmet)
+    }
+
+    /// The first trial after which running more could not change how the row stands. A promised TLE
+    /// is taken to settle it too, since every further case may cost the whole limit.
+    pub(super) fn settled_at(self) -> Option<usize> {
+        let promises = &self.entrant.expectation.0;
+        let is_scoped = promises.iter().any(|promise| promise.scope.is_some());
+        let at_run_time =
+            || Verdict::FAILURES.into_iter().filter(|&verdict| verdict != Verdict::CompileError);
+        let anything_goes = at_run_time().all(|verdict| self.entrant.expectation.permits(None, verdict));
+        let settles = |&(trial, outcome): &(Option<usize>, &Outcome)| {
+            let is_conclusive = match (trial, outcome.verdict) {
+                (Some(trial), Verdict::TimeLimit) => !self.suite.trials[trial].rules.is_near_miss(outcome),
+                (_, verdict) => verdict.is_failure() && anything_goes,
+            };
+            let so_far = self
+                .results()
+                .take_while(|(earlier, _)| *earlier <= trial)
+                .map(|(trial, one)| (trial, one.verdict));
+            !self.entrant.expectation.permits(trial, outcome.verdict)
+                || (is_conclusive && !is_scoped && self.entrant.expectation.unmet(so_far).is_none())
+        };
+        self.results().find(settles)?.0
     }
 
     pub fn standing(self) -> Standing {

@@ -13,7 +13,7 @@ use super::SMALL;
 use crate::cancel::Cancel;
 use crate::files::{self, About};
 use crate::program::Program;
-use crate::run::{Engine, Outcome, Rules, Trial};
+use crate::run::{Engine, Outcome, Rules, Trial, VALIDATOR_APPROVALS};
 use crate::verdict::{Fault, Verdict};
 use crate::workspace::Case;
 
@@ -84,7 +84,12 @@ impl<'a> Rig<'a> {
     /// Passes anything where there is no validator.
     pub(super) fn validate(&self, input: &[u8], cancel: &Cancel) -> Result<Result<(), String>> {
         let Some(validator) = &self.programs.validator else { return Ok(Ok(())) };
-        self.engine.validate(validator, &overwrite(&self.own_file("in"), input)?, cancel)
+        self.engine.validate(
+            validator,
+            &VALIDATOR_APPROVALS,
+            &overwrite(&self.own_file("in"), input)?,
+            cancel,
+        )
     }
 
     /// `Err` where the brute or the jury fails.

@@ -10,7 +10,6 @@ use super::edits::Document;
 use super::race::first_hit;
 use super::{Finding, Rig};
 use crate::cancel::Cancel;
-use crate::process::Budget;
 use crate::verdict::Verdict;
 
 /// How many other seeds are tried, and for how many of their failures in a row editing may gain nothing.
@@ -141,17 +140,13 @@ impl Probe<'_> {
         // An input that trips up the validator, the brute or the checker is merely of no use.
         let is_legal = matches!(self.rig.validate(input, &self.cancel), Ok(Ok(())));
         let found = is_legal.then(|| self.rig.judge(input, origin, &self.cancel).ok().flatten()).flatten();
-        let found = found.filter(|found| manner(found) == self.manner && !self.is_borderline(found));
+        // Shrinking a TLE to the very limit would save a case that fails only now and then.
+        let found = found
+            .filter(|found| manner(found) == self.manner && !self.rig.rules.is_near_miss(&found.outcome));
         if found.is_none() {
             self.cancel.check()?;
             tried().insert(digest);
         }
         Ok(found)
-    }
-
-    /// Shrinking a TLE to the very limit would save a case that fails only now and then.
-    fn is_borderline(&self, found: &Finding) -> bool {
-        let limits = &self.rig.rules.limits;
-        (limits.time..Budget::from(limits).cpu).contains(&found.outcome.usage.cpu)
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::Args;
 use crate::program::Program;
 use crate::report::{Progress, Verbosity, terminal};
-use crate::run::Engine;
+use crate::run::{Engine, VALIDATOR_APPROVALS};
 use crate::workspace::shelf::{self, Placed, Shelf, Text};
 use crate::workspace::{Problem, Role, Workspace};
 
@@ -46,7 +46,8 @@ impl<'a> Helpers<'a> {
 
     pub fn validate(&self, input: &Text) -> Result<()> {
         let Some(validator) = &self.validator else { return Ok(()) };
-        let verdict = self.engine.validate(validator, input.file()?, &self.engine.interrupt)?;
+        let verdict =
+            self.engine.validate(validator, &VALIDATOR_APPROVALS, input.file()?, &self.engine.interrupt)?;
         verdict.map_err(|reason| {
             anyhow!("the validator rejects the input: {reason}\n--no-validate adds it all the same")
         })

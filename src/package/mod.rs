@@ -1,0 +1,36 @@
+//! Kattis/ICPC problem packages, in the legacy, 2023-07 and 2025-09 formats. They are only ever read.
+
+mod data;
+mod metadata;
+mod plan;
+mod programs;
+mod promises;
+mod submissions;
+mod timing;
+mod validators;
+mod yaml;
+
+pub use plan::{Plan, Planner};
+pub use timing::Timing;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::files::{self, About};
+
+/// `path` if it is a package, and otherwise the packages directly in it.
+pub fn find(path: &Path) -> Result<Vec<PathBuf>> {
+    let folder = path.canonicalize().reading(path)?;
+    ensure!(folder.is_dir(), "{} is a file; a package has to be unpacked into a folder", files::shown(path));
+    let is_package = |folder: &PathBuf| folder.join(metadata::FILE).is_file();
+    let mut packages = if is_package(&folder) { vec![folder] } else { files::entries(&folder)? };
+    packages.retain(is_package);
+    ensure!(
+        !packages.is_empty(),
+        "neither {} nor a folder in it has a {}",
+        files::shown(path),
+        metadata::FILE
+    );
+    Ok(packages)
+}

@@ -1,0 +1,143 @@
+//! What a submission's folder, and submissions.yaml, promise of it.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail};
+
+use super::yaml::{self, Value};
+use crate::run::{Expectation, Promise};
+use crate::verdict::Verdict;
+
+/// Keys of a rule that are no group of cases.
+const SETTINGS: [&str; 9] = [
+    "language",
+    "entrypoint",
+    "authors",
+    "model_solution",
+    "permitted",
+    "required",
+    "score",
+    "message",
+    "use_for_time_limit",
+];
+
+/// All that is said of one submission.
+#[derive(Default)]
+pub struct Terms {
+    pub promises: Vec<Promise>,
+    /// The cases on which its time bounds the time limit from below.
+    pub lower_bound: BTreeSet<usize>,
+    /// Whether it bounds the time limit from above.
+    pub must_time_out: bool,
+    pub language: Option<String>,
+    pub entrypoint: Option<String>,
+    pub wants_message: bool,
+}
+
+impl Terms {
+    /// `name` is like `accepted/a.cc`, `rules` is submissions.yaml, and `cases` are the names of the cases.
+    pub fn of(name: &str, rules: &Value, cases: &[&str], is_legacy: bool) -> Result<Self> {
+        let folder = name.split('/').next().unwrap_or_default();
+        let mut own = folder_rule(folder, is_legacy);
+        // A rule under the folder's bare name replaces keys of the usual one; all others add to it.
+        own.extend(yaml::entries(&rules[folder]).map(|(key, value)| (key.clone(), value.clone())));
+        let own = Value::Object(own);
+        let others = yaml::entries(rules).filter(|(pattern, _)| *pattern != folder && matches(pattern, name));
+
+        let mut terms = Self::default();
+        for rule in std::iter::once(&own).chain(others.map(|(_, rule)| rule)) {
+            terms.language = rule.get("language").map(yaml::text).or(terms.language);
+            terms.entrypoint = rule.get("entrypoint").map(yaml::text).or(terms.entrypoint);
+            terms.add(rule, None, cases.len())?;
+            for (group, inner) in yaml::entries(rule).filter(|(key, _)| !SETTINGS.contains(&key.as_str())) {
+                let scope: BTreeSet<usize> =
+                    (0..cases.len()).filter(|&case| matches(group, cases[case])).collect();
+                if !inner.is_object() || (scope.is_empty() && inner.get("required").is_some()) {
+                    bail!("`{group}` is neither a key of the format nor a group that has cases");
+                }
+                terms.add(inner, Some(scope), cases.len())?;
+            }
+        }
+        Ok(terms)
+    }
+
+    fn add(&mut self, rule: &Value, scope: Option<BTreeSet<usize>>, cases: usize) -> Result<()> {
+        self.wants_message |= rule.get("message").is_some();
+        let (mut permitted, mut required) =
+            (rule.get("permitted").map(yaml::words), yaml::words(&rule["required"]));
+        let timing = &rule["use_for_time_limit"];
+        if timing == "lower" {
+            permitted.get_or_insert_with(|| ["AC", "WA", "RTE"].map(String::from).into());
+        } else if timing == "upper" && required.is_empty() {
+            required.push("TLE".into());
+        }
+        if permitted.is_none() && required.is_empty() {
+            return Ok(());
+        }
+        let permitted =
+            verdicts(&permitted.unwrap_or_else(|| ["AC", "WA", "TLE", "RTE"].map(String::from).into()))?;
+        let promise = Promise { scope, permitted, required: verdicts(&required)? };
+        if timing != false {
+            self.must_time_out |= promise.required == [Verdict::TimeLimit];
+            if !promise.permitted.contains(&Verdict::TimeLimit) {
+                self.lower_bound.extend((0..cases).filter(|&case| promise.covers(Some(case))));
+            }
+        }
+        self.promises.push(promise);
+        Ok(())
+    }
+
+    pub fn expectation(&self) -> Expectation {
+        Expectation(self.promises.clone())
+    }
+}
+
+/// The folder's meaning, as the rule that submissions.yaml would need for it.
+fn folder_rule(folder: &str, is_legacy: bool) -> serde_json::Map<String, Value> {
+    let (permitted, required) = match (folder, is_legacy) {
+        ("accepted", _) => ("AC", ""),
+        ("wrong_answer", _) => ("AC WA", "WA"),
+        ("time_limit_exceeded", true) => ("AC WA TLE", "TLE"),
+        ("time_limit_exceeded", false) => ("AC TLE", "TLE"),
+        ("run_time_error", true) => ("AC WA TLE RTE", "RTE"),
+        ("run_time_error", false) => ("AC RTE", "RTE"),
+        ("rejected", _) => ("AC WA TLE RTE", "WA TLE RTE"),
+        ("brute_force", _) => ("AC TLE RTE", "TLE RTE"),
+        _ => return Default::default(),
+    };
+    // In the legacy format only the accepted submissions set the limit.
+    let is_timed = !is_legacy || folder != "wrong_answer";
+    let keys = [
+        ("permitted", permitted.into()),
+        ("required", required.into()),
+        ("use_for_time_limit", is_timed.into()),
+    ];
+    keys.into_iter().map(|(key, value): (&str, Value)| (key.to_owned(), value)).collect()
+}
+
+fn verdicts(names: &[String]) -> Result<Vec<Verdict>> {
+    let mut verdicts = Vec::new();
+    for name in names {
+        verdicts.extend_from_slice(match name.as_str() {
+            "AC" => &[Verdict::Accepted],
+            "WA" => &[Verdict::WrongAnswer],
+            "TLE" => &[Verdict::TimeLimit],
+            "RTE" => &[Verdict::RuntimeError, Verdict::MemoryLimit, Verdict::OutputLimit],
+            _ => bail!("`{name}` is not one of AC, WA, TLE, RTE"),
+        });
+    }
+    Ok(verdicts)
+}
+
+/// Whether `pattern`, with `*` and `{a,b}`, matches `path` or a folder above it.
+pub fn matches(pattern: &str, path: &str) -> bool {
+    if let Some((before, rest)) = pattern.rsplit_once('{')
+        && let Some((choices, after)) = rest.split_once('}')
+    {
+        return choices.split(',').any(|choice| matches(&format!("{before}{choice}{after}"), path));
+    }
+    let mut parts = path.split('/');
+    pattern.trim_end_matches('/').split('/').all(|wanted| {
+        parts.next().is_some_and(|part| glob::Pattern::new(wanted).is_ok_and(|wanted| wanted.matches(part)))
+    })
+}

@@ -1,0 +1,35 @@
+//! How much room a package's time limit leaves on either side.
+
+use super::terminal::{DIM, YELLOW, paint};
+use crate::limits::Time;
+use crate::package::Timing;
+use crate::run::Scores;
+use crate::text::visible;
+
+pub fn render(timing: &Timing, scores: &Scores) -> String {
+    let row = |head: &str, text: String| format!("  {}{text}\n", paint(DIM, format!("{head:<18}")));
+    let wish = |is_met: bool, factor: f64, side: &str| match is_met {
+        true => String::new(),
+        false => paint(YELLOW, format!("; the package wants it {factor}x {side} the limit")),
+    };
+    let (accepted, too_slow) = (timing.slowest_accepted(scores), timing.fastest_too_slow(scores));
+    // That far past the limit a submission is stopped, so it would take longer still.
+    let was_stopped = too_slow.is_some_and(|(time, _)| time >= timing.limit.mul_f64(timing.too_slow_factor));
+    let at_least = if was_stopped { "at least " } else { "" };
+
+    let mut lines = row("time limit", format!("{}, from {}", Time(timing.limit), timing.source));
+    if let Some((time, name)) = accepted {
+        let wish =
+            wish(time.mul_f64(timing.accepted_factor) <= timing.limit, timing.accepted_factor, "below");
+        lines += &row("slowest accepted", format!("{}, {}{wish}", Time(time), visible(name)));
+    }
+    if let Some((time, name)) = too_slow {
+        let wish = wish(was_stopped, timing.too_slow_factor, "above");
+        lines += &row("fastest too slow", format!("{at_least}{}, {}{wish}", Time(time), visible(name)));
+    }
+    if let Some(((fast, _), (slow, _))) = accepted.zip(too_slow) {
+        lines +=
+            &row("margin", format!("{at_least}{:.1}x", slow.as_secs_f64() / fast.as_secs_f64().max(1e-6)));
+    }
+    lines + "\n"
+}
