@@ -143,6 +143,26 @@ mod tests {
     }
 
     #[test]
+    fn whatever_parses_is_in_range_and_reads_back() {
+        let mut parsed = 0;
+        for bytes in crate::fuzz::mutants(&["1.5s", "1500 ms", "256MiB", "1e3", "0.5 GB", "-inf"], 20_000) {
+            let text = String::from_utf8_lossy(&bytes);
+            if let Ok(time) = text.parse::<Time>() {
+                let shown = time.to_string().parse::<Time>().unwrap();
+                assert!(shown.0.abs_diff(time.0) <= time.0 / 19, "{text}");
+                parsed += 1;
+            }
+            if let Ok(size) = text.parse::<Size>() {
+                assert!(
+                    size.to_string().parse::<Size>().unwrap().0.abs_diff(size.0) <= size.0 / 19,
+                    "{text}"
+                );
+            }
+        }
+        assert!(parsed > 100, "{parsed}");
+    }
+
+    #[test]
     fn figures_are_short() {
         let time = |us| Time(Duration::from_micros(us)).to_string();
         assert_eq!([time(0), time(640), time(41_200), time(2_000_000)], ["0 ms", "0.6 ms", "41 ms", "2 s"]);

@@ -27,7 +27,9 @@ impl Request {
 
     /// A page can post here, and by rebinding its own host name can read the reply too.
     fn is_from_web_page(&self) -> bool {
-        let foreign_origin = self.header("origin").is_some_and(|origin| !origin.contains("-extension://"));
+        let is_extension =
+            |origin: &str| origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"));
+        let foreign_origin = self.header("origin").is_some_and(|origin| !is_extension(origin));
         let foreign_host = self.header("host").is_some_and(|host| {
             let name = host.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(':').unwrap_or(host);
             !["localhost", "127.0.0.1", "[::1]"].iter().any(|own| own.eq_ignore_ascii_case(name))
@@ -141,4 +143,29 @@ fn parse_head(bytes: &[u8]) -> Result<Option<Request>, Refusal> {
         headers: head.headers.iter().map(owned).collect(),
         body: bytes[end..].to_vec(),
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mangled_request_is_refused_or_whole() {
+        let samples = [
+            "POST / HTTP/1.1\r\nHost: localhost:1\r\nOrigin: moz-extension://a\r\nContent-Length: 7\r\n\r\n{\"a\":1}",
+            "GET /getSubmit HTTP/1.1\r\nHost: [::1]:2\r\nOrigin: https://a.b\r\nTransfer-Encoding: chunked\r\n\r\n",
+        ];
+        let mut served = 0;
+        for request in
+            crate::fuzz::mutants(&samples, 20_000).filter_map(|bytes| read_request(&bytes[..]).ok())
+        {
+            assert_eq!(
+                request.body.len(),
+                request.header("content-length").map_or(0, |text| text.parse().unwrap())
+            );
+            assert!(!request.header("origin").is_some_and(|origin| origin.starts_with("https://")));
+            served += 1;
+        }
+        assert!(served > 100, "{served}");
+    }
 }

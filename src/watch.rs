@@ -34,9 +34,10 @@ impl Affected {
         self.everything || self.problems.contains(problem)
     }
 
-    pub fn add(&mut self, other: Self) {
+    pub fn and(mut self, other: Self) -> Self {
         self.everything |= other.everything;
         self.problems.extend(other.problems);
+        self
     }
 }
 
@@ -151,7 +152,7 @@ impl Watcher {
                 if !change.is_empty() {
                     deadline = std::time::Instant::now() + QUIET;
                 }
-                affected.add(change);
+                affected = affected.and(change);
             }
         }
         affected

@@ -48,7 +48,9 @@ pub fn trouble(ended: &Ended, limits: &Limits) -> String {
 /// `solver` is the fault of its run, and `ruling` what the interactor made of it.
 pub fn blame(talk: &Talk, solver: Option<Fault>, ruling: Option<Fault>) -> Option<Fault> {
     let is_idle = |ended: &Ended| matches!(ended.facts.stop, Some(Stop::Idle { .. }));
-    if ruling.is_some() && (!talk.solver_left_first || is_idle(&talk.interactor)) {
+    // An interactor may run out of time on what a solver that has failed already left behind.
+    let outlasted = talk.interactor.facts.stop == Some(Stop::Cpu);
+    if ruling.is_some() && !outlasted && (!talk.solver_left_first || is_idle(&talk.interactor)) {
         return ruling;
     }
     match solver {

@@ -23,7 +23,7 @@ Examples:
 
 const MOST_FLAWS_SHOWN: usize = 5;
 
-/// Hold every submission of a Kattis/ICPC problem package against the verdict it promises
+/// Check that the submissions of a Kattis/ICPC package get their verdicts
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {
@@ -76,10 +76,10 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut observe = |event: Event| {
         reporter.observe(event);
         if let Event::Finished(scores) = event
-            && let Some(Plan { timing: Some(timing), .. }) = unfinished.next()
+            && let Some(plan) = unfinished.next()
             && style.verbosity > Verbosity::Quiet
         {
-            reporter.add(&margin::render(timing, scores));
+            reporter.add(&margin::render(plan, scores));
         }
     };
     let haste = if args.all_cases { Haste::RunEverything } else { Haste::UntilSettled };

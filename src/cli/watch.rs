@@ -23,9 +23,7 @@ pub fn run(test: &Test) -> Result<Status> {
             Err(error) => {
                 clear_screen()?;
                 complain(&error);
-                say_waiting();
-                pending.add(next_change(test, &mut watcher)?);
-                pending
+                pending.and(wait(test, &mut watcher)?)
             }
         };
     }
@@ -51,7 +49,7 @@ fn round(
     clear_screen()?;
     let cancel = test.engine.interrupt.child();
     let (sender, built_from) = mpsc::channel();
-    std::thread::scope(|scope| {
+    let (finished, change) = std::thread::scope(|scope| {
         let run = scope.spawn(|| {
             let tell = |suite: &Suite| drop(sender.send((suite.problem.clone(), suite.inputs())));
             match test.judge(workspace, problems, &tell, &cancel) {
@@ -59,25 +57,29 @@ fn round(
                 Err(error) => drop(complain(&error)),
                 Ok(_) => {}
             }
-            say_waiting();
             true
         });
-        let change = loop {
-            let followed = built_from
-                .try_iter()
-                .try_for_each(|(problem, inputs)| watcher.follow_files(&problem, inputs.into_iter()));
-            match followed.and_then(|()| Ok(test.engine.interrupt.check()?)).map(|()| watcher.poll()) {
-                Ok(change) if change.is_empty() => {}
-                change => break change,
-            }
-        };
-        cancel.set();
-        let (finished, mut change) = (run.join().unwrap_or(true), change?);
-        if !finished {
-            change.add(pending);
+        let mut change = Affected::default();
+        while change.is_empty() && !run.is_finished() {
+            change = watcher.poll();
         }
-        Ok(change)
+        cancel.set();
+        (run.join().unwrap_or(true), change)
+    });
+    test.engine.interrupt.check()?;
+    built_from
+        .try_iter()
+        .try_for_each(|(problem, inputs)| watcher.follow_files(&problem, inputs.into_iter()))?;
+    Ok(match (finished, change.is_empty()) {
+        (true, true) => wait(test, watcher)?,
+        (true, false) => change,
+        (false, _) => change.and(pending),
     })
+}
+
+fn wait(test: &Test, watcher: &mut Watcher) -> Result<Affected> {
+    terminal::eprint(&format!("{}\n", paint(DIM, "watching for changes; Ctrl-C ends it")));
+    next_change(test, watcher)
 }
 
 fn next_change(test: &Test, watcher: &mut Watcher) -> Result<Affected> {
@@ -92,8 +94,4 @@ fn next_change(test: &Test, watcher: &mut Watcher) -> Result<Affected> {
 
 fn clear_screen() -> io::Result<()> {
     if io::stdout().is_terminal() { terminal::print_raw(b"\x1b[H\x1b[2J") } else { Ok(()) }
-}
-
-fn say_waiting() {
-    terminal::eprint(&format!("{}\n", paint(DIM, "watching for changes; Ctrl-C ends it")));
 }

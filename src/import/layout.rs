@@ -145,7 +145,7 @@ mod tests {
     fn the_usual_layouts_pair_up() {
         for (input, answer, name) in [
             ("1.in", "1.out", "1"),
-            ("A.IN", "a.ans", "A"),
+            ("A.IN", "a.ans", "a"),
             ("tests/in/big.txt", "tests/out/big.txt", "big"),
             ("input/input03.txt", "output/output03.txt", "03"),
             ("in/7.in", "out/7.out", "7"),

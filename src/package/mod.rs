@@ -11,7 +11,6 @@ mod validators;
 mod yaml;
 
 pub use plan::{Plan, Planner};
-pub use timing::Timing;
 
 use std::path::{Path, PathBuf};
 

@@ -27,12 +27,11 @@ pub fn derive(
     let (mut suites, mut places) = (Vec::new(), Vec::new());
     for (place, (entrant, terms)) in open.entrants.iter().zip(terms).enumerate() {
         let Ok(program) = &entrant.program else { continue };
+        // It stops where it breaks a promise, so that one which is too slow costs the open limit only once.
         let mut expectation = Expectation::to_pass();
-        expectation.0[0].permitted.extend(
-            Verdict::FAILURES.iter().filter(|&&verdict| {
-                verdict != Verdict::TimeLimit && entrant.expectation.permits(None, verdict)
-            }),
-        );
+        let is_permitted =
+            |&verdict: &Verdict| verdict != Verdict::TimeLimit && entrant.expectation.permits(None, verdict);
+        expectation.0[0].permitted.extend(Verdict::FAILURES.into_iter().filter(is_permitted));
         let entrants =
             vec![Entrant { name: entrant.name.clone(), program: Ok(program.clone()), expectation }];
         let trials: Vec<Trial> = terms.lower_bound.iter().map(|&case| open.trials[case].clone()).collect();

@@ -68,6 +68,14 @@ impl Conversation<'_> {
             if disapproved || solver.said > self.output_limit {
                 solver.stop();
             }
+            // A flood is not worth hearing out once its source has failed.
+            if (solver_was_deaf || solver.said > self.output_limit)
+                && solver.has_failed()
+                && interactor.facts.is_none()
+            {
+                solver_left_first = true;
+                interactor.stop();
+            }
             if solver.is_done_with(&interactor, self.approval) {
                 solver.stdin = None;
             }
@@ -218,6 +226,10 @@ impl<'a> Party<'a> {
         if !std::mem::replace(&mut self.stopped, true) {
             self.running.stop();
         }
+    }
+
+    fn has_failed(&self) -> bool {
+        self.facts.is_some_and(|facts| !facts.succeeded())
     }
 
     fn is_over(&self) -> bool {

@@ -1,12 +1,15 @@
 //! How much room a package's time limit leaves on either side.
 
-use super::terminal::{DIM, YELLOW, paint};
+use super::terminal::{BOLD, DIM, YELLOW, paint};
 use crate::limits::Time;
-use crate::package::Timing;
+use crate::package::Plan;
 use crate::run::Scores;
-use crate::text::visible;
+use crate::text::{counted, visible};
 
-pub fn render(timing: &Timing, scores: &Scores) -> String {
+pub fn render(plan: &Plan, scores: &Scores) -> String {
+    let Some(timing) = &plan.timing else {
+        return format!("{}  skipped\n\n", paint(BOLD, visible(&plan.suite.problem)));
+    };
     let row = |head: &str, text: String| format!("  {}{text}\n", paint(DIM, format!("{head:<18}")));
     let wish = |is_met: bool, factor: f64, side: &str| match is_met {
         true => String::new(),
@@ -30,6 +33,9 @@ pub fn render(timing: &Timing, scores: &Scores) -> String {
     if let Some(((fast, _), (slow, _))) = accepted.zip(too_slow) {
         lines +=
             &row("margin", format!("{at_least}{:.1}x", slow.as_secs_f64() / fast.as_secs_f64().max(1e-6)));
+    }
+    if !plan.skipped.is_empty() {
+        lines += &row("skipped", counted(plan.skipped.len(), "submission"));
     }
     lines + "\n"
 }

@@ -1,0 +1,116 @@
+use rustix::process::Signal;
+
+use crate::support::{Lab, eventually};
+
+const SUM: &str = "read n; read all; s=0; for x in $all; do s=$((s + x)); done; echo $s";
+
+/// `n`, then n numbers from 1 to 99. The solver runs `bug` on each, as `$x`.
+fn lab(bug: &str) -> Lab {
+    let lab = Lab::workspace();
+    let generator = "n=$(($2 + 4)); echo $n; x=$1; for i in $(seq $n); do x=$(((x * 75 + 74) % 65537)); printf '%d ' $((x % 99 + 1)); done; echo";
+    let validator = "read n && read all && set -- $all && [ $# = $n ] && [ $n -ge 1 ] && for x; do [ $x -ge 1 ] || exit 1; done";
+    lab.write("problems/p/gen.sh", generator)
+        .write("problems/p/validator.sh", validator)
+        .write("problems/p/brute.sh", SUM);
+    lab.write("problems/p/main.sh", SUM.replace("do s=", &format!("do {bug}; s=")));
+    lab
+}
+
+#[test]
+fn the_smallest_failure_is_saved_and_can_be_found_again() {
+    let lab = lab("[ $x -gt 90 ] && x=0");
+    let run = lab.judge("stress p");
+    run.exits(1).says("expected `91`, got `0`").says("judge test p --case stress/1");
+    assert_eq!([lab.read("cases/p/stress/1.in"), lab.read("cases/p/stress/1.out")], ["1\n91\n", "91\n"]);
+    lab.shell(run.stdout.lines().find_map(|line| line.strip_prefix("repeat  ")).unwrap()).exits(1);
+    lab.test("p").gives("WA");
+}
+
+#[test]
+fn a_shrunk_input_fails_in_the_same_way() {
+    let lab = lab("[ $n -lt 3 ] && x=0; [ $x -gt 50 ] && [ $n -ge 3 ] && kill -SEGV $$");
+    lab.judge("stress p --seed 1").exits(1).says("SIGSEGV");
+    let mut numbers: Vec<u32> =
+        lab.read("cases/p/stress/1.in").split_whitespace().map(|word| word.parse().unwrap()).collect();
+    numbers.sort_unstable();
+    assert_eq!(numbers, [1, 1, 3, 51]);
+}
+
+#[test]
+fn limits_are_found_too() {
+    for (deed, verdict) in [("spin 60000", "TLE"), ("fill 100", "MLE")] {
+        let lab = lab(&format!("[ $n -gt 5 ] && {} {deed}", crate::support::rogue()));
+        lab.judge("stress p --seed 1 --time-limit 300ms --memory-limit 32 --shrink-time 1")
+            .exits(1)
+            .says(&format!("{verdict} in run 21"));
+    }
+}
+
+#[test]
+fn the_finding_does_not_depend_on_the_number_of_jobs() {
+    let finding = |jobs: usize| {
+        let lab = lab("[ $x = 42 ] && x=0");
+        std::fs::remove_file(lab.path("problems/p/validator.sh")).unwrap();
+        let run = lab.judge(&format!("stress p --seed 5 -j {jobs} --shrink-time 10m"));
+        (run.exits(1).says("validator.py").stdout.clone(), lab.read("cases/p/stress/1.in"))
+    };
+    assert_eq!(finding(1), finding(7));
+}
+
+#[test]
+fn a_right_solver_passes_and_leaves_no_case() {
+    let lab = lab("true");
+    lab.judge("stress p --runs 30").exits(0).says("30 runs");
+    lab.judge("stress p --duration 300ms").exits(0);
+    assert!(lab.files("cases").is_empty());
+}
+
+#[test]
+fn a_helpers_fault_is_never_the_solvers() {
+    for (helper, script, complaint) in [
+        ("gen", "exit 3", "`gen` did not run cleanly"),
+        ("gen", "echo 2; echo 1", "the generator is at fault"),
+        ("brute", "kill -ABRT $$", "`brute` did not run cleanly"),
+        ("validator", "kill -SEGV $$", "the validator failed"),
+        ("checker", "exit 3", "the checker failed"),
+    ] {
+        let lab = lab("x=0");
+        lab.write(&format!("problems/p/{helper}.sh"), script)
+            .judge("stress p --seed 4")
+            .exits(2)
+            .says(complaint)
+            .says("`gen 4 1`");
+        assert!(lab.files("cases").is_empty());
+    }
+    for helper in ["gen", "brute"] {
+        let lab = lab("x=0");
+        std::fs::remove_file(lab.path(&format!("problems/p/{helper}.sh"))).unwrap();
+        lab.judge("stress p").exits(2).says(&format!("for example problems/p/{helper}.py"));
+    }
+}
+
+#[test]
+fn a_checker_or_an_interactor_can_stand_in_for_the_brute() {
+    for (role, script) in
+        [("checker", "[ $(cat \"$2\") != 0 ]"), ("interactor", "cat \"$1\"; read sum; [ $sum != 0 ]")]
+    {
+        let lab = lab("x=0");
+        std::fs::remove_file(lab.path("problems/p/brute.sh")).unwrap();
+        lab.write(&format!("problems/p/{role}.sh"), script).judge("stress p").exits(1);
+        assert_eq!(
+            (lab.files("cases/p"), lab.read("cases/p/stress/1.in")),
+            (vec!["stress/1.in".into()], "1\n1\n".into())
+        );
+    }
+}
+
+#[test]
+fn an_interrupt_keeps_the_best_so_far() {
+    let lab = lab("x=0");
+    let stall =
+        format!("read n; [ $n -ge 5 ] || {{ touch '{}'; sleep 300; }}", lab.path("shrinking").display());
+    let mut judge = lab.write("problems/p/validator.sh", stall).start("stress p --shrink-time 10m");
+    assert!(eventually(|| lab.path("shrinking").exists()));
+    assert_eq!(judge.end_with(Signal::INT), Some(130));
+    lab.test("p").gives("WA");
+}

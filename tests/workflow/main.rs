@@ -1,0 +1,18 @@
+//! From an empty folder to a running test: init, new, add, import, listen and watch.
+
+mod add;
+mod import;
+mod listen;
+mod scaffold;
+#[path = "../support/mod.rs"]
+mod support;
+mod watch;
+
+use support::Lab;
+
+/// A workspace with the problem `p`, whose solver copies its input.
+fn lab() -> Lab {
+    let lab = Lab::workspace();
+    lab.write("problems/p/main.sh", "cat");
+    lab
+}
