@@ -1,0 +1,3 @@
+pub mod include;
+pub mod rust;
+pub mod source;

@@ -1,0 +1,144 @@
+//! What attributes say about code: that it is a test, documentation, or a setting of its crate.
+
+use std::ops::Range;
+
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{AttrStyle, Attribute, Expr, ImplItem, Item, Lit, Meta, Stmt, Token};
+
+/// The parts of a file that a submission can do without.
+#[derive(Default)]
+pub struct Extras {
+    pub tests: Vec<Range<usize>>,
+    pub docs: Vec<Range<usize>>,
+    /// Inner attributes that only suit a whole crate, or that would make errors of unused code.
+    pub settings: Vec<Range<usize>>,
+}
+
+impl Extras {
+    pub fn of(file: &syn::File) -> Self {
+        let mut extras = Self::default();
+        extras.visit_file(file);
+        extras
+    }
+
+    fn note_test(&mut self, attributes: &[Attribute], node: &impl Spanned) -> bool {
+        let found = is_test(attributes);
+        if found {
+            self.tests.push(node.span().byte_range());
+        }
+        found
+    }
+}
+
+impl Visit<'_> for Extras {
+    fn visit_attribute(&mut self, attribute: &Attribute) {
+        let is = |name| attribute.path().is_ident(name);
+        let suits_a_module = ["allow", "cfg", "macro_use", "no_implicit_prelude", "path"].into_iter().any(is);
+        if is("doc") {
+            self.docs.push(range(attribute));
+        } else if matches!(attribute.style, AttrStyle::Inner(_)) && !suits_a_module {
+            self.settings.push(range(attribute));
+        }
+    }
+
+    fn visit_item(&mut self, item: &Item) {
+        if !self.note_test(of_item(item), item) {
+            visit::visit_item(self, item);
+        }
+    }
+
+    fn visit_impl_item(&mut self, item: &ImplItem) {
+        let attributes = match item {
+            ImplItem::Const(item) => &item.attrs[..],
+            ImplItem::Fn(item) => &item.attrs,
+            _ => &[],
+        };
+        if !self.note_test(attributes, item) {
+            visit::visit_impl_item(self, item);
+        }
+    }
+
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        let attributes = match statement {
+            Stmt::Local(local) => &local.attrs[..],
+            Stmt::Macro(call) => &call.attrs,
+            _ => &[],
+        };
+        if !self.note_test(attributes, statement) {
+            visit::visit_stmt(self, statement);
+        }
+    }
+}
+
+pub fn range(attribute: &Attribute) -> Range<usize> {
+    attribute.pound_token.span.byte_range().start..attribute.bracket_token.span.join().byte_range().end
+}
+
+pub fn of_item(item: &Item) -> &[Attribute] {
+    match item {
+        Item::Const(item) => &item.attrs,
+        Item::Enum(item) => &item.attrs,
+        Item::ExternCrate(item) => &item.attrs,
+        Item::Fn(item) => &item.attrs,
+        Item::ForeignMod(item) => &item.attrs,
+        Item::Impl(item) => &item.attrs,
+        Item::Macro(item) => &item.attrs,
+        Item::Mod(item) => &item.attrs,
+        Item::Static(item) => &item.attrs,
+        Item::Struct(item) => &item.attrs,
+        Item::Trait(item) => &item.attrs,
+        Item::Type(item) => &item.attrs,
+        Item::Union(item) => &item.attrs,
+        Item::Use(item) => &item.attrs,
+        _ => &[],
+    }
+}
+
+pub fn find<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
+    attributes.iter().find(|attribute| attribute.path().is_ident(name))
+}
+
+/// The string in `#[name = "string"]`.
+pub fn string(attribute: &Attribute) -> Option<String> {
+    match &attribute.meta.require_name_value().ok()?.value {
+        Expr::Lit(syn::ExprLit { lit: Lit::Str(string), .. }) => Some(string.value()),
+        _ => None,
+    }
+}
+
+/// Whether one of them is a `#[cfg_attr(..., path = "...")]`.
+pub fn has_conditional_path(attributes: &[Attribute]) -> bool {
+    let conditional = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg_attr"));
+    conditional.flat_map(|attribute| arguments(&attribute.meta)).any(|meta| meta.path().is_ident("path"))
+}
+
+/// Whether the code is compiled only for tests or documentation.
+pub fn is_test(attributes: &[Attribute]) -> bool {
+    attributes.iter().any(|attribute| {
+        let never = || arguments(&attribute.meta).first().and_then(holds) == Some(false);
+        attribute.path().is_ident("test") || (attribute.path().is_ident("cfg") && never())
+    })
+}
+
+/// A `cfg` condition on a site, or `None` where only the site knows.
+fn holds(condition: &Meta) -> Option<bool> {
+    let parts: Vec<_> = arguments(condition).iter().map(holds).collect();
+    let decided_by = |decisive: bool| match parts.contains(&Some(decisive)) {
+        true => Some(decisive),
+        false => (!parts.is_empty() && !parts.contains(&None)).then_some(!decisive),
+    };
+    match condition.path().get_ident()?.to_string().as_str() {
+        "test" | "doc" | "doctest" => Some(false),
+        "not" => parts.first()?.map(|value| !value),
+        "all" => decided_by(false),
+        "any" => decided_by(true),
+        _ => None,
+    }
+}
+
+fn arguments(meta: &Meta) -> Vec<Meta> {
+    let Meta::List(list) = meta else { return Vec::new() };
+    list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated).into_iter().flatten().collect()
+}

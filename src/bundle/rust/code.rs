@@ -1,0 +1,272 @@
+//! What an item's tokens mention. Tokens serve better than syntax here: macros have nothing else.
+//!
+//! A local variable may be taken for a path. That can only keep too much, never too little.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::tokens::{Class, Token, closing};
+
+/// Keywords that can stand before `::` or `!` without being part of a path.
+const KEYWORDS: [&str; 19] = [
+    "as", "break", "const", "dyn", "else", "for", "if", "impl", "in", "let", "match", "move", "mut", "pub",
+    "ref", "return", "use", "where", "while",
+];
+const DECLARING: [&str; 9] = ["const", "enum", "fn", "mod", "static", "struct", "trait", "type", "union"];
+
+#[derive(Clone, Default)]
+pub struct Path {
+    /// The first may be `$crate`.
+    pub names: Vec<String>,
+    /// The first name, with the `::` before it.
+    pub head: Range<usize>,
+    pub starts_with_colons: bool,
+    pub is_macro: bool,
+    pub is_import: bool,
+    /// Goes on with a macro's argument, as in `math::$name`.
+    pub is_unfinished: bool,
+    pub in_impl_header: bool,
+    /// Inside a module that the item declares in its own body.
+    pub in_inner_module: bool,
+}
+
+impl Path {
+    pub fn first(&self) -> &str {
+        self.names.first().map_or("", String::as_str)
+    }
+
+    pub fn last(&self) -> &str {
+        self.names.last().map_or("", String::as_str)
+    }
+
+    /// The name, when there is nothing more to the path.
+    pub fn bare(&self) -> Option<&str> {
+        (self.names.len() == 1 && !self.starts_with_colons).then(|| self.first())
+    }
+}
+
+/// One leaf of a `use` tree.
+#[derive(Clone)]
+pub struct Leaf {
+    pub path: Path,
+    /// The name that it binds; a glob has none.
+    pub name: Option<String>,
+    /// The leaf with the comma after it, inside each pair of braces around it, outermost first.
+    pub branches: Vec<Range<usize>>,
+    pub is_renamed: bool,
+    pub end: usize,
+}
+
+/// A macro that reads something when the code is compiled.
+pub struct Embed {
+    pub name: String,
+    pub range: Range<usize>,
+    /// Its argument, when that is a plain string.
+    pub argument: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Code {
+    pub paths: Vec<Path>,
+    pub leaves: Vec<Leaf>,
+    pub words: BTreeSet<String>,
+    pub declared: BTreeSet<String>,
+    pub local_macros: BTreeSet<String>,
+    /// Has `struct $name` or the like.
+    pub declares_argument: bool,
+    /// Has `$module::name` or the like.
+    pub extends_argument: bool,
+    pub embeds: Vec<Embed>,
+    /// Each `gen`, which became a keyword in 2024.
+    pub new_keywords: Vec<usize>,
+    /// A `mod name;` in a body.
+    pub file_module: Option<usize>,
+}
+
+pub fn scan(tokens: &[Token]) -> Code {
+    let mut scanner = Scanner { tokens, code: Code::default(), impl_header: false, module_end: 0 };
+    let mut at = 0;
+    while at < tokens.len() {
+        at = scanner.step(at);
+    }
+    let mut code = scanner.code;
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.class == Class::Word) {
+        let before = at.checked_sub(1).map_or("", |before| tokens[before].text);
+        if before != "fn" && before != "$" {
+            code.words.insert(token.name());
+        }
+        if token.text == "gen" && before != "$" {
+            code.new_keywords.push(token.start);
+        }
+    }
+    code
+}
+
+struct Scanner<'a> {
+    tokens: &'a [Token<'a>],
+    code: Code,
+    impl_header: bool,
+    module_end: usize,
+}
+
+impl Scanner<'_> {
+    fn text(&self, at: usize) -> &str {
+        self.tokens.get(at).map_or("", |token| token.text)
+    }
+
+    fn word(&self, at: usize) -> Option<String> {
+        self.tokens.get(at).filter(|token| token.class == Class::Word).map(Token::name)
+    }
+
+    /// Reads what starts at `at`, and says where to go on.
+    fn step(&mut self, at: usize) -> usize {
+        let token = self.tokens[at];
+        let next = self.word(at + 1);
+        match token.text {
+            "use" if self.text(at + 1) != "<" => return self.use_tree(at + 1, self.new_path(at, true), &[]),
+            "impl" => self.impl_header = true,
+            "{" | ";" => self.impl_header = false,
+            "macro_rules" if self.text(at + 1) == "!" => {
+                self.code.local_macros.extend(self.word(at + 2));
+                return at + 2 + usize::from(self.word(at + 2).is_some());
+            }
+            "." if next.is_some() => return at + 2,
+            "$" if next.is_some() && self.text(at + 1) != "crate" => {
+                self.code.extends_argument |= self.text(at + 2) == "::";
+                return at + 2;
+            }
+            "$" | "::" if next.is_some() => return self.path(at),
+            keyword if DECLARING.contains(&keyword) => return self.declaration(at),
+            keyword if KEYWORDS.contains(&keyword) => {}
+            _ if token.class == Class::Word => return self.path(at),
+            _ if token.class == Class::Literal => self.format_arguments(token),
+            _ => {}
+        }
+        at + 1
+    }
+
+    fn declaration(&mut self, at: usize) -> usize {
+        let name = at + 1 + usize::from(matches!(self.text(at + 1), "mut" | "ref"));
+        self.code.declares_argument |= self.text(name) == "$";
+        self.code.declared.extend(self.word(name));
+        let body = name + 1 + usize::from(self.text(name) == "$");
+        match (self.text(at), self.text(body)) {
+            ("mod", "{") => self.module_end = self.module_end.max(closing(self.tokens, body)),
+            ("mod", ";") => self.code.file_module = Some(self.tokens[at].start),
+            ("fn", _) if self.word(name).is_some() => return body,
+            ("union", _) => return self.path(at),
+            _ => {}
+        }
+        at + 1
+    }
+
+    fn new_path(&self, at: usize, is_import: bool) -> Path {
+        let (in_impl_header, in_inner_module) = (self.impl_header, at < self.module_end);
+        Path { is_import, in_impl_header, in_inner_module, ..Path::default() }
+    }
+
+    /// Adds the names from `at` on to `path`, and stops on the `::` that no name follows.
+    fn names(&self, mut at: usize, path: &mut Path) -> usize {
+        let start = self.tokens.get(at).map_or(0, |token| token.start);
+        if self.text(at) == "::" {
+            path.starts_with_colons = true;
+            at += 1;
+        }
+        let dollar = if (self.text(at), self.text(at + 1)) == ("$", "crate") { "$" } else { "" };
+        at += dollar.len();
+        while let Some(name) = self.word(at) {
+            if path.names.is_empty() {
+                path.head = start..self.tokens[at].end();
+                path.names.push(format!("{dollar}{name}"));
+            } else {
+                path.names.push(name);
+            }
+            if self.text(at + 1) != "::" || self.word(at + 2).is_none() {
+                return at + 1;
+            }
+            at += 2;
+        }
+        at
+    }
+
+    fn path(&mut self, at: usize) -> usize {
+        let mut path = self.new_path(at, false);
+        let end = self.names(at, &mut path);
+        let opens = self.tokens.get(end + 1).is_some_and(|token| token.class == Class::Open);
+        path.is_macro = self.text(end) == "!" && opens;
+        path.is_unfinished = self.text(end) == "::" && self.text(end + 1) == "$";
+        if path.is_macro && matches!(path.last(), "include" | "include_str" | "include_bytes" | "env") {
+            self.embed(&path, end + 1);
+        }
+        // A lone `crate` is the one in `pub(crate)`.
+        if path.bare() != Some("crate") || path.is_unfinished {
+            self.code.paths.push(path);
+        }
+        end.max(at + 1)
+    }
+
+    fn embed(&mut self, path: &Path, open: usize) {
+        if path.bare().is_some() || matches!(path.first(), "std" | "core") {
+            let close = closing(self.tokens, open);
+            let is_plain = close == open + 2 || (close == open + 3 && self.text(open + 2) == ",");
+            let string = syn::parse_str::<syn::LitStr>(self.text(open + 1)).ok().filter(|_| is_plain);
+            self.code.embeds.push(Embed {
+                name: path.last().to_owned(),
+                range: path.head.start..self.tokens[close].end(),
+                argument: string.map(|string| string.value()),
+            });
+        }
+    }
+
+    /// `"{LIMIT:WIDTH$}"` names two constants.
+    fn format_arguments(&mut self, literal: Token) {
+        let fields = literal.text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+        for name in fields.flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_')) {
+            let name = name.trim_start_matches(|c: char| c.is_ascii_digit());
+            if !name.is_empty() && !matches!(name, "crate" | "self" | "super") {
+                self.code.paths.push(Path { names: vec![name.to_owned()], ..Path::default() });
+            }
+        }
+    }
+
+    fn use_tree(&mut self, start: usize, mut path: Path, branches: &[Range<usize>]) -> usize {
+        let mut at = self.names(start, &mut path);
+        at += usize::from(self.text(at) == "::");
+        if self.text(at) == "{" {
+            return self.use_group(at, &path, branches);
+        }
+        if at == start && self.text(at) != "*" && path.names.is_empty() {
+            return at;
+        }
+        if path.names.len() > 1 && path.last() == "self" {
+            path.names.pop();
+        }
+        let is_renamed = self.text(at) == "as";
+        let (name, end) = match self.text(at) {
+            "as" => (Some(self.word(at + 1).unwrap_or("_".into())), at + 2),
+            "*" => (None, at + 1),
+            // A macro's argument may pick any name, as a glob does.
+            "$" => (None, at),
+            _ => (Some(path.last().to_owned()), at),
+        };
+        let end = end.min(self.tokens.len());
+        let branches = branches.to_vec();
+        self.code.leaves.push(Leaf { path, name, branches, is_renamed, end: self.tokens[end - 1].end() });
+        end
+    }
+
+    fn use_group(&mut self, open: usize, prefix: &Path, outer: &[Range<usize>]) -> usize {
+        let close = closing(self.tokens, open);
+        let mut start = open + 1;
+        while start < close {
+            let mut end = start;
+            while end < close && self.text(end) != "," {
+                end = closing(self.tokens, end) + 1;
+            }
+            let branch = self.tokens[start].start..self.tokens[end.min(close - 1)].end();
+            self.use_tree(start, prefix.clone(), &[outer, &[branch]].concat());
+            start = end + 1;
+        }
+        close + 1
+    }
+}

@@ -1,0 +1,32 @@
+//! Puts the contents of a file in the place of the macro that would read it.
+
+use super::code::Embed;
+use crate::bundle::source::{Reader, Refusal, Source};
+
+pub fn contents(embed: &Embed, source: &Source, reader: &mut Reader) -> Result<String, Refusal> {
+    let refuse = |reason: String| source.refuse(embed.range.start, reason);
+    let name = &embed.name;
+    if name == "env" {
+        return Err(refuse("`env!` reads a variable of this machine, which a site will not have".into()));
+    }
+    let Some(file) = &embed.argument else {
+        return Err(refuse(format!("`{name}!` can be bundled only with a plain string as its path")));
+    };
+    let path = source.folder().join(file);
+    let contents = match name.as_str() {
+        "include_str" => reader.text(&path).map(|text| string(&text)),
+        "include_bytes" => reader.bytes(&path).map(|bytes| format!("b\"{}\"", bytes.escape_ascii())),
+        _ => reader.source(&path).map(|expression| format!("({}\n)", expression.text.trim_end())),
+    };
+    contents.map_err(|cause| refuse(format!("`{name}!` fails: {cause}")))
+}
+
+/// A raw string where the text would survive a browser's form, and an escaped one otherwise.
+fn string(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c == '\n' || c == ' ' || c.is_ascii_graphic() || c.is_alphanumeric());
+    let mut fences = (0..8).map(|count| "#".repeat(count));
+    match fences.find(|fence| is_plain && !text.contains(&format!("\"{fence}"))) {
+        Some(fence) => format!("r{fence}\"{text}\"{fence}"),
+        None => format!("{text:?}"),
+    }
+}

@@ -1,0 +1,65 @@
+//! Guesses what a macro call in the place of an item expands to, from the macros' own tokens.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::tree::{ItemId, Kind, Tree};
+
+const PRIMITIVES: [&str; 17] = [
+    "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "str", "u8", "u16", "u32",
+    "u64", "u128", "usize",
+];
+
+pub struct Expansion {
+    /// The call, and every macro that it leads to.
+    pub sources: Vec<ItemId>,
+    /// The names that it may declare.
+    pub names: BTreeSet<String>,
+}
+
+impl Expansion {
+    pub fn has(&self, tree: &Tree, keyword: &str) -> bool {
+        self.sources.iter().any(|&source| tree.items[source].code.words.contains(keyword))
+    }
+}
+
+pub fn guess_all(tree: &Tree) -> BTreeMap<ItemId, Expansion> {
+    let calls = (0..tree.items.len()).filter(|&id| matches!(tree.items[id].kind, Kind::Expansion));
+    calls.map(|call| (call, guess(tree, call))).collect()
+}
+
+fn guess(tree: &Tree, call: ItemId) -> Expansion {
+    let mut sources = vec![call];
+    let mut next = 0;
+    while let Some(&source) = sources.get(next) {
+        for path in tree.items[source].code.paths.iter().filter(|path| path.is_macro) {
+            for found in macros_named(tree, call, path.last()) {
+                if !sources.contains(&found) {
+                    sources.push(found);
+                }
+            }
+        }
+        next += 1;
+    }
+    let codes = || sources.iter().map(|&source| &tree.items[source].code);
+    let declared = codes().flat_map(|code| code.declared.iter().chain(&code.local_macros));
+    let mut names: BTreeSet<String> = declared.cloned().collect();
+    if codes().any(|code| code.declares_argument) {
+        // A macro on the way may pass names of its own.
+        let passed_on = codes().filter(|code| !code.declares_argument).flat_map(|code| &code.words);
+        let arguments = tree.items[call].code.words.iter().chain(passed_on.filter(|word| *word != "Self"));
+        names.extend(arguments.filter(|word| !PRIMITIVES.contains(&word.as_str())).cloned());
+    }
+    Expansion { sources, names }
+}
+
+/// Imports are not resolved yet, so a macro that is not in scope above is any macro of its name.
+fn macros_named(tree: &Tree, call: ItemId, name: &str) -> Vec<ItemId> {
+    let above = tree.macros_above(call, name);
+    if !above.is_empty() {
+        return above;
+    }
+    let is_match = |&id: &ItemId| {
+        matches!(tree.items[id].kind, Kind::Macro { .. }) && tree.items[id].name.as_deref() == Some(name)
+    };
+    (0..tree.items.len()).filter(is_match).collect()
+}

@@ -1,0 +1,84 @@
+//! LeetCode's form: `impl Solution` and what it needs, to which the site adds the type and a `main`.
+
+use std::collections::BTreeSet;
+
+use super::names::Names;
+use super::reach::Reach;
+use super::render::{Form, render};
+use super::tree::{ItemId, Kind, SOLVER, Tree};
+use super::{Bundle, Request, dependencies, splice};
+use crate::bundle::source::Refusal;
+
+const SOLUTION: &str = "Solution";
+/// LeetCode defines these too, each with a `new`.
+const NODES: [&str; 2] = ["ListNode", "TreeNode"];
+const DRIVER: &str = "local_driver";
+
+pub fn bundle(names: &Names, request: &Request) -> Result<Bundle, Refusal> {
+    let tree = names.tree;
+    let named = |wanted: &[&str]| {
+        let is_wanted = |name: &String| wanted.contains(&name.as_str());
+        select(tree, |id| {
+            tree.items[id].module == SOLVER && tree.items[id].name.as_ref().is_some_and(is_wanted)
+        })
+    };
+    let (solution, nodes, main) = (named(&[SOLUTION]), named(&NODES), named(&["main"]));
+    let methods = select(tree, |id| implements(tree, id, &[SOLUTION]));
+    if methods.is_empty() {
+        let reason = "LeetCode takes an `impl Solution`, and there is none".to_owned();
+        return Err(Refusal { file: request.solver.to_owned(), line: None, reason });
+    }
+    let node_impls = select(tree, |id| !nodes.is_empty() && implements(tree, id, &NODES));
+    let constructors = select(tree, |id| {
+        node_impls.contains(&id) && matches!(tree.items[id].kind, Kind::Impl { only_has_new: true, .. })
+    });
+
+    let from_site = &(&solution | &nodes) | &(&constructors | &main);
+    let sent = Reach::from(names, &methods, &from_site);
+    refuse_imported_types(&sent)?;
+    let text = render(&sent, request, Form::Excerpt)?;
+
+    // The solver's `main` stands in for the site's, in a module of its own: it can lend the form nothing.
+    let from_form = &(&solution | &methods) | &(&node_impls - &constructors);
+    let driver = Reach::from(names, &(&main | &nodes), &from_form);
+    let body = render(&driver, request, Form::Module(DRIVER))?;
+    let body = format!(
+        "use super::{SOLUTION};\n{body}\npub fn run() -> impl std::process::Termination {{ main() }}\n"
+    );
+    let node_names: Vec<_> = nodes.iter().filter_map(|&id| tree.items[id].name.as_deref()).collect();
+    let program = format!(
+        "{text}\npub struct {SOLUTION};\n#[allow(unused)]\nuse {DRIVER}::{{{}}};\n\
+         fn main() -> impl std::process::Termination {{ {DRIVER}::run() }}\n#[allow(unused)]\nmod {DRIVER} {}\n",
+        node_names.join(", "),
+        splice::block(&body, ""),
+    );
+    let (sent, driver) = (dependencies::used(&sent, request), dependencies::used(&driver, request));
+    Ok(Bundle {
+        text,
+        program,
+        needs_cargo_crates: !sent.is_empty() || !driver.is_empty(),
+        dependencies: sent,
+    })
+}
+
+fn select(tree: &Tree, is_wanted: impl Fn(ItemId) -> bool) -> BTreeSet<ItemId> {
+    (0..tree.items.len()).filter(|&id| tree.root_of(id) == SOLVER && is_wanted(id)).collect()
+}
+
+fn implements(tree: &Tree, id: ItemId, types: &[&str]) -> bool {
+    matches!(&tree.items[id].kind, Kind::Impl { self_type: Some(name), .. } if types.contains(&name.as_str()))
+}
+
+fn refuse_imported_types(sent: &Reach) -> Result<(), Refusal> {
+    let tree = sent.names.tree;
+    for import in sent.imports.iter().map(|&id| &tree.imports[id]).filter(|import| import.scope == SOLVER) {
+        if let Some(name) =
+            import.leaf.name.as_deref().filter(|name| *name == SOLUTION || NODES.contains(name))
+        {
+            let reason =
+                format!("LeetCode has its own `{name}`; define it in this file, where it can be left out");
+            return Err(tree.refuse(import.owner, import.leaf.end, reason));
+        }
+    }
+    Ok(())
+}

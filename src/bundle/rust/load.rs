@@ -1,0 +1,301 @@
+//! Reads a crate's files into the tree, following `mod` as rustc does.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use proc_macro2::TokenStream;
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+
+use super::attributes::{self, Extras};
+use super::code::{self, Code};
+use super::shape::{self, Shape};
+use super::tokens::{self, Class, Token};
+use super::tree::{
+    File, FileId, Import, Item, ItemId, Kind, LIBRARY, ModuleFile, SOLVER, Scope, ScopeId, Tree,
+};
+use super::{LIBRARY_NAME, Request};
+use crate::bundle::source::{Reader, Refusal, Source, identity};
+
+const MAX_FILE_DEPTH: usize = 64;
+
+pub fn load(request: &Request) -> Result<Tree, Refusal> {
+    let mut loader = Loader::default();
+    loader.tree.scopes.extend([SOLVER, LIBRARY].map(|root| Scope { root, ..Scope::default() }));
+    loader.tree.library_names.insert((SOLVER, LIBRARY_NAME.to_owned()));
+    loader.crate_root(request.solver, SOLVER)?;
+    let is_named = loader.tree.items.iter().any(|item| item.code.words.contains(LIBRARY_NAME));
+    if let Some(library) = request.library.filter(|_| is_named) {
+        loader.crate_root(library, LIBRARY)?;
+    }
+    Ok(loader.tree)
+}
+
+#[derive(Default)]
+struct Loader {
+    tree: Tree,
+    reader: Reader,
+    open_files: Vec<PathBuf>,
+    macro_above: Option<ItemId>,
+}
+
+/// Where the items being read belong.
+#[derive(Clone, Default)]
+struct Place {
+    module: ScopeId,
+    parent: Option<ItemId>,
+    conditions: Vec<String>,
+    /// Where `mod name;` looks, and where `#[path]` starts.
+    module_folder: PathBuf,
+    path_folder: PathBuf,
+}
+
+/// The file being read. Its tokens leave out tests and documentation.
+struct Text<'a> {
+    id: FileId,
+    text: &'a str,
+    tokens: Vec<Token<'a>>,
+}
+
+impl Text<'_> {
+    fn tokens_in(&self, range: &Range<usize>) -> &[Token<'_>] {
+        let index = |offset| self.tokens.partition_point(|token| token.start < offset);
+        &self.tokens[index(range.start)..index(range.end)]
+    }
+}
+
+impl Loader {
+    fn crate_root(&mut self, path: &Path, module: ScopeId) -> Result<(), Refusal> {
+        self.macro_above = None;
+        self.module_file(path, None, Place { module, ..Place::default() }).map(drop)
+    }
+
+    /// `subfolder` is where the file's own modules are, when they are not beside it.
+    fn module_file(&mut self, path: &Path, subfolder: Option<&str>, place: Place) -> Result<Read, Refusal> {
+        let path_folder = path.parent().unwrap_or(Path::new("")).to_owned();
+        let module_folder = path_folder.join(subfolder.unwrap_or_default());
+        let module = place.module;
+        let read = self.file(path, &Place { module_folder, path_folder, ..place })?;
+        let end = (read.id, self.tree.files[read.id].source.text.len());
+        self.tree.scopes[module].end.get_or_insert(end);
+        Ok(read)
+    }
+
+    fn file(&mut self, path: &Path, place: &Place) -> Result<Read, Refusal> {
+        let mut source = self.reader.source(path)?;
+        if source.text.strip_prefix("#!").is_some_and(|rest| rest.trim_start().starts_with('/')) {
+            source.text.drain(..source.text.find('\n').unwrap_or(source.text.len()));
+        }
+        if !source.text.ends_with('\n') {
+            source.text.push('\n');
+        }
+        let text = source.text.clone();
+        let (syntax, mut tokens) = parse(&source, &text)?;
+        let mut extras = Extras::of(&syntax);
+        let is_test = attributes::is_test(&syntax.attrs);
+        if is_test {
+            extras.tests.push(0..text.len());
+        }
+        let token_ends = tokens.iter().map(Token::end).collect();
+        remove(&mut tokens, extras.tests.iter().chain(&extras.docs));
+
+        let id = self.tree.files.len();
+        let root = self.tree.scopes[place.module].root;
+        let inner_attributes = syntax.attrs.iter().map(attributes::range).collect();
+        self.tree.files.push(File { source, root, extras, inner_attributes, token_ends });
+        if !is_test {
+            self.open_files.push(identity(path));
+            self.items(&syntax.items, &Text { id, text: &text, tokens }, place)?;
+            self.open_files.pop();
+        }
+        Ok(Read { id, shares_macros: attributes::find(&syntax.attrs, "macro_use").is_some() })
+    }
+
+    fn items(&mut self, items: &[syn::Item], file: &Text, place: &Place) -> Result<(), Refusal> {
+        let mut compiled = items.iter().filter(|item| !attributes::is_test(attributes::of_item(item)));
+        compiled.try_for_each(|item| self.item(item, file, place))
+    }
+
+    fn item(&mut self, syntax: &syn::Item, file: &Text, place: &Place) -> Result<(), Refusal> {
+        let id = self.tree.items.len();
+        let range = syntax.span().byte_range();
+        let scanned = match syntax {
+            syn::Item::Mod(module) => range.start..module.mod_token.span.byte_range().start,
+            _ => range.clone(),
+        };
+        let tokens = file.tokens_in(&scanned);
+        let mut code = code::scan(tokens);
+        let Shape { kind, name, is_private } = shape::of(syntax, &code);
+        let cfgs = attributes::of_item(syntax).iter().filter(|attribute| attribute.path().is_ident("cfg"));
+        let own = cfgs.map(|cfg| file.text[attributes::range(cfg)].replacen("#!", "#", 1));
+        let conditions: Vec<String> = place.conditions.iter().cloned().chain(own).collect();
+        let scope = self.imports(id, &kind, &mut code, place.module);
+        self.tree.items.push(Item {
+            kind,
+            name,
+            is_private,
+            file: file.id,
+            range,
+            module: place.module,
+            scope,
+            parent: place.parent,
+            macro_above: self.macro_above,
+            conditions: conditions.clone(),
+            code,
+        });
+
+        let inside = Place { parent: Some(id), conditions, ..place.clone() };
+        match syntax {
+            syn::Item::Mod(module) => self.module(id, module, file, inside)?,
+            syn::Item::ExternCrate(item) => self.extern_crate(id, item),
+            syn::Item::Macro(item) if item.ident.is_some() => {
+                self.macro_above = Some(id);
+                let docs = tokens.iter().filter(|token| token.class == Class::DocComment);
+                self.tree.files[file.id].extras.docs.extend(docs.map(Token::range));
+            }
+            syn::Item::Macro(item) if item.mac.path.is_ident("include") => self.include(id, inside)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Files the item's imports, and says in which scope its paths are looked up.
+    fn imports(&mut self, owner: ItemId, kind: &Kind, code: &mut Code, module: ScopeId) -> ScopeId {
+        let has_own_scope = !code.leaves.is_empty() && !matches!(kind, Kind::Use);
+        let scope = if has_own_scope { self.new_scope(module, None) } else { module };
+        self.tree.imports.extend(code.leaves.drain(..).map(|leaf| Import { leaf, scope, owner }));
+        scope
+    }
+
+    fn new_scope(&mut self, parent: ScopeId, declaration: Option<ItemId>) -> ScopeId {
+        let (root, is_body) = (self.tree.scopes[parent].root, declaration.is_none());
+        self.tree.scopes.push(Scope { root, parent: Some(parent), is_body, declaration, end: None });
+        self.tree.scopes.len() - 1
+    }
+
+    fn extern_crate(&mut self, id: ItemId, syntax: &syn::ItemExternCrate) {
+        let root = self.tree.root_of(id);
+        if syntax.ident == if root == SOLVER { LIBRARY_NAME } else { "self" } {
+            self.tree.library_names.extend(self.tree.items[id].name.clone().map(|name| (root, name)));
+            self.tree.imports_all_macros |= attributes::find(&syntax.attrs, "macro_use").is_some();
+        }
+    }
+
+    fn module(
+        &mut self,
+        id: ItemId,
+        syntax: &syn::ItemMod,
+        file: &Text,
+        outer: Place,
+    ) -> Result<(), Refusal> {
+        let name = syntax.ident.unraw().to_string();
+        let scope = self.new_scope(outer.module, Some(id));
+        let place = Place { module: scope, ..outer };
+        let path_attribute = attributes::find(&syntax.attrs, "path");
+        let given = path_attribute.and_then(attributes::string).map(|path| place.path_folder.join(path));
+        let macro_above = self.macro_above;
+        let mut shares_macros = attributes::find(&syntax.attrs, "macro_use").is_some();
+        let mut module_file = None;
+        if let Some((braces, items)) = &syntax.content {
+            let folder = given.unwrap_or_else(|| place.module_folder.join(&name));
+            self.tree.scopes[scope].end = Some((file.id, braces.span.join().byte_range().end - 1));
+            self.items(items, file, &Place { module_folder: folder.clone(), path_folder: folder, ..place })?;
+        } else if let Some((path, subfolder)) = self.find_module(id, syntax, &name, given, &place)? {
+            let read = self.module_file(&path, subfolder, place)?;
+            shares_macros |= read.shares_macros;
+            module_file =
+                Some(ModuleFile { id: read.id, path_attribute: path_attribute.map(attributes::range) });
+        }
+        if !shares_macros {
+            self.macro_above = macro_above;
+        }
+        self.tree.items[id].kind = Kind::Module { scope, file: module_file };
+        Ok(())
+    }
+
+    /// A module's file and its subfolder. Under a `#[cfg]`, the file may well be absent.
+    fn find_module<'n>(
+        &self,
+        id: ItemId,
+        syntax: &syn::ItemMod,
+        name: &'n str,
+        given: Option<PathBuf>,
+        place: &Place,
+    ) -> Result<Option<(PathBuf, Option<&'n str>)>, Refusal> {
+        let at = syntax.ident.span().byte_range().start;
+        let refuse = |reason: String| Err(self.tree.refuse(id, at, reason));
+        if attributes::has_conditional_path(&syntax.attrs) {
+            return refuse("a path under `cfg_attr` cannot be bundled; use `#[cfg]` with `#[path]`".into());
+        }
+        let beside = (place.module_folder.join(format!("{name}.rs")), Some(name));
+        let below = (place.module_folder.join(name).join("mod.rs"), None);
+        let candidates = given.map_or(vec![beside, below], |path| vec![(path, None)]);
+        let listed = |joint| {
+            candidates.iter().map(|(path, _)| path.display().to_string()).collect::<Vec<_>>().join(joint)
+        };
+        match candidates.iter().filter(|(path, _)| path.is_file()).collect::<Vec<_>>()[..] {
+            [] if !place.conditions.is_empty() => Ok(None),
+            [] => refuse(format!("module `{name}` has no file: there is no {}", listed(" and no "))),
+            [found] => self.check_cycle(id, at, &found.0).map(|()| Some(found.clone())),
+            _ => refuse(format!("module `{name}` has two files: {}", listed(" and "))),
+        }
+    }
+
+    fn check_cycle(&self, id: ItemId, at: usize, path: &Path) -> Result<(), Refusal> {
+        if self.open_files.contains(&identity(path)) {
+            Err(self.tree.refuse(id, at, format!("{} includes itself", path.display())))
+        } else if self.open_files.len() == MAX_FILE_DEPTH {
+            Err(self.tree.refuse(id, at, format!("files nest over {MAX_FILE_DEPTH} deep")))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// `include!` in the place of an item brings in items. One that is left alone is refused if reached.
+    fn include(&mut self, id: ItemId, place: Place) -> Result<(), Refusal> {
+        let item = &self.tree.items[id];
+        let Some(name) = item.code.embeds.first().and_then(|embed| embed.argument.as_ref()) else {
+            return Ok(());
+        };
+        let path = self.tree.files[item.file].source.folder().join(name);
+        if path.is_file() {
+            self.check_cycle(id, item.range.start, &path)?;
+            let folder = path.parent().unwrap_or(Path::new("")).to_owned();
+            let read =
+                self.file(&path, &Place { module_folder: folder.clone(), path_folder: folder, ..place })?;
+            self.tree.items[id].kind = Kind::Include(read.id);
+            self.tree.items[id].code = Code::default();
+        }
+        Ok(())
+    }
+}
+
+struct Read {
+    id: FileId,
+    /// It says `#![macro_use]`.
+    shares_macros: bool,
+}
+
+fn parse<'a>(source: &Source, text: &'a str) -> Result<(syn::File, Vec<Token<'a>>), Refusal> {
+    let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
+        source
+            .refuse(error.span().byte_range().start, "a bracket, string or comment here is malformed or open")
+    })?;
+    let tokens = tokens::flatten(stream.clone(), text);
+    if let Some(at) = tokens::too_deep(&tokens) {
+        return Err(source.refuse(at, "the code here nests too deeply"));
+    }
+    let syntax = syn::parse2(stream).map_err(|error| {
+        let range = error.span().byte_range();
+        source.refuse(if range.end == 0 { text.trim_end().len() } else { range.start }, error.to_string())
+    })?;
+    Ok((syntax, tokens))
+}
+
+fn remove<'a>(tokens: &mut Vec<Token>, ranges: impl Iterator<Item = &'a Range<usize>>) {
+    let mut is_wanted = vec![true; tokens.len()];
+    let index = |offset| tokens.partition_point(|token| token.start < offset);
+    ranges.for_each(|range| is_wanted[index(range.start)..index(range.end)].fill(false));
+    let mut is_wanted = is_wanted.into_iter();
+    tokens.retain(|_| is_wanted.next() == Some(true));
+}

@@ -1,0 +1,86 @@
+//! The Rust bundler: a function from a solver and its library to the text of one file.
+//!
+//! ```text
+//! load (files -> tree) -> names (what each path means) -> reach (what is needed) -> render (edit and splice)
+//! ```
+//!
+//! Nothing is printed from a syntax tree. The output is the original text, less what is not needed, with
+//! the first name of some paths respelled.
+
+mod attributes;
+mod code;
+mod dependencies;
+mod embed;
+mod expansion;
+mod imports;
+mod leetcode;
+mod load;
+mod names;
+mod paths;
+mod reach;
+mod render;
+mod shape;
+mod splice;
+mod tokens;
+mod tree;
+mod unnamed;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::{panic, thread};
+
+pub use dependencies::Dependency;
+use names::Names;
+use reach::Reach;
+use render::Form;
+
+use super::source::Refusal;
+
+const LIBRARY_NAME: &str = "algo";
+/// Enough for the deepest code that `tokens::too_deep` lets through. Only what is used is ever touched.
+const STACK_BYTES: usize = 512 << 20;
+
+pub struct Request<'a> {
+    pub solver: &'a Path,
+    pub library: Option<&'a Path>,
+    /// The crates that the package depends on, as code names them.
+    pub dependencies: &'a [String],
+    /// The edition that the bundle will be compiled in.
+    pub edition: u16,
+    pub for_leetcode: bool,
+}
+
+#[derive(Debug)]
+pub struct Bundle {
+    /// What is sent.
+    pub text: String,
+    /// What is judged: `text`, followed by whatever the site would add.
+    pub program: String,
+    /// The dependencies that `text` uses.
+    pub dependencies: Vec<Dependency>,
+    /// Whether `program` uses any.
+    pub needs_cargo_crates: bool,
+}
+
+pub fn bundle(request: &Request) -> Result<Bundle, Refusal> {
+    thread::scope(|scope| {
+        match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || assemble(request)) {
+            Ok(worker) => worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
+            Err(_) => assemble(request),
+        }
+    })
+}
+
+fn assemble(request: &Request) -> Result<Bundle, Refusal> {
+    let tree = load::load(request)?;
+    let names = Names::resolve(&tree);
+    if request.for_leetcode {
+        return leetcode::bundle(&names, request);
+    }
+    let solver = (0..tree.items.len()).filter(|&id| tree.root_of(id) == tree::SOLVER).collect();
+    let nothing = BTreeSet::new();
+    let reach = Reach::from(&names, &solver, &nothing);
+    let text = render::render(&reach, request, Form::Program)?;
+    let dependencies = dependencies::used(&reach, request);
+    Ok(Bundle { program: text.clone(), text, needs_cargo_crates: !dependencies.is_empty(), dependencies })
+}

@@ -1,0 +1,318 @@
+//! Name resolution: what each name in each scope stands for, and by which import.
+
+use std::collections::BTreeMap;
+
+use super::code::Path;
+use super::expansion::{self, Expansion};
+use super::tree::{ImportId, ItemId, Kind, LIBRARY, SOLVER, ScopeId, Tree};
+
+/// The name under which a scope records a glob whose names we cannot list, such as `std::io::*`.
+pub const ANY_NAME: &str = "*";
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Target {
+    Module(ScopeId),
+    Item(ItemId),
+    /// Something of std or of a dependency, brought in by this import.
+    Outside(ImportId),
+}
+
+/// Rust's namespaces.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Space {
+    Module,
+    Type,
+    Value,
+    Macro,
+    /// What can stand before `::`.
+    Prefix,
+    /// What a path in code can end in.
+    TypeOrValue,
+    Any,
+}
+
+impl Space {
+    fn admits(self, found: Space) -> bool {
+        match (self, found) {
+            (Space::Any, _) | (_, Space::Any) => true,
+            (Space::Prefix, _) => matches!(found, Space::Module | Space::Type),
+            (Space::TypeOrValue, _) => matches!(found, Space::Type | Space::Value),
+            _ => self == found,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Binding {
+    pub target: Target,
+    pub import: Option<ImportId>,
+    space: Space,
+    is_private: bool,
+    /// From a glob or a guess, or under a `#[cfg]`: it hides no other binding.
+    is_weak: bool,
+    is_glob: bool,
+}
+
+impl Binding {
+    /// Whether its scope spells the name out, so that importing it again would be an error.
+    pub fn is_written_out(&self) -> bool {
+        !self.is_glob && (self.import.is_some() || self.space != Space::Any)
+    }
+}
+
+/// A name looked up in a scope: one step along a path.
+pub type Lookup<'a> = (ScopeId, &'a str, Space);
+
+pub struct Names<'a> {
+    pub tree: &'a Tree,
+    pub expansions: BTreeMap<ItemId, Expansion>,
+    scopes: Vec<BTreeMap<String, Vec<Binding>>>,
+}
+
+impl<'a> Names<'a> {
+    pub fn resolve(tree: &'a Tree) -> Self {
+        let scopes = vec![BTreeMap::new(); tree.scopes.len()];
+        let mut names = Names { tree, expansions: expansion::guess_all(tree), scopes };
+        (0..tree.items.len()).for_each(|item| names.declare(item));
+        names.import_all();
+        // What no file of ours explains comes from outside.
+        let outside: Vec<_> = (0..tree.imports.len()).filter(|&id| names.imported(id).is_empty()).collect();
+        for id in outside {
+            let name = names.bound_name(id);
+            names.bind_import(id, name, Target::Outside(id), Space::Any);
+        }
+        names.import_all();
+        names
+    }
+
+    fn declare(&mut self, id: ItemId) {
+        let item = &self.tree.items[id];
+        let (scope, target, space) = match &item.kind {
+            Kind::Module { scope, .. } => (item.module, Target::Module(*scope), Space::Module),
+            Kind::ExternCrate { .. } if self.is_library_declaration(id) => {
+                (item.module, Target::Module(LIBRARY), Space::Module)
+            }
+            Kind::ExternCrate { .. } => (item.module, Target::Item(id), Space::Module),
+            Kind::Type { .. } | Kind::Alias | Kind::Trait => (item.module, Target::Item(id), Space::Type),
+            Kind::Value | Kind::Allocator => (item.module, Target::Item(id), Space::Value),
+            Kind::Macro { is_exported: true, .. } => (self.tree.root_of(id), Target::Item(id), Space::Macro),
+            Kind::Expansion => (item.module, Target::Item(id), Space::Any),
+            _ => return,
+        };
+        let is_weak = space == Space::Any || self.is_conditional(id);
+        let binding =
+            Binding { target, import: None, space, is_private: item.is_private, is_weak, is_glob: false };
+        let guessed = self.expansions.get(&id).into_iter().flat_map(|expansion| &expansion.names);
+        for name in item.name.iter().chain(guessed) {
+            self.scopes[scope].entry(name.clone()).or_default().push(binding);
+        }
+    }
+
+    fn is_conditional(&self, item: ItemId) -> bool {
+        !self.tree.items[item].conditions.is_empty()
+    }
+
+    pub fn is_library_declaration(&self, id: ItemId) -> bool {
+        let item = &self.tree.items[id];
+        matches!(item.kind, Kind::ExternCrate { .. })
+            && item.name.as_ref().is_some_and(|name| self.tree.is_library_name(item.module, name))
+    }
+
+    /// Imports can lead to each other in any order, so go round until nothing is new.
+    fn import_all(&mut self) {
+        let mut is_growing = true;
+        while is_growing {
+            is_growing = false;
+            for id in 0..self.tree.imports.len() {
+                for (name, target, space) in self.imported(id) {
+                    is_growing |= self.bind_import(id, name, target, space);
+                }
+            }
+        }
+    }
+
+    pub fn bound_name(&self, id: ImportId) -> String {
+        match self.tree.imports[id].leaf.name.as_deref() {
+            None => ANY_NAME.to_owned(),
+            Some("_") => format!("_ {id}"),
+            Some(name) => name.to_owned(),
+        }
+    }
+
+    fn imported(&self, id: ImportId) -> Vec<(String, Target, Space)> {
+        let import = &self.tree.imports[id];
+        let is_glob = import.leaf.name.is_none();
+        let space = if is_glob { Space::Prefix } else { Space::Any };
+        let mut found = self.follow(import.scope, &import.leaf.path, space, &mut |_| {});
+        if !is_glob {
+            found.extend(self.imported_macros(id).into_iter().map(|id| (Target::Item(id), Space::Macro)));
+            return found.into_iter().map(|(target, space)| (self.bound_name(id), target, space)).collect();
+        }
+        let mut names = Vec::new();
+        for (target, _) in found {
+            match (target, self.variants(target)) {
+                (Target::Module(module), _) => {
+                    let sees_all = self.tree.is_within(import.scope, module);
+                    for name in self.scopes[module].keys() {
+                        let seen = self.get((module, name, Space::Any)).filter(|b| sees_all || !b.is_private);
+                        names.extend(seen.map(|binding| (name.clone(), binding.target, binding.space)));
+                    }
+                }
+                (_, []) => names.push((ANY_NAME.to_owned(), target, Space::Any)),
+                (_, variants) => {
+                    names.extend(variants.iter().map(|name| (name.clone(), target, Space::Value)))
+                }
+            }
+        }
+        // A glob of a module with nothing to give is resolved all the same.
+        if names.is_empty() && !self.modules(import.scope, &import.leaf.path).is_empty() {
+            names.push((String::new(), Target::Outside(id), Space::Module));
+        }
+        names
+    }
+
+    fn variants(&self, target: Target) -> &[String] {
+        match target {
+            Target::Item(id) => match &self.tree.items[id].kind {
+                Kind::Type { variants } => variants,
+                _ => &[],
+            },
+            _ => &[],
+        }
+    }
+
+    /// The macros that a `use name;` takes from the text above it.
+    pub fn imported_macros(&self, id: ImportId) -> Vec<ItemId> {
+        let import = &self.tree.imports[id];
+        let name = import.leaf.path.bare().filter(|_| import.leaf.name.is_some());
+        name.map_or(Vec::new(), |name| self.tree.macros_above(import.owner, name))
+    }
+
+    fn bind_import(&mut self, id: ImportId, name: String, target: Target, space: Space) -> bool {
+        let import = &self.tree.imports[id];
+        let is_glob = import.leaf.name.is_none();
+        let is_weak = is_glob || space == Space::Any || self.is_conditional(import.owner);
+        let is_private = self.tree.items[import.owner].is_private;
+        let binding = Binding { target, import: Some(id), space, is_private, is_weak, is_glob };
+        let bindings = self.scopes[import.scope].entry(name).or_default();
+        let is_new = !bindings.contains(&binding);
+        if is_new {
+            bindings.push(binding);
+        }
+        is_new
+    }
+
+    pub fn names_in(&self, scope: ScopeId) -> impl Iterator<Item = &str> {
+        self.scopes[scope].keys().map(String::as_str)
+    }
+
+    pub fn get(&self, (scope, name, space): Lookup) -> impl Iterator<Item = Binding> + use<'_> {
+        let all = self.scopes[scope].get(name).map_or(&[][..], Vec::as_slice);
+        let is_hidden = |glob: &Binding| all.iter().any(|other| !other.is_weak && other.space == glob.space);
+        all.iter()
+            .copied()
+            .filter(move |found| space.admits(found.space) && !(found.is_glob && is_hidden(found)))
+    }
+
+    /// What `path` ends in. `on_lookup` hears of each step on the way.
+    pub fn follow<'p>(
+        &self,
+        scope: ScopeId,
+        path: &'p Path,
+        last: Space,
+        on_lookup: &mut dyn FnMut(Lookup<'p>),
+    ) -> Vec<(Target, Space)> {
+        let tree = self.tree;
+        let module = tree.module_of(scope);
+        let as_module = |scope| (Target::Module(scope), Space::Module);
+        let mut look = |scope, name: &'p str, space| {
+            let is_known = self.get((scope, name, space)).next().is_some();
+            let lookup = (scope, if is_known { name } else { ANY_NAME }, space);
+            on_lookup(lookup);
+            self.get(lookup).map(|binding| (binding.target, binding.space)).collect::<Vec<_>>()
+        };
+        let mut found = Vec::new();
+        for (index, name) in path.names.iter().enumerate() {
+            let space = if index + 1 == path.names.len() { last } else { Space::Prefix };
+            found = match (index, name.as_str()) {
+                (0, _) if self.starts_in_library(scope, path) => vec![as_module(LIBRARY)],
+                (0, _) if path.starts_with_colons => Vec::new(),
+                (0, "crate" | "$crate") => vec![as_module(tree.scopes[scope].root)],
+                (0, "self") => vec![as_module(module)],
+                (0, "super") if path.in_inner_module => vec![as_module(module)],
+                (0, "super") => tree.scopes[module].parent.map(as_module).into_iter().collect(),
+                (0, _) if scope == module => look(module, name, space),
+                (0, _) => [look(scope, name, space), look(module, name, space)].concat(),
+                _ => Vec::from_iter(found.into_iter().flat_map(|(target, _)| match target {
+                    Target::Module(at) if name == "super" => {
+                        Vec::from_iter(tree.scopes[at].parent.map(as_module))
+                    }
+                    Target::Module(at) => look(at, name, space),
+                    // A variant or an associated item: it comes with what it belongs to.
+                    _ => vec![(target, Space::Any)],
+                })),
+            };
+            found.sort_by_key(|&(target, space)| (target, space as u8));
+            found.dedup();
+        }
+        found
+    }
+
+    pub fn targets(&self, scope: ScopeId, path: &Path, space: Space) -> Vec<Target> {
+        self.follow(scope, path, space, &mut |_| {}).into_iter().map(|(target, _)| target).collect()
+    }
+
+    pub fn modules(&self, scope: ScopeId, path: &Path) -> Vec<ScopeId> {
+        let as_module = |target| if let Target::Module(module) = target { Some(module) } else { None };
+        self.targets(scope, path, Space::Module).into_iter().filter_map(as_module).collect()
+    }
+
+    /// The modules and types of ours that the first name of `path` may stand for.
+    pub fn local_heads(&self, scope: ScopeId, path: &Path) -> impl Iterator<Item = Target> + use<'_> {
+        let [inner, outer] =
+            [scope, self.tree.module_of(scope)].map(|at| self.get((at, path.first(), Space::Prefix)));
+        let is_relative = !path.starts_with_colons;
+        inner
+            .chain(outer)
+            .filter(move |found| is_relative && found.space != Space::Any)
+            .map(|found| found.target)
+    }
+
+    /// Whether `path` starts with the library's name, and nothing nearer has that name.
+    pub fn starts_in_library(&self, scope: ScopeId, path: &Path) -> bool {
+        (path.names.len() > 1 || path.is_import || path.is_unfinished)
+            && self.tree.is_library_name(scope, path.first())
+            && self.local_heads(scope, path).all(|target| target == Target::Module(LIBRARY))
+    }
+
+    /// The macros that a plain `name!` in `item` finds with no import.
+    pub fn macros_in_scope(&self, id: ItemId, name: &str) -> Vec<ItemId> {
+        let item = &self.tree.items[id];
+        let is_macro = matches!(item.kind, Kind::Macro { .. });
+        if item.code.local_macros.contains(name) && !is_macro {
+            return Vec::new();
+        }
+        if is_macro && item.name.as_deref() == Some(name) {
+            return vec![id];
+        }
+        let above = self.tree.macros_above(id, name);
+        let is_imported = || {
+            self.get((item.scope, name, Space::Macro))
+                .chain(self.get((item.module, name, Space::Macro)))
+                .next()
+                .is_some()
+        };
+        let sees_exports = match self.tree.root_of(id) {
+            SOLVER => self.tree.imports_all_macros && !is_imported(),
+            _ => is_macro,
+        };
+        if !above.is_empty() || !sees_exports {
+            return above;
+        }
+        let exported = |binding: Binding| match binding.target {
+            Target::Item(id) if self.tree.is_exported_macro(id) => Some(id),
+            _ => None,
+        };
+        self.get((LIBRARY, name, Space::Macro)).filter_map(exported).collect()
+    }
+}

@@ -1,0 +1,201 @@
+//! Which items and imports a program needs, starting from the ones that it must have.
+//!
+//! Most are needed because a path leads to them. The rest act without being named (an `impl`, a trait
+//! in scope for its methods, a macro call that writes either), and `unnamed` has the rules for those.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::code::Path;
+use super::names::{Lookup, Names, Space, Target};
+use super::tree::{ImportId, ItemId, Kind, LIBRARY, ScopeId};
+use super::unnamed;
+
+pub struct Reach<'a> {
+    pub names: &'a Names<'a>,
+    pub items: BTreeSet<ItemId>,
+    pub imports: BTreeSet<ImportId>,
+    pub uses_library: bool,
+    /// For each scope, every word of the code that is compiled in it.
+    pub words: Vec<BTreeSet<&'a str>>,
+    /// Scopes in which a macro may pick any name that it is handed.
+    pub open_scopes: BTreeSet<ScopeId>,
+    /// Items that are there for code to name, but are provided by someone else.
+    given: &'a BTreeSet<ItemId>,
+    looked_up: HashSet<Lookup<'a>>,
+    read: HashSet<(ItemId, ItemId)>,
+    pending: Vec<Step<'a>>,
+}
+
+pub enum Step<'a> {
+    Item(ItemId),
+    /// An import with all that it names.
+    Import(ImportId),
+    Lookup(Lookup<'a>),
+    /// The code of an item, or of a macro as expanded in that item.
+    Read {
+        code: ItemId,
+        within: ItemId,
+    },
+}
+
+impl<'a> Reach<'a> {
+    pub fn from(names: &'a Names<'a>, roots: &BTreeSet<ItemId>, given: &'a BTreeSet<ItemId>) -> Self {
+        let imports =
+            names.tree.imports.iter().enumerate().filter(|(_, import)| roots.contains(&import.owner));
+        let pending = roots.iter().map(|&id| Step::Item(id)).chain(imports.map(|(id, _)| Step::Import(id)));
+        let mut reach = Reach {
+            names,
+            items: BTreeSet::new(),
+            imports: BTreeSet::new(),
+            uses_library: false,
+            words: vec![BTreeSet::new(); names.tree.scopes.len()],
+            open_scopes: BTreeSet::new(),
+            given,
+            looked_up: HashSet::new(),
+            read: HashSet::new(),
+            pending: pending.collect(),
+        };
+        loop {
+            let before = (reach.items.len(), reach.looked_up.len());
+            while let Some(step) = reach.pending.pop() {
+                reach.take(step);
+            }
+            if before == (reach.items.len(), reach.looked_up.len()) {
+                return reach;
+            }
+            reach.pending = unnamed::needed(&reach);
+        }
+    }
+
+    pub fn has(&self, item: ItemId) -> bool {
+        self.items.contains(&item)
+    }
+
+    pub fn is_given(&self, item: ItemId) -> bool {
+        self.given.contains(&item)
+    }
+
+    fn take(&mut self, step: Step<'a>) {
+        match step {
+            Step::Item(id) => self.keep_item(id),
+            Step::Import(id) => self.keep_import(id, Space::Any),
+            Step::Lookup(lookup) => self.look_up(lookup),
+            Step::Read { code, within } => self.read(code, within),
+        }
+    }
+
+    fn keep_item(&mut self, id: ItemId) {
+        let tree = self.names.tree;
+        if self.is_given(id) || !self.items.insert(id) {
+            return;
+        }
+        let item = &tree.items[id];
+        self.uses_library |= tree.root_of(id) == LIBRARY;
+        self.pending.extend(item.parent.map(Step::Item));
+        if !matches!(item.kind, Kind::Use) {
+            self.pending.push(Step::Read { code: id, within: id });
+        }
+        if item.scope != item.module {
+            let has_macros = matches!(item.kind, Kind::Macro { .. } | Kind::Expansion);
+            self.open_scopes.extend(has_macros.then_some(item.scope));
+            let own = (0..tree.imports.len()).filter(|&import| tree.imports[import].owner == id);
+            self.pending.extend(own.map(Step::Import));
+        }
+    }
+
+    fn keep_import(&mut self, id: ImportId, space: Space) {
+        let import = &self.names.tree.imports[id];
+        self.imports.insert(id);
+        self.pending.push(Step::Item(import.owner));
+        self.pending.extend(self.names.imported_macros(id).into_iter().map(Step::Item));
+        self.follow(
+            import.scope,
+            &import.leaf.path,
+            if import.leaf.name.is_some() { space } else { Space::Prefix },
+        );
+    }
+
+    fn look_up(&mut self, lookup: Lookup<'a>) {
+        if !self.looked_up.insert(lookup) {
+            return;
+        }
+        let (names, (_, name, space)) = (self.names, lookup);
+        for binding in names.get(lookup) {
+            match binding.target {
+                Target::Item(id) => self.pending.push(Step::Item(id)),
+                Target::Module(scope) => {
+                    self.pending.extend(names.tree.scopes[scope].declaration.map(Step::Item))
+                }
+                Target::Outside(_) => {}
+            }
+            let Some(id) = binding.import else { continue };
+            self.keep_import(id, space);
+            let import = &names.tree.imports[id];
+            if import.leaf.name.is_none() {
+                let sources = names.modules(import.scope, &import.leaf.path).into_iter();
+                self.pending.extend(sources.map(|source| Step::Lookup((source, name, space))));
+            }
+        }
+    }
+
+    fn follow(&mut self, scope: ScopeId, path: &'a Path, space: Space) -> Vec<Target> {
+        self.uses_library |= self.names.starts_in_library(scope, path);
+        let found =
+            self.names.follow(scope, path, space, &mut |lookup| self.pending.push(Step::Lookup(lookup)));
+        found.into_iter().map(|(target, _)| target).collect()
+    }
+
+    /// A macro's paths mean what they mean where it is called, `$crate` aside.
+    fn read(&mut self, id: ItemId, within: ItemId) {
+        if !self.read.insert((id, within)) {
+            return;
+        }
+        let tree = self.names.tree;
+        let (code, caller) = (&tree.items[id].code, &tree.items[within]);
+        for scope in [caller.scope, caller.module] {
+            self.words[scope].extend(code.words.iter().map(String::as_str));
+        }
+        for path in &code.paths {
+            let scope = if path.first() == "$crate" { tree.items[id].scope } else { caller.scope };
+            if path.is_macro {
+                self.call(path, scope, id, within);
+            } else if path.is_unfinished {
+                self.open(scope, path);
+            } else {
+                self.follow(scope, path, Space::TypeOrValue);
+            }
+        }
+        if id != within {
+            let imports = tree.imports.iter().filter(|import| import.owner == id);
+            for path in imports.map(|import| &import.leaf.path).filter(|path| path.first() != "$crate") {
+                self.follow(caller.scope, path, Space::Any);
+                self.open(caller.scope, path);
+            }
+            if code.extends_argument {
+                let modules = caller.code.paths.iter().filter(|path| path.bare() != Some("self"));
+                modules.for_each(|path| self.open(caller.scope, path));
+            }
+        }
+    }
+
+    fn open(&mut self, scope: ScopeId, path: &'a Path) {
+        let modules = self.names.modules(scope, path);
+        if !modules.is_empty() || path.is_unfinished {
+            self.follow(scope, path, Space::Prefix);
+            self.open_scopes.extend(modules);
+        }
+    }
+
+    fn call(&mut self, path: &'a Path, scope: ScopeId, written_in: ItemId, within: ItemId) {
+        let in_scope = |item| path.bare().map_or(Vec::new(), |name| self.names.macros_in_scope(item, name));
+        let mut macros = [in_scope(written_in), in_scope(within)].concat();
+        for target in self.follow(scope, path, Space::Macro) {
+            if let Target::Item(id) = target {
+                macros.push(id);
+            }
+        }
+        for id in macros {
+            self.pending.extend([Step::Item(id), Step::Read { code: id, within }]);
+        }
+    }
+}

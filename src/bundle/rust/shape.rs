@@ -1,0 +1,71 @@
+//! What kind of item a piece of syntax is, and what it is called.
+
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Ident, ImplItem, Item, ItemImpl, Type, Visibility};
+
+use super::attributes;
+use super::code::Code;
+use super::tree::Kind;
+
+pub struct Shape {
+    pub kind: Kind,
+    pub name: Option<String>,
+    pub is_private: bool,
+}
+
+pub fn of(item: &Item, code: &Code) -> Shape {
+    let named = |kind, name: &Ident, visibility: &Visibility| Shape {
+        kind,
+        name: Some(name.unraw().to_string()),
+        is_private: matches!(visibility, Visibility::Inherited),
+    };
+    let nameless = |kind| Shape { kind, name: None, is_private: false };
+    let has = |attribute| attributes::find(attributes::of_item(item), attribute).is_some();
+    match item {
+        Item::Const(item) if item.ident != "_" => named(Kind::Value, &item.ident, &item.vis),
+        Item::Fn(item) => named(Kind::Value, &item.sig.ident, &item.vis),
+        Item::Static(item) if has("global_allocator") => named(Kind::Allocator, &item.ident, &item.vis),
+        Item::Static(item) => named(Kind::Value, &item.ident, &item.vis),
+        Item::Struct(item) => named(Kind::Type { variants: Vec::new() }, &item.ident, &item.vis),
+        Item::Union(item) => named(Kind::Type { variants: Vec::new() }, &item.ident, &item.vis),
+        Item::Enum(item) => {
+            let variants = item.variants.iter().map(|variant| variant.ident.unraw().to_string()).collect();
+            named(Kind::Type { variants }, &item.ident, &item.vis)
+        }
+        Item::Type(item) => named(Kind::Alias, &item.ident, &item.vis),
+        Item::Trait(item) => named(Kind::Trait, &item.ident, &item.vis),
+        // The loader gives it its kind once it has read what is inside.
+        Item::Mod(item) => named(Kind::Expansion, &item.ident, &item.vis),
+        Item::ExternCrate(item) => {
+            let name = item.rename.as_ref().map_or(&item.ident, |(_, name)| name);
+            named(Kind::ExternCrate { original: item.ident.to_string() }, name, &item.vis)
+        }
+        Item::Use(item) => {
+            Shape { is_private: matches!(item.vis, Visibility::Inherited), ..nameless(Kind::Use) }
+        }
+        Item::Impl(item) => nameless(of_impl(item, code)),
+        Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) => {
+            let (is_exported, keyword) = (has("macro_export"), mac.path.span().byte_range().start);
+            let kind = Kind::Macro { is_exported, keyword, name: name.span().byte_range() };
+            Shape { name: Some(name.unraw().to_string()), ..nameless(kind) }
+        }
+        _ => nameless(Kind::Expansion),
+    }
+}
+
+fn of_impl(item: &ItemImpl, code: &Code) -> Kind {
+    let self_range = item.self_ty.span().byte_range();
+    let start = item.trait_.as_ref().map_or(self_range.start, |(path, _)| path.span().byte_range().start);
+    let is_parameter = |name: &str| item.generics.type_params().any(|parameter| parameter.ident == name);
+    let header = code.paths.iter().filter(|path| (start..self_range.end).contains(&path.head.start));
+    let self_type = match &*item.self_ty {
+        Type::Path(path) => path.path.segments.last().map(|segment| segment.ident.to_string()),
+        _ => None,
+    };
+    Kind::Impl {
+        header: header.filter(|path| !is_parameter(path.first())).cloned().collect(),
+        self_type,
+        only_has_new: matches!(&item.items[..], [ImplItem::Fn(method)] if method.sig.ident == "new"),
+    }
+}

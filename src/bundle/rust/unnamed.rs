@@ -1,0 +1,144 @@
+//! What a program needs although no path in it says so.
+
+use std::collections::BTreeSet;
+
+use super::code::Path;
+use super::names::{Space, Target};
+use super::reach::{Reach, Step};
+use super::tree::{ItemId, Kind, LIBRARY, ScopeId};
+
+/// The parts of std that people import from and that hold no trait.
+const WITHOUT_TRAITS: [&str; 7] = ["cell", "cmp", "collections", "marker", "mem", "rc", "time"];
+/// The traits of `std::io` matter only to a program that has something to read or to write.
+const READING: [&str; 9] =
+    ["BufRead", "BufReader", "Cursor", "File", "Read", "read_line", "read_to_end", "read_to_string", "stdin"];
+const WRITING: [&str; 7] = ["Write", "flush", "write", "write_all", "write_fmt", "writeln", "write_vectored"];
+
+pub fn needed<'a>(reach: &Reach<'a>) -> Vec<Step<'a>> {
+    let (names, tree) = (reach.names, reach.names.tree);
+    let waiting = (0..tree.items.len()).filter(|&id| !reach.has(id));
+    let mut steps: Vec<_> = waiting.filter(|&id| acts_unnamed(reach, id)).map(Step::Item).collect();
+    let all_words: BTreeSet<&str> = reach.words.iter().flatten().copied().collect();
+    for (scope, words) in reach.words.iter().enumerate() {
+        let is_open = reach.open_scopes.contains(&scope);
+        let words = if is_open { &all_words } else { words };
+        for name in names.names_in(scope).filter(|_| !words.is_empty()) {
+            let mut bindings = names.get((scope, name, Space::Type));
+            if is_open && words.contains(name) {
+                steps.push(Step::Lookup((scope, name, Space::Any)));
+            } else if bindings.any(|binding| lends_methods(reach, binding.target, words, &all_words)) {
+                steps.push(Step::Lookup((scope, name, Space::Type)));
+            }
+        }
+    }
+    steps
+}
+
+fn acts_unnamed(reach: &Reach, id: ItemId) -> bool {
+    let tree = reach.names.tree;
+    let item = &tree.items[id];
+    let is_present = reach.uses_library || tree.root_of(id) != LIBRARY;
+    match &item.kind {
+        Kind::Impl { header, .. } => is_present && impl_applies(reach, item.module, header),
+        Kind::Expansion => is_present && expansion_applies(reach, id),
+        Kind::Allocator => is_present,
+        Kind::ExternCrate { original } => {
+            let mentions =
+                |words: &BTreeSet<&str>| words.contains(item.name.as_ref().unwrap_or(original).as_str());
+            is_present && (item.code.words.contains("macro_use") || reach.words.iter().any(mentions))
+        }
+        _ => false,
+    }
+}
+
+fn is_there(reach: &Reach, item: ItemId) -> bool {
+    reach.has(item) || reach.is_given(item)
+}
+
+/// An `impl` can matter only if each type and trait of ours in its header is there.
+fn impl_applies(reach: &Reach, module: ScopeId, header: &[Path]) -> bool {
+    let tree = reach.names.tree;
+    let subjects = subjects(reach, module, header);
+    let is_guess = |&id: &ItemId| matches!(tree.items[id].kind, Kind::Expansion);
+    let (guessed, certain): (Vec<_>, Vec<_>) = subjects.iter().partition(|ids| ids.iter().any(is_guess));
+    let is_met = |ids: &&Vec<ItemId>| ids.iter().any(|&id| is_there(reach, id));
+    match (certain.is_empty(), guessed.is_empty()) {
+        (false, _) => certain.iter().all(is_met),
+        (true, false) => guessed.iter().any(is_met),
+        (true, true) => !reach.words[module].is_empty(),
+    }
+}
+
+/// For each path that leads to a type or a trait of ours, the items that it may stand for.
+fn subjects<'p>(
+    reach: &Reach<'p>,
+    scope: ScopeId,
+    paths: impl IntoIterator<Item = &'p Path>,
+) -> Vec<Vec<ItemId>> {
+    let tree = reach.names.tree;
+    let mut pending: Vec<_> = paths.into_iter().map(|path| (scope, path)).collect();
+    let mut aliases = BTreeSet::new();
+    let mut subjects = Vec::new();
+    while let Some((scope, path)) = pending.pop() {
+        let mut items = Vec::new();
+        for target in reach.names.targets(scope, path, Space::Type) {
+            let Target::Item(id) = target else { continue };
+            let item = &tree.items[id];
+            match item.kind {
+                // Nothing need name an alias for the type behind it to be in use.
+                Kind::Alias if aliases.insert(id) => {
+                    pending.extend(item.code.paths.iter().map(|path| (item.scope, path)))
+                }
+                Kind::Type { .. } | Kind::Trait | Kind::Expansion => items.push(id),
+                _ => {}
+            }
+        }
+        subjects.extend((!items.is_empty()).then_some(items));
+    }
+    subjects
+}
+
+/// A macro call may write imports for its module, or an `impl` for anything that it mentions.
+fn expansion_applies(reach: &Reach, id: ItemId) -> bool {
+    let tree = reach.names.tree;
+    let Some(expansion) = reach.names.expansions.get(&id) else { return false };
+    let call = &tree.items[id];
+    let writes_items = expansion.has(tree, "use") || !call.code.embeds.is_empty();
+    if writes_items && !reach.words[call.module].is_empty() {
+        return true;
+    }
+    expansion.has(tree, "impl")
+        && expansion.sources.iter().any(|&source| {
+            let source_item = &tree.items[source];
+            let paths = || source_item.code.paths.iter().filter(|path| source == id || path.in_impl_header);
+            let found = [call.scope, source_item.scope].map(|scope| subjects(reach, scope, paths()));
+            found.iter().flatten().flatten().any(|&subject| is_there(reach, subject))
+        })
+}
+
+/// Whether code made of `words` may be calling a method of `target`, as a trait.
+fn lends_methods(reach: &Reach, target: Target, words: &BTreeSet<&str>, all_words: &BTreeSet<&str>) -> bool {
+    let tree = reach.names.tree;
+    let any_mentioned = |names: &BTreeSet<String>| names.iter().any(|name| words.contains(name.as_str()));
+    match target {
+        Target::Module(_) => false,
+        Target::Item(id) => match (&tree.items[id].kind, reach.names.expansions.get(&id)) {
+            (Kind::Trait, _) => any_mentioned(&tree.items[id].code.declared),
+            (_, Some(expansion)) => expansion.has(tree, "trait") && any_mentioned(&expansion.names),
+            _ => false,
+        },
+        Target::Outside(id) => {
+            let leaf = &tree.imports[id].leaf;
+            let is_std = matches!(leaf.path.first(), "std" | "core" | "alloc");
+            let std_module = leaf.path.names.get(1).filter(|_| is_std).map_or("", String::as_str);
+            let is_named_like_one = leaf.name.is_none() || leaf.path.last().starts_with(char::is_uppercase);
+            let does = |signs: &[&str]| signs.iter().any(|sign| all_words.contains(sign));
+            match (std_module, leaf.path.last()) {
+                ("io", "Read" | "BufRead") => does(&READING),
+                ("io", "Write") => does(&WRITING),
+                ("io", "BufReader" | "BufWriter" | "Stdin" | "StdinLock" | "Stdout" | "StdoutLock") => false,
+                _ => is_named_like_one && !WITHOUT_TRAITS.contains(&std_module),
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Source files as the bundlers read them, and the refusal that points into one.
+
+use std::fmt;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// The most that one bundle may read, in all. Every known site takes far less.
+const MAX_BYTES: u64 = 16 << 20;
+const MAX_FILES: usize = 4096;
+
+/// Why a solution cannot be made into one file.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Refusal {
+    pub file: PathBuf,
+    pub line: Option<usize>,
+    pub reason: String,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        write!(out, "{}{line}: {}", self.file.display(), self.reason)
+    }
+}
+
+/// A file's text, with no BOM and with `\n` ending its lines.
+pub struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Source {
+    pub fn refuse(&self, offset: usize, reason: impl Into<String>) -> Refusal {
+        let line = line_at(self.text.as_bytes(), offset);
+        Refusal { file: self.path.clone(), line: Some(line), reason: reason.into() }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+}
+
+fn line_at(bytes: &[u8], offset: usize) -> usize {
+    1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count()
+}
+
+/// Reads the files of one bundle, and stops includes that multiply without end.
+#[derive(Default)]
+pub struct Reader {
+    bytes: u64,
+    files: usize,
+}
+
+impl Reader {
+    pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>, Refusal> {
+        let refuse = |reason: String| Refusal { file: path.to_owned(), line: None, reason };
+        let unreadable = |error| refuse(format!("cannot be read: {error}"));
+        let metadata = fs::metadata(path).map_err(unreadable)?;
+        if !metadata.is_file() {
+            return Err(refuse("is not a file".into()));
+        }
+        self.bytes += metadata.len();
+        self.files += 1;
+        if self.bytes > MAX_BYTES || self.files > MAX_FILES {
+            let limit = format!("{} MiB or {MAX_FILES} files", MAX_BYTES >> 20);
+            return Err(refuse(format!("takes the sources past the limit of {limit}")));
+        }
+        fs::read(path).map_err(unreadable)
+    }
+
+    /// The text exactly as it is stored.
+    pub fn text(&mut self, path: &Path) -> Result<String, Refusal> {
+        String::from_utf8(self.bytes(path)?).map_err(|error| Refusal {
+            file: path.to_owned(),
+            line: Some(line_at(error.as_bytes(), error.utf8_error().valid_up_to())),
+            reason: "this is not UTF-8; save the file as UTF-8".into(),
+        })
+    }
+
+    pub fn source(&mut self, path: &Path) -> Result<Source, Refusal> {
+        let text = self.text(path)?.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        Ok(Source { path: path.to_owned(), text })
+    }
+}
+
+/// One name for a file, however it was reached.
+pub fn identity(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
