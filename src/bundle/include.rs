@@ -11,18 +11,18 @@ const INCLUDED_ONCE: [&str; 9] = ["h", "hh", "hpp", "hxx", "h++", "c", "cc", "cp
 const MAX_DEPTH: usize = 200;
 
 /// `search` holds the folders to look in after the including file's own, as `-I` gives them.
-pub fn inline(file: &Path, search: &[PathBuf]) -> Result<String, Refusal> {
-    let mut inliner = Inliner { search, ..Inliner::default() };
+pub fn inline(file: &Path, search: &[PathBuf], reader: &mut Reader) -> Result<String, Refusal> {
+    let mut inliner =
+        Inliner { search, reader, output: String::new(), headers: HashMap::new(), branch: Vec::new() };
     let source = inliner.reader.source(file)?;
     inliner.headers.insert(identity(file), Header { number: 0, branches: vec![Vec::new()] });
     inliner.copy(&source, 0)?;
     Ok(inliner.output)
 }
 
-#[derive(Default)]
 struct Inliner<'a> {
     search: &'a [PathBuf],
-    reader: Reader,
+    reader: &'a mut Reader,
     output: String,
     headers: HashMap<PathBuf, Header>,
     /// The `#if` branches around the current line, each known by where it starts in the output.

@@ -4,6 +4,8 @@ use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::files;
+
 /// The most that one bundle may read, in all. Every known site takes far less.
 const MAX_BYTES: u64 = 16 << 20;
 const MAX_FILES: usize = 4096;
@@ -16,10 +18,16 @@ pub struct Refusal {
     pub reason: String,
 }
 
+impl Refusal {
+    pub fn of(file: &Path, reason: impl ToString) -> Self {
+        Self { file: file.to_owned(), line: None, reason: reason.to_string() }
+    }
+}
+
 impl fmt::Display for Refusal {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        write!(out, "{}{line}: {}", self.file.display(), self.reason)
+        write!(out, "{}{line}: {}", files::shown(&self.file), self.reason)
     }
 }
 
@@ -48,20 +56,20 @@ fn line_at(bytes: &[u8], offset: usize) -> usize {
 #[derive(Default)]
 pub struct Reader {
     bytes: u64,
-    files: usize,
+    pub paths: Vec<PathBuf>,
 }
 
 impl Reader {
     pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>, Refusal> {
-        let refuse = |reason: String| Refusal { file: path.to_owned(), line: None, reason };
+        let refuse = |reason: String| Refusal::of(path, reason);
         let unreadable = |error| refuse(format!("cannot be read: {error}"));
         let metadata = fs::metadata(path).map_err(unreadable)?;
         if !metadata.is_file() {
             return Err(refuse("is not a file".into()));
         }
         self.bytes += metadata.len();
-        self.files += 1;
-        if self.bytes > MAX_BYTES || self.files > MAX_FILES {
+        self.paths.push(path.to_owned());
+        if self.bytes > MAX_BYTES || self.paths.len() > MAX_FILES {
             let limit = format!("{} MiB or {MAX_FILES} files", MAX_BYTES >> 20);
             return Err(refuse(format!("takes the sources past the limit of {limit}")));
         }
@@ -70,17 +78,21 @@ impl Reader {
 
     /// The text exactly as it is stored.
     pub fn text(&mut self, path: &Path) -> Result<String, Refusal> {
-        String::from_utf8(self.bytes(path)?).map_err(|error| Refusal {
-            file: path.to_owned(),
-            line: Some(line_at(error.as_bytes(), error.utf8_error().valid_up_to())),
-            reason: "this is not UTF-8; save the file as UTF-8".into(),
-        })
+        utf8(self.bytes(path)?, path)
     }
 
     pub fn source(&mut self, path: &Path) -> Result<Source, Refusal> {
-        let text = self.text(path)?.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        Ok(Source { path: path.to_owned(), text })
+        let mut clean = Vec::new();
+        files::copy_clean(&self.bytes(path)?[..], &mut clean).map_err(|error| Refusal::of(path, error))?;
+        Ok(Source { path: path.to_owned(), text: utf8(clean, path)? })
     }
+}
+
+fn utf8(bytes: Vec<u8>, path: &Path) -> Result<String, Refusal> {
+    String::from_utf8(bytes).map_err(|error| Refusal {
+        line: Some(line_at(error.as_bytes(), error.utf8_error().valid_up_to())),
+        ..Refusal::of(path, "this is not UTF-8; save the file as UTF-8")
+    })
 }
 
 /// One name for a file, however it was reached.

@@ -1,7 +1,97 @@
-//! A `[sites.NAME]` table of judge.toml.
+//! A `[sites.NAME]` table: what is known of an online judge.
 
-use serde::Deserialize;
+use std::collections::BTreeMap;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use crate::limits::{Size, Time};
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct SiteSettings {}
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
+pub struct SiteSettings {
+    /// The site whose settings fill in those that are left out.
+    pub like: Option<String>,
+    /// The hosts of its problem pages; their subdomains count too.
+    pub hosts: Option<Vec<String>>,
+    pub route: Option<Route>,
+    pub form: Option<Form>,
+    pub edition: Option<Edition>,
+    pub source_limit: Option<Size>,
+    /// The crates that its Rust compiler offers.
+    pub crates: Option<Vec<String>>,
+    /// What the site calls each language, by the judge's name for it.
+    pub languages: BTreeMap<String, String>,
+    /// From the path of a problem page, with `{names}` in it, to the path of its submit page.
+    pub submit_pages: BTreeMap<String, String>,
+    /// DOMjudge's address and contest.
+    pub url: Option<String>,
+    pub contest: Option<String>,
+    /// Where cph-submit polls.
+    pub port: Option<u16>,
+    /// How long to wait for the verdict, or for cph-submit.
+    pub wait: Option<Time>,
+}
+
+impl SiteSettings {
+    /// These settings, with `base` filling the gaps.
+    pub fn over(self, base: Self) -> Self {
+        Self {
+            like: self.like,
+            hosts: self.hosts.or(base.hosts),
+            route: self.route.or(base.route),
+            form: self.form.or(base.form),
+            edition: self.edition.or(base.edition),
+            source_limit: self.source_limit.or(base.source_limit),
+            crates: self.crates.or(base.crates),
+            languages: base.languages.into_iter().chain(self.languages).collect(),
+            submit_pages: base.submit_pages.into_iter().chain(self.submit_pages).collect(),
+            url: self.url.or(base.url),
+            contest: self.contest.or(base.contest),
+            port: self.port.or(base.port),
+            wait: self.wait.or(base.wait),
+        }
+    }
+}
+
+/// How a submission gets to the site.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Route {
+    #[default]
+    Browser,
+    CphSubmit,
+    Domjudge,
+    Kattis,
+}
+
+/// What the site wants of a solution.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Form {
+    #[default]
+    Program,
+    Leetcode,
+}
+
+/// A Rust edition: `2021`, or `"2021"` as Cargo.toml has it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edition(pub u16);
+
+impl<'de> Deserialize<'de> for Edition {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged)]
+        enum Year {
+            Number(u16),
+            Text(String),
+        }
+        let year = match Year::deserialize(from) {
+            Ok(Year::Number(year)) => Some(year),
+            Ok(Year::Text(year)) => year.parse().ok(),
+            Err(_) => None,
+        };
+        let edition = year.filter(|year| *year >= 2015 && (year - 2015) % 3 == 0).map(Edition);
+        edition.ok_or_else(|| D::Error::custom("this is no Rust edition; write 2015, 2018, 2021 or 2024"))
+    }
+}

@@ -25,7 +25,6 @@ pub struct Path {
     pub is_import: bool,
     /// Goes on with a macro's argument, as in `math::$name`.
     pub is_unfinished: bool,
-    pub in_impl_header: bool,
     /// Inside a module that the item declares in its own body.
     pub in_inner_module: bool,
 }
@@ -65,6 +64,13 @@ pub struct Embed {
     pub argument: Option<String>,
 }
 
+/// The trait and the type of an `impl`, without its bounds.
+pub struct Header {
+    pub range: Range<usize>,
+    /// The macro arguments in it.
+    pub arguments: Vec<String>,
+}
+
 #[derive(Default)]
 pub struct Code {
     pub paths: Vec<Path>,
@@ -74,6 +80,9 @@ pub struct Code {
     pub local_macros: BTreeSet<String>,
     /// Has `struct $name` or the like.
     pub declares_argument: bool,
+    /// The `name` of each `struct $name` or the like that makes a type or a trait.
+    pub declared_arguments: BTreeSet<String>,
+    pub impls: Vec<Header>,
     /// Has `$module::name` or the like.
     pub extends_argument: bool,
     pub embeds: Vec<Embed>,
@@ -84,7 +93,7 @@ pub struct Code {
 }
 
 pub fn scan(tokens: &[Token]) -> Code {
-    let mut scanner = Scanner { tokens, code: Code::default(), impl_header: false, module_end: 0 };
+    let mut scanner = Scanner { tokens, code: Code::default(), module_end: 0 };
     let mut at = 0;
     while at < tokens.len() {
         at = scanner.step(at);
@@ -105,7 +114,6 @@ pub fn scan(tokens: &[Token]) -> Code {
 struct Scanner<'a> {
     tokens: &'a [Token<'a>],
     code: Code,
-    impl_header: bool,
     module_end: usize,
 }
 
@@ -124,8 +132,7 @@ impl Scanner<'_> {
         let next = self.word(at + 1);
         match token.text {
             "use" if self.text(at + 1) != "<" => return self.use_tree(at + 1, self.new_path(at, true), &[]),
-            "impl" => self.impl_header = true,
-            "{" | ";" => self.impl_header = false,
+            "impl" => self.impl_header(at + 1),
             "macro_rules" if self.text(at + 1) == "!" => {
                 self.code.local_macros.extend(self.word(at + 2));
                 return at + 2 + usize::from(self.word(at + 2).is_some());
@@ -149,6 +156,9 @@ impl Scanner<'_> {
         let name = at + 1 + usize::from(matches!(self.text(at + 1), "mut" | "ref"));
         self.code.declares_argument |= self.text(name) == "$";
         self.code.declared.extend(self.word(name));
+        if self.text(name) == "$" && matches!(self.text(at), "enum" | "struct" | "trait" | "union") {
+            self.code.declared_arguments.extend(self.word(name + 1));
+        }
         let body = name + 1 + usize::from(self.text(name) == "$");
         match (self.text(at), self.text(body)) {
             ("mod", "{") => self.module_end = self.module_end.max(closing(self.tokens, body)),
@@ -160,9 +170,27 @@ impl Scanner<'_> {
         at + 1
     }
 
+    fn impl_header(&mut self, mut start: usize) {
+        let mut depth = 0;
+        while (depth > 0 || self.text(start) == "<") && !matches!(self.text(start), "" | ";") {
+            depth += i32::from(self.text(start) == "<") - i32::from(self.text(start) == ">");
+            start += 1;
+            if depth == 0 {
+                break;
+            }
+        }
+        let end = (start..).find(|&at| matches!(self.text(at), "" | "{" | "}" | "where")).unwrap_or(start);
+        let arguments =
+            (start..end).filter(|&at| self.text(at) == "$").filter_map(|at| self.word(at + 1)).collect();
+        if start < end {
+            self.code
+                .impls
+                .push(Header { range: self.tokens[start].start..self.tokens[end - 1].end(), arguments });
+        }
+    }
+
     fn new_path(&self, at: usize, is_import: bool) -> Path {
-        let (in_impl_header, in_inner_module) = (self.impl_header, at < self.module_end);
-        Path { is_import, in_impl_header, in_inner_module, ..Path::default() }
+        Path { is_import, in_inner_module: at < self.module_end, ..Path::default() }
     }
 
     /// Adds the names from `at` on to `path`, and stops on the `::` that no name follows.

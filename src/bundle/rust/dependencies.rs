@@ -1,7 +1,6 @@
 //! Which of the package's dependencies a bundle still uses.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use super::Request;
 use super::names::Target;
@@ -13,8 +12,8 @@ use crate::bundle::source::Refusal;
 #[derive(Debug)]
 pub struct Dependency {
     pub name: String,
-    pub file: PathBuf,
-    pub line: Option<usize>,
+    /// The refusal, less its reason, for a site that lacks the crate.
+    pub place: Refusal,
     /// Named only under a `#[cfg]`, so that a site may never look for it.
     pub is_conditional: bool,
 }
@@ -39,9 +38,10 @@ pub fn used(reach: &Reach, request: &Request) -> Vec<Dependency> {
             .and_modify(|first| *first = mention.min(*first))
             .or_insert(mention);
     }
-    let dependency = |(name, (is_conditional, id, at)): (&str, _)| {
-        let Refusal { file, line, .. } = tree.refuse(id, at, "");
-        Dependency { name: name.to_owned(), file, line, is_conditional }
+    let dependency = |(name, (is_conditional, id, at)): (&str, _)| Dependency {
+        name: name.to_owned(),
+        place: tree.refuse(id, at, ""),
+        is_conditional,
     };
     first_mentions.into_iter().map(dependency).collect()
 }

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::tree::{ItemId, Kind, Tree};
 
-const PRIMITIVES: [&str; 17] = [
-    "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "str", "u8", "u16", "u32",
-    "u64", "u128", "usize",
-];
+/// A macro that is handed one of these is not being asked to declare it.
+const BUILT_IN: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize \
+    AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq ExactSizeIterator Extend Fn FnMut FnOnce From \
+    FromIterator Into IntoIterator Iterator Option Ord PartialEq PartialOrd Result Self Send Sized String Sync \
+    ToOwned ToString TryFrom TryInto Vec";
 
 pub struct Expansion {
     /// The call, and every macro that it leads to.
@@ -46,8 +47,21 @@ fn guess(tree: &Tree, call: ItemId) -> Expansion {
     if codes().any(|code| code.declares_argument) {
         // A macro on the way may pass names of its own.
         let passed_on = codes().filter(|code| !code.declares_argument).flat_map(|code| &code.words);
-        let arguments = tree.items[call].code.words.iter().chain(passed_on.filter(|word| *word != "Self"));
-        names.extend(arguments.filter(|word| !PRIMITIVES.contains(&word.as_str())).cloned());
+        let arguments = tree.items[call].code.words.iter().chain(passed_on);
+        names.extend(arguments.filter(|word| !BUILT_IN.split(' ').any(|known| known == *word)).cloned());
+    }
+    names.retain(|name| sources.iter().all(|&source| tree.items[source].name.as_ref() != Some(name)));
+    // Nor can it declare a type that its module imports by name.
+    let module = tree.items[call].module;
+    let imported = tree
+        .imports
+        .iter()
+        .filter(|import| import.scope == module && tree.items[import.owner].conditions.is_empty());
+    for name in imported
+        .filter_map(|import| import.leaf.name.as_ref())
+        .filter(|name| name.starts_with(char::is_uppercase))
+    {
+        names.remove(name);
     }
     Expansion { sources, names }
 }

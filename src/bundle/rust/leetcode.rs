@@ -7,14 +7,14 @@ use super::reach::Reach;
 use super::render::{Form, render};
 use super::tree::{ItemId, Kind, SOLVER, Tree};
 use super::{Bundle, Request, dependencies, splice};
-use crate::bundle::source::Refusal;
+use crate::bundle::source::{Reader, Refusal};
 
 const SOLUTION: &str = "Solution";
 /// LeetCode defines these too, each with a `new`.
 const NODES: [&str; 2] = ["ListNode", "TreeNode"];
 const DRIVER: &str = "local_driver";
 
-pub fn bundle(names: &Names, request: &Request) -> Result<Bundle, Refusal> {
+pub fn bundle(names: &Names, request: &Request, reader: &mut Reader) -> Result<Bundle, Refusal> {
     let tree = names.tree;
     let named = |wanted: &[&str]| {
         let is_wanted = |name: &String| wanted.contains(&name.as_str());
@@ -25,23 +25,23 @@ pub fn bundle(names: &Names, request: &Request) -> Result<Bundle, Refusal> {
     let (solution, nodes, main) = (named(&[SOLUTION]), named(&NODES), named(&["main"]));
     let methods = select(tree, |id| implements(tree, id, &[SOLUTION]));
     if methods.is_empty() {
-        let reason = "LeetCode takes an `impl Solution`, and there is none".to_owned();
-        return Err(Refusal { file: request.solver.to_owned(), line: None, reason });
+        return Err(Refusal::of(request.solver, "LeetCode takes an `impl Solution`, and there is none"));
     }
     let node_impls = select(tree, |id| !nodes.is_empty() && implements(tree, id, &NODES));
     let constructors = select(tree, |id| {
-        node_impls.contains(&id) && matches!(tree.items[id].kind, Kind::Impl { only_has_new: true, .. })
+        node_impls.contains(&id)
+            && matches!(&tree.items[id].kind, Kind::Impl { members: Some(members), .. } if members == &["new"])
     });
 
     let from_site = &(&solution | &nodes) | &(&constructors | &main);
     let sent = Reach::from(names, &methods, &from_site);
     refuse_imported_types(&sent)?;
-    let text = render(&sent, request, Form::Excerpt)?;
+    let text = render(&sent, request, Form::Excerpt, reader)?;
 
     // The solver's `main` stands in for the site's, in a module of its own: it can lend the form nothing.
-    let from_form = &(&solution | &methods) | &(&node_impls - &constructors);
+    let from_form = &(&solution | &methods) | &(&node_impls & &sent.items);
     let driver = Reach::from(names, &(&main | &nodes), &from_form);
-    let body = render(&driver, request, Form::Module(DRIVER))?;
+    let body = render(&driver, request, Form::Module(DRIVER), reader)?;
     let body = format!(
         "use super::{SOLUTION};\n{body}\npub fn run() -> impl std::process::Termination {{ main() }}\n"
     );
@@ -52,13 +52,9 @@ pub fn bundle(names: &Names, request: &Request) -> Result<Bundle, Refusal> {
         node_names.join(", "),
         splice::block(&body, ""),
     );
-    let (sent, driver) = (dependencies::used(&sent, request), dependencies::used(&driver, request));
-    Ok(Bundle {
-        text,
-        program,
-        needs_cargo_crates: !sent.is_empty() || !driver.is_empty(),
-        dependencies: sent,
-    })
+    let [dependencies, driver_dependencies] =
+        [&sent, &driver].map(|reach| dependencies::used(reach, request));
+    Ok(Bundle { text, program, dependencies, driver_dependencies })
 }
 
 fn select(tree: &Tree, is_wanted: impl Fn(ItemId) -> bool) -> BTreeSet<ItemId> {

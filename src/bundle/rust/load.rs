@@ -16,11 +16,12 @@ use super::tree::{
 };
 use super::{LIBRARY_NAME, Request};
 use crate::bundle::source::{Reader, Refusal, Source, identity};
+use crate::files;
 
 const MAX_FILE_DEPTH: usize = 64;
 
-pub fn load(request: &Request) -> Result<Tree, Refusal> {
-    let mut loader = Loader::default();
+pub fn load(request: &Request, reader: &mut Reader) -> Result<Tree, Refusal> {
+    let mut loader = Loader { tree: Tree::default(), reader, open_files: Vec::new(), macro_above: None };
     loader.tree.scopes.extend([SOLVER, LIBRARY].map(|root| Scope { root, ..Scope::default() }));
     loader.tree.library_names.insert((SOLVER, LIBRARY_NAME.to_owned()));
     loader.crate_root(request.solver, SOLVER)?;
@@ -31,10 +32,9 @@ pub fn load(request: &Request) -> Result<Tree, Refusal> {
     Ok(loader.tree)
 }
 
-#[derive(Default)]
-struct Loader {
+struct Loader<'a> {
     tree: Tree,
-    reader: Reader,
+    reader: &'a mut Reader,
     open_files: Vec<PathBuf>,
     macro_above: Option<ItemId>,
 }
@@ -64,7 +64,7 @@ impl Text<'_> {
     }
 }
 
-impl Loader {
+impl Loader<'_> {
     fn crate_root(&mut self, path: &Path, module: ScopeId) -> Result<(), Refusal> {
         self.macro_above = None;
         self.module_file(path, None, Place { module, ..Place::default() }).map(drop)
@@ -230,9 +230,8 @@ impl Loader {
         let beside = (place.module_folder.join(format!("{name}.rs")), Some(name));
         let below = (place.module_folder.join(name).join("mod.rs"), None);
         let candidates = given.map_or(vec![beside, below], |path| vec![(path, None)]);
-        let listed = |joint| {
-            candidates.iter().map(|(path, _)| path.display().to_string()).collect::<Vec<_>>().join(joint)
-        };
+        let listed =
+            |joint| candidates.iter().map(|(path, _)| files::shown(path)).collect::<Vec<_>>().join(joint);
         match candidates.iter().filter(|(path, _)| path.is_file()).collect::<Vec<_>>()[..] {
             [] if !place.conditions.is_empty() => Ok(None),
             [] => refuse(format!("module `{name}` has no file: there is no {}", listed(" and no "))),
@@ -243,7 +242,7 @@ impl Loader {
 
     fn check_cycle(&self, id: ItemId, at: usize, path: &Path) -> Result<(), Refusal> {
         if self.open_files.contains(&identity(path)) {
-            Err(self.tree.refuse(id, at, format!("{} includes itself", path.display())))
+            Err(self.tree.refuse(id, at, format!("{} includes itself", files::shown(path))))
         } else if self.open_files.len() == MAX_FILE_DEPTH {
             Err(self.tree.refuse(id, at, format!("files nest over {MAX_FILE_DEPTH} deep")))
         } else {

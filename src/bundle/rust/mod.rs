@@ -29,12 +29,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::{panic, thread};
 
-pub use dependencies::Dependency;
+use dependencies::Dependency;
 use names::Names;
 use reach::Reach;
 use render::Form;
 
-use super::source::Refusal;
+use super::source::{Reader, Refusal};
 
 const LIBRARY_NAME: &str = "algo";
 /// Enough for the deepest code that `tokens::too_deep` lets through. Only what is used is ever touched.
@@ -58,29 +58,30 @@ pub struct Bundle {
     pub program: String,
     /// The dependencies that `text` uses.
     pub dependencies: Vec<Dependency>,
-    /// Whether `program` uses any.
-    pub needs_cargo_crates: bool,
+    /// Those that the rest of `program` uses.
+    pub driver_dependencies: Vec<Dependency>,
 }
 
-pub fn bundle(request: &Request) -> Result<Bundle, Refusal> {
+pub fn bundle(request: &Request, reader: &mut Reader) -> Result<Bundle, Refusal> {
     thread::scope(|scope| {
-        match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || assemble(request)) {
-            Ok(worker) => worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
-            Err(_) => assemble(request),
-        }
+        let worker =
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || assemble(request, reader));
+        let worker =
+            worker.map_err(|error| Refusal::of(request.solver, format!("cannot start a thread: {error}")))?;
+        worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
     })
 }
 
-fn assemble(request: &Request) -> Result<Bundle, Refusal> {
-    let tree = load::load(request)?;
+fn assemble(request: &Request, reader: &mut Reader) -> Result<Bundle, Refusal> {
+    let tree = load::load(request, reader)?;
     let names = Names::resolve(&tree);
     if request.for_leetcode {
-        return leetcode::bundle(&names, request);
+        return leetcode::bundle(&names, request, reader);
     }
     let solver = (0..tree.items.len()).filter(|&id| tree.root_of(id) == tree::SOLVER).collect();
     let nothing = BTreeSet::new();
     let reach = Reach::from(&names, &solver, &nothing);
-    let text = render::render(&reach, request, Form::Program)?;
+    let text = render::render(&reach, request, Form::Program, reader)?;
     let dependencies = dependencies::used(&reach, request);
-    Ok(Bundle { program: text.clone(), text, needs_cargo_crates: !dependencies.is_empty(), dependencies })
+    Ok(Bundle { program: text.clone(), text, dependencies, driver_dependencies: Vec::new() })
 }

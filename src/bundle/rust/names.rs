@@ -171,6 +171,10 @@ impl<'a> Names<'a> {
         names
     }
 
+    fn is_guess(&self, target: Target) -> bool {
+        matches!(target, Target::Item(id) if self.expansions.contains_key(&id))
+    }
+
     fn variants(&self, target: Target) -> &[String] {
         match target {
             Target::Item(id) => match &self.tree.items[id].kind {
@@ -226,10 +230,11 @@ impl<'a> Names<'a> {
         let module = tree.module_of(scope);
         let as_module = |scope| (Target::Module(scope), Space::Module);
         let mut look = |scope, name: &'p str, space| {
-            let is_known = self.get((scope, name, space)).next().is_some();
-            let lookup = (scope, if is_known { name } else { ANY_NAME }, space);
-            on_lookup(lookup);
-            self.get(lookup).map(|binding| (binding.target, binding.space)).collect::<Vec<_>>()
+            let is_known = self.get((scope, name, space)).any(|found| !self.is_guess(found.target));
+            let lookups =
+                [(scope, name, space)].into_iter().chain((!is_known).then_some((scope, ANY_NAME, space)));
+            let found = lookups.inspect(|&lookup| on_lookup(lookup)).flat_map(|lookup| self.get(lookup));
+            found.map(|binding| (binding.target, binding.space)).collect::<Vec<_>>()
         };
         let mut found = Vec::new();
         for (index, name) in path.names.iter().enumerate() {

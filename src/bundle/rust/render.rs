@@ -28,7 +28,7 @@ pub enum Form<'a> {
     Module(&'a str),
 }
 
-pub fn render(reach: &Reach, request: &Request, form: Form) -> Result<String, Refusal> {
+pub fn render(reach: &Reach, request: &Request, form: Form, reader: &mut Reader) -> Result<String, Refusal> {
     let tree = reach.names.tree;
     let home = if let Form::Module(name) = form { Some(name) } else { None };
     let mut renderer = Renderer {
@@ -37,7 +37,7 @@ pub fn render(reach: &Reach, request: &Request, form: Form) -> Result<String, Re
         paths: Paths::new(reach.names, request, home),
         edition: request.edition,
         form,
-        reader: Reader::default(),
+        reader,
         edits: vec![Edits::default(); tree.files.len()],
     };
     renderer.trim_files();
@@ -54,7 +54,7 @@ struct Renderer<'a> {
     paths: Paths<'a>,
     edition: u16,
     form: Form<'a>,
-    reader: Reader,
+    reader: &'a mut Reader,
     edits: Vec<Edits>,
 }
 
@@ -174,7 +174,7 @@ impl Renderer<'_> {
         }
         for embed in &item.code.embeds {
             if self.reach.names.macros_in_scope(id, &embed.name).is_empty() {
-                edits.replace(embed.range.clone(), embed::contents(embed, source, &mut self.reader)?);
+                edits.replace(embed.range.clone(), embed::contents(embed, source, self.reader)?);
             }
         }
         if self.edition >= 2024 {

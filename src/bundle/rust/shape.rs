@@ -66,6 +66,14 @@ fn of_impl(item: &ItemImpl, code: &Code) -> Kind {
     Kind::Impl {
         header: header.filter(|path| !is_parameter(path.first())).cloned().collect(),
         self_type,
-        only_has_new: matches!(&item.items[..], [ImplItem::Fn(method)] if method.sig.ident == "new"),
+        members: item.items.iter().map(member).collect::<Option<_>>().filter(|_| item.trait_.is_none()),
+    }
+}
+
+fn member(item: &ImplItem) -> Option<String> {
+    match item {
+        ImplItem::Const(item) => Some(item.ident.unraw().to_string()),
+        ImplItem::Fn(item) => Some(item.sig.ident.unraw().to_string()),
+        _ => None,
     }
 }

@@ -89,7 +89,8 @@ pub enum Kind {
     Impl {
         header: Vec<Path>,
         self_type: Option<String>,
-        only_has_new: bool,
+        /// The names in an inherent `impl`, unless a macro writes some.
+        members: Option<Vec<String>>,
     },
     Macro {
         is_exported: bool,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::code::Path;
+use super::code::{Header, Path};
 use super::names::{Space, Target};
 use super::reach::{Reach, Step};
 use super::tree::{ItemId, Kind, LIBRARY, ScopeId};
@@ -39,7 +39,14 @@ fn acts_unnamed(reach: &Reach, id: ItemId) -> bool {
     let item = &tree.items[id];
     let is_present = reach.uses_library || tree.root_of(id) != LIBRARY;
     match &item.kind {
-        Kind::Impl { header, .. } => is_present && impl_applies(reach, item.module, header),
+        Kind::Impl { header, members, .. } => {
+            // `write!` calls `write_fmt` without a word.
+            let is_called = |name: &String| {
+                name == "write_fmt" || reach.words.iter().any(|words| words.contains(name.as_str()))
+            };
+            let may_be_called = members.as_ref().is_none_or(|members| members.iter().any(is_called));
+            is_present && may_be_called && impl_applies(reach, item.module, header)
+        }
         Kind::Expansion => is_present && expansion_applies(reach, id),
         Kind::Allocator => is_present,
         Kind::ExternCrate { original } => {
@@ -56,16 +63,14 @@ fn is_there(reach: &Reach, item: ItemId) -> bool {
 }
 
 /// An `impl` can matter only if each type and trait of ours in its header is there.
+fn all_there(reach: &Reach, subjects: &[Vec<ItemId>]) -> bool {
+    subjects.iter().all(|items| items.iter().any(|&id| is_there(reach, id)))
+}
+
 fn impl_applies(reach: &Reach, module: ScopeId, header: &[Path]) -> bool {
-    let tree = reach.names.tree;
-    let subjects = subjects(reach, module, header);
-    let is_guess = |&id: &ItemId| matches!(tree.items[id].kind, Kind::Expansion);
-    let (guessed, certain): (Vec<_>, Vec<_>) = subjects.iter().partition(|ids| ids.iter().any(is_guess));
-    let is_met = |ids: &&Vec<ItemId>| ids.iter().any(|&id| is_there(reach, id));
-    match (certain.is_empty(), guessed.is_empty()) {
-        (false, _) => certain.iter().all(is_met),
-        (true, false) => guessed.iter().any(is_met),
-        (true, true) => !reach.words[module].is_empty(),
+    match subjects(reach, module, header)[..] {
+        [] => !reach.words[module].is_empty(),
+        ref subjects => all_there(reach, subjects),
     }
 }
 
@@ -81,7 +86,11 @@ fn subjects<'p>(
     let mut subjects = Vec::new();
     while let Some((scope, path)) = pending.pop() {
         let mut items = Vec::new();
-        for target in reach.names.targets(scope, path, Space::Type) {
+        let targets = reach.names.targets(scope, path, Space::Type);
+        if targets.iter().any(|target| matches!(target, Target::Outside(_))) {
+            continue;
+        }
+        for target in targets {
             let Target::Item(id) = target else { continue };
             let item = &tree.items[id];
             match item.kind {
@@ -107,13 +116,25 @@ fn expansion_applies(reach: &Reach, id: ItemId) -> bool {
     if writes_items && !reach.words[call.module].is_empty() {
         return true;
     }
-    expansion.has(tree, "impl")
-        && expansion.sources.iter().any(|&source| {
-            let source_item = &tree.items[source];
-            let paths = || source_item.code.paths.iter().filter(|path| source == id || path.in_impl_header);
-            let found = [call.scope, source_item.scope].map(|scope| subjects(reach, scope, paths()));
-            found.iter().flatten().flatten().any(|&subject| is_there(reach, subject))
+    let sources = || expansion.sources.iter().map(|&source| &tree.items[source]);
+    let any_argument_there = || {
+        let arguments = subjects(reach, call.scope, sources().flat_map(|source| &source.code.paths));
+        arguments.iter().flatten().any(|&subject| is_there(reach, subject))
+    };
+    sources().any(|source| {
+        let is_for_new_type = |header: &&Header| {
+            header.arguments.iter().any(|name| source.code.declared_arguments.contains(name))
+        };
+        source.code.impls.iter().filter(|header| !is_for_new_type(header)).any(|header| {
+            let paths = source.code.paths.iter().filter(|path| header.range.contains(&path.head.start));
+            let (own, callers): (Vec<_>, Vec<_>) = paths.partition(|path| path.first() == "$crate");
+            let mut fixed =
+                [subjects(reach, source.scope, own), subjects(reach, call.scope, callers)].concat();
+            // A name that this call may declare, and may just pass along, decides nothing.
+            fixed.retain(|items| !items.contains(&id));
+            if fixed.is_empty() { any_argument_there() } else { all_there(reach, &fixed) }
         })
+    })
 }
 
 /// Whether code made of `words` may be calling a method of `target`, as a trait.
