@@ -1,0 +1,161 @@
+//! `judge submit`.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use signal_hook::consts::SIGINT;
+
+use super::Status;
+use super::bundle::{Choice, Job};
+use crate::bundle::Site;
+use crate::files;
+use crate::report::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, paint};
+use crate::report::{Progress, Table, Verbosity};
+use crate::submit::cph::{self, Delivery};
+use crate::submit::remote::{self, Remote, Ruling};
+use crate::submit::{Destination, Submission, desktop};
+use crate::text::{visible, visible_lines};
+
+const VERDICT_WAIT: Duration = Duration::from_secs(300);
+
+const EXAMPLES: &str = "\
+Examples:
+  judge submit maze                        to the site in its problem.toml
+  judge submit hello --site kattis --yes
+  judge submit b --site domjudge --dry-run
+
+Exit status: 0 accepted or handed to the browser, 1 failed here or rejected there, 2 no verdict.";
+
+/// Bundle a solver, judge the bundle, send it to its site and follow the verdict
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    choice: Choice,
+    /// Do not ask before sending
+    #[arg(short, long)]
+    yes: bool,
+    /// Send it even if it fails here
+    #[arg(long)]
+    force: bool,
+    /// Show what would go where, and send nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let job = Job::new(&args.choice)?;
+    let site = job.site.as_ref().with_context(|| {
+        let settings = files::shown(&job.problem.folder.join("problem.toml"));
+        format!("{settings} has no `url` of a known site; set one, or give --site")
+    })?;
+    let Some(bundle) = job.bundle()? else { return Ok(Status::Failed) };
+    let saved = job.save(&bundle)?;
+    match job.prove(&bundle, &saved)? {
+        Status::Passed => {}
+        _ if args.force => terminal::warn("going on without proof, as --force asks"),
+        status => {
+            terminal::note("nothing was submitted; --force sends it all the same");
+            return Ok(status);
+        }
+    }
+    // From here on nothing is left to clean up, and a prompt or a server must not hold up Ctrl-C.
+    signal_hook::flag::register_conditional_shutdown(
+        SIGINT,
+        Status::Interrupted as i32,
+        Arc::new(true.into()),
+    )?;
+
+    let settings = &job.problem.settings;
+    let url = settings.url.as_deref();
+    let is_of_another_site =
+        !site.serves(url) && Site::choose(&job.workspace.config.sites, None, url)?.is_some();
+    let submission = Submission {
+        site,
+        problem: &job.problem.name,
+        title: settings.title.as_deref(),
+        url: url.filter(|_| !is_of_another_site),
+        bundle: &bundle,
+    };
+    let destination = Destination::of(&submission)?;
+    let plan = |facts: Vec<(&str, String)>| {
+        let send = format!("{} as {} ({})", files::shown(&job.solver), files::shown(&saved), bundle.size());
+        let rows = [("send", send)].into_iter().chain(facts);
+        Table(rows.map(|(label, value)| vec![paint(DIM, label), visible(value)]).collect()).render()
+    };
+    let facts = destination.facts(&submission)?;
+    if args.dry_run {
+        terminal::print(&plan(facts))?;
+        terminal::note("nothing was submitted: this is a dry run");
+        return Ok(Status::Passed);
+    }
+    ensure!(
+        args.yes || io::stdin().is_terminal(),
+        "nothing was submitted: with no terminal to ask on, give --yes"
+    );
+    match &destination {
+        Destination::Server(server) => {
+            let session = while_showing("logging in", || server.log_in(&submission))?;
+            confirm(&plan(session.facts()), args.yes)?;
+            send(&*session, site.settings.wait.map_or(VERDICT_WAIT, |wait| wait.0))
+        }
+        Destination::Browser { page, for_cph } => {
+            confirm(&plan(facts), args.yes)?;
+            let offer = |url| while_showing("waiting for cph-submit", || cph::offer(&submission, url));
+            match for_cph.as_deref().map(offer).transpose()? {
+                Some(Delivery::Taken) => {
+                    terminal::print("cph-submit has taken it; the verdict will be in your browser\n")?;
+                    return Ok(Status::Passed);
+                }
+                Some(Delivery::Missed(why)) => terminal::note(&why),
+                None => {}
+            }
+            hand_over(&bundle.text, &saved, page)
+        }
+    }
+}
+
+fn while_showing<T>(message: &str, work: impl FnOnce() -> T) -> T {
+    let _spinner = Progress::spinner(message, Verbosity::Normal);
+    work()
+}
+
+fn confirm(plan: &str, is_given: bool) -> Result<()> {
+    terminal::eprint(plan);
+    if !is_given {
+        terminal::eprint(&paint(BOLD, "Submit? [y/N] "));
+        let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
+        ensure!(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"), "nothing was submitted");
+    }
+    Ok(())
+}
+
+fn send(session: &dyn Remote, wait: Duration) -> Result<Status> {
+    let sending = format!("sending; if you interrupt this, look at {}", session.history());
+    let receipt = while_showing(&sending, || session.send())?;
+    terminal::eprint(&format!("{}\n", visible(format!("submission {}: {}", receipt.id, receipt.page))));
+    let progress = Progress::spinner("waiting", Verbosity::Normal);
+    let judgement = remote::follow(session, &receipt, wait, &|words| progress.say(|| words.to_owned()))?;
+    drop(progress);
+    let (colour, status) = match judgement.ruling {
+        Ruling::Accepted => (GREEN, Status::Passed),
+        Ruling::Rejected => (RED, Status::Failed),
+        Ruling::Failed => (YELLOW, Status::Trouble),
+    };
+    let feedback =
+        judgement.feedback.map(|feedback| visible_lines(feedback.trim()) + "\n").unwrap_or_default();
+    terminal::print(&format!("{}\n{feedback}", paint(colour.bold(), visible(&judgement.words))))?;
+    Ok(status)
+}
+
+/// The path and the address are printed in any case: some sites take a file, and a tab can get lost.
+fn hand_over(source: &str, saved: &Path, page: &str) -> Result<Status> {
+    let copied = if desktop::copy(source) { "on the clipboard, and in" } else { "in" };
+    let opened = if desktop::open(page) { "on the page that has opened:" } else { "at" };
+    let (saved, page) = (visible(saved.as_os_str().as_encoded_bytes()), visible(page));
+    terminal::print(&format!("The source is {copied} {saved}\nSubmit it {opened} {page}\n"))?;
+    Ok(Status::Passed)
+}

@@ -1,0 +1,67 @@
+//! What goes into a request, and how words come out of a reply.
+
+use crate::bundle::Bundle;
+
+pub struct Body {
+    pub content_type: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Body {
+    pub fn form(fields: &[(&str, &str)]) -> Self {
+        let pairs: Vec<_> = fields.iter().map(|(name, value)| format!("{name}={}", encoded(value))).collect();
+        Self { content_type: "application/x-www-form-urlencoded".into(), bytes: pairs.join("&").into() }
+    }
+
+    /// `fields`, then the bundle as a file.
+    pub fn upload(fields: &[(&str, &str)], field: &str, bundle: &Bundle) -> Self {
+        let (file_name, source) = (encoded(&bundle.file_name), &bundle.text);
+        let is_taken = |boundary: &str| {
+            source.contains(boundary) || fields.iter().any(|(_, value)| value.contains(boundary))
+        };
+        let boundary =
+            (0u64..).map(|number| format!("judge-boundary-{number}-")).find(|boundary| !is_taken(boundary));
+        let boundary = boundary.unwrap_or_default();
+        let part = |name: &str, more: &str, value: &str| {
+            format!(
+                "--{boundary}\r\nContent-Disposition: form-data; name=\"{name}\"{more}\r\n\r\n{value}\r\n"
+            )
+        };
+        let mut body: String = fields.iter().map(|(name, value)| part(name, "", value)).collect();
+        body += &part(
+            field,
+            &format!("; filename=\"{file_name}\"\r\nContent-Type: application/octet-stream"),
+            source,
+        );
+        body += &format!("--{boundary}--\r\n");
+        Self { content_type: format!("multipart/form-data; boundary={boundary}"), bytes: body.into() }
+    }
+}
+
+/// `text` as one part of an address or a form.
+pub fn encoded(text: &str) -> String {
+    let encode = |byte: u8| match byte {
+        b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'-' | b'.' | b'_' | b'~' => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    text.bytes().map(encode).collect()
+}
+
+/// The text of some HTML, with `gap` in the place of each tag.
+pub fn without_markup(html: &str, gap: &str) -> String {
+    let mut pieces = html.split('<');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        text.extend(piece.split_once('>').map_or(["<", piece], |(_, after)| [gap, after]));
+    }
+    let entities = [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&#039;", "'"),
+        ("&#39;", "'"),
+        ("&nbsp;", " "),
+        ("&amp;", "&"),
+    ];
+    entities.into_iter().fold(text, |text, (entity, character)| text.replace(entity, character))
+}

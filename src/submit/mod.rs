@@ -1,0 +1,98 @@
+//! Gets a bundle to its site: by the site's interface for scripts, or else through the user's own browser.
+
+mod body;
+pub mod cph;
+mod credentials;
+pub mod desktop;
+mod domjudge;
+mod http;
+mod kattis;
+mod page;
+pub mod remote;
+
+use anyhow::{Context, Result};
+
+use crate::bundle::{Bundle, Site};
+use crate::workspace::Route;
+use remote::Remote;
+
+pub struct Submission<'a> {
+    pub site: &'a Site,
+    /// The problem's name here, and its title and address from problem.toml.
+    pub problem: &'a str,
+    pub title: Option<&'a str>,
+    pub url: Option<&'a str>,
+    pub bundle: &'a Bundle,
+}
+
+impl Submission<'_> {
+    /// What the site calls the language.
+    fn language(&self) -> Result<&str> {
+        let known = self.site.settings.languages.get(&self.bundle.language).map(String::as_str);
+        known.with_context(|| {
+            format!("what does {} call this language? Set {}", self.site.name, self.language_key())
+        })
+    }
+
+    fn language_key(&self) -> String {
+        format!("`languages.{}` under {}", self.bundle.language, self.site.table())
+    }
+}
+
+/// Where a submission will go. Finding that out opens no connection.
+pub enum Destination {
+    Server(Server),
+    Browser {
+        page: String,
+        /// The problem's address, when cph-submit is to be tried first.
+        for_cph: Option<String>,
+    },
+}
+
+pub enum Server {
+    Kattis(Box<kattis::Account>),
+    Domjudge(Box<domjudge::Account>),
+}
+
+impl Destination {
+    pub fn of(submission: &Submission) -> Result<Self> {
+        let site = submission.site;
+        Ok(match site.route() {
+            Route::Kattis => Self::Server(Server::Kattis(kattis::Account::read(submission)?.into())),
+            Route::Domjudge => Self::Server(Server::Domjudge(domjudge::Account::read(submission)?.into())),
+            route => {
+                let needed =
+                    || format!("{} needs the problem's address: set `url` in its problem.toml", site.name);
+                let url = submission.url.with_context(needed)?.trim();
+                let page = page::for_submitting(url, &site.settings.submit_pages).with_context(needed)?;
+                Self::Browser { page, for_cph: (route == Route::CphSubmit).then(|| url.to_owned()) }
+            }
+        })
+    }
+
+    /// What goes where, as (label, value).
+    pub fn facts(&self, submission: &Submission) -> Result<Vec<(&'static str, String)>> {
+        Ok(match self {
+            Self::Server(Server::Kattis(account)) => account.facts(submission)?,
+            Self::Server(Server::Domjudge(account)) => account.facts(submission),
+            Self::Browser { page, for_cph: None } => {
+                vec![("to", page.clone()), ("by", "the clipboard and your browser".into())]
+            }
+            Self::Browser { page, for_cph: Some(_) } => vec![
+                ("to", page.clone()),
+                ("by", "cph-submit, which submits at once; or else the clipboard and your browser".into()),
+                ("language", cph::language_id(submission)?.to_string()),
+            ],
+        })
+    }
+}
+
+impl Server {
+    pub fn log_in<'a>(&'a self, submission: &'a Submission) -> Result<Box<dyn Remote + 'a>> {
+        let remote: Result<Box<dyn Remote>> = match self {
+            Self::Kattis(account) => account.log_in(submission).map(|session| Box::new(session) as _),
+            Self::Domjudge(account) => account.log_in(submission).map(|session| Box::new(session) as _),
+        };
+        remote.context("nothing was submitted")
+    }
+}
