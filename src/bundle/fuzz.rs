@@ -8,10 +8,11 @@ use super::{include, rust};
 use crate::fuzz;
 
 /// Each holds a solver and a library, as `=== path` lines with the file's text below.
-const PROGRAMS: [&str; 7] = [
+const PROGRAMS: [&str; 8] = [
     include_str!("../../tests/bundle/leetcode.txt"),
     include_str!("../../tests/bundle/programs/embedded.txt"),
     include_str!("../../tests/bundle/programs/extern_crate.txt"),
+    include_str!("../../tests/bundle/programs/generated.txt"),
     include_str!("../../tests/bundle/programs/impls.txt"),
     include_str!("../../tests/bundle/programs/imports.txt"),
     include_str!("../../tests/bundle/programs/macros.txt"),

@@ -43,6 +43,11 @@ fn macros_keep_their_names_and_scopes() {
 }
 
 #[test]
+fn what_macros_write_is_followed() {
+    check(include_str!("programs/generated.txt"));
+}
+
+#[test]
 fn the_library_may_be_an_extern_crate() {
     check(include_str!("programs/extern_crate.txt"));
 }
@@ -103,6 +108,14 @@ fn what_cannot_be_bundled_is_refused_with_its_place() {
         (solver, "#[cfg_attr(unix, path = \"b.rs\")] mod b;", "a/main.rs:2", "cfg_attr"),
         (solver, "fn main() { #[path = \"b.rs\"] mod b; }", "a/main.rs:2", "inside a function"),
         (solver, "fn main() { \"open }", "a/main.rs:2", "malformed or open"),
+        (solver, "mod algo {}\nuse ::algo::f;\n=== lib/lib.rs\npub fn f() {}", "a/main.rs:2", "rename it"),
+        (
+            solver,
+            "fn main() { include!(\"b.rs\"); }\n=== a/b.rs\nfn f() {}",
+            "a/b.rs:1",
+            "expected an expression",
+        ),
+        (solver, "const A: u8 = include!(\"b.rs\");\n=== a/b.rs\nalgo::A", "a/b.rs:1", "cannot use `algo`"),
         (solver, "struct", "a/main.rs:2", "end of input"),
         (solver, &deep("(", ")"), "a/main.rs:2", "nests too deeply"),
         (solver, &deep("-", ""), "a/main.rs:2", "nests too deeply"),

@@ -31,7 +31,7 @@ fn shipped() -> (Lab, Vec<String>) {
 #[test]
 fn every_solution_fares_as_well_bundled() {
     let (lab, solutions) = shipped();
-    for solution in solutions.iter().filter(|solution| !solution.ends_with("brute")) {
+    for solution in &solutions {
         let (problem, name) = solution.split_once(" --solution ").unwrap();
         let settings: toml_edit::DocumentMut =
             lab.read(&format!("problems/{problem}/problem.toml")).parse().unwrap();

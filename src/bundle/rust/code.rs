@@ -78,6 +78,8 @@ pub struct Code {
     pub words: BTreeSet<String>,
     pub declared: BTreeSet<String>,
     pub local_macros: BTreeSet<String>,
+    /// How often it says `macro_rules!`.
+    pub macro_definitions: usize,
     /// Has `struct $name` or the like.
     pub declares_argument: bool,
     /// The `name` of each `struct $name` or the like that makes a type or a trait.
@@ -85,6 +87,10 @@ pub struct Code {
     pub impls: Vec<Header>,
     /// Has `$module::name` or the like.
     pub extends_argument: bool,
+    /// Has `$name!`.
+    pub calls_argument: bool,
+    /// The `crate` of each `pub(crate)`.
+    pub crate_visibilities: Vec<Range<usize>>,
     pub embeds: Vec<Embed>,
     /// Each `gen`, which became a keyword in 2024.
     pub new_keywords: Vec<usize>,
@@ -134,12 +140,15 @@ impl Scanner<'_> {
             "use" if self.text(at + 1) != "<" => return self.use_tree(at + 1, self.new_path(at, true), &[]),
             "impl" => self.impl_header(at + 1),
             "macro_rules" if self.text(at + 1) == "!" => {
+                self.code.declares_argument |= self.text(at + 2) == "$";
+                self.code.macro_definitions += 1;
                 self.code.local_macros.extend(self.word(at + 2));
                 return at + 2 + usize::from(self.word(at + 2).is_some());
             }
             "." if next.is_some() => return at + 2,
             "$" if next.is_some() && self.text(at + 1) != "crate" => {
                 self.code.extends_argument |= self.text(at + 2) == "::";
+                self.code.calls_argument |= self.text(at + 2) == "!";
                 return at + 2;
             }
             "$" | "::" if next.is_some() => return self.path(at),
@@ -226,9 +235,10 @@ impl Scanner<'_> {
         if path.is_macro && matches!(path.last(), "include" | "include_str" | "include_bytes" | "env") {
             self.embed(&path, end + 1);
         }
-        // A lone `crate` is the one in `pub(crate)`.
         if path.bare() != Some("crate") || path.is_unfinished {
             self.code.paths.push(path);
+        } else if at >= 2 && self.text(at - 2) == "pub" {
+            self.code.crate_visibilities.push(path.head);
         }
         end.max(at + 1)
     }

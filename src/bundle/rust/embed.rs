@@ -1,6 +1,7 @@
 //! Puts the contents of a file in the place of the macro that would read it.
 
 use super::code::Embed;
+use super::{LIBRARY_NAME, tokens};
 use crate::bundle::source::{Reader, Refusal, Source};
 
 pub fn contents(embed: &Embed, source: &Source, reader: &mut Reader) -> Result<String, Refusal> {
@@ -16,9 +17,20 @@ pub fn contents(embed: &Embed, source: &Source, reader: &mut Reader) -> Result<S
     let contents = match name.as_str() {
         "include_str" => reader.text(&path).map(|text| string(&text)),
         "include_bytes" => reader.bytes(&path).map(|bytes| format!("b\"{}\"", bytes.escape_ascii())),
-        _ => reader.source(&path).map(|expression| format!("({}\n)", expression.text.trim_end())),
+        _ => reader.source(&path).and_then(|source| expression(&source)),
     };
     contents.map_err(|cause| refuse(format!("`{name}!` fails: {cause}")))
+}
+
+/// Its paths are not followed, so it has to do without those that would need respelling.
+fn expression(source: &Source) -> Result<String, Refusal> {
+    let (_, tokens) = tokens::parse::<syn::Expr>(source, &source.text)?;
+    match tokens.iter().find(|token| ["crate", LIBRARY_NAME].contains(&token.text)) {
+        Some(token) => {
+            Err(source.refuse(token.start, format!("an included expression cannot use `{}`", token.text)))
+        }
+        None => Ok(format!("({}\n)", source.text.trim_end())),
+    }
 }
 
 /// A raw string where the text would survive a browser's form, and an escaped one otherwise.

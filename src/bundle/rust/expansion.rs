@@ -18,6 +18,12 @@ pub struct Expansion {
 }
 
 impl Expansion {
+    pub fn makes_macros(&self, tree: &Tree) -> bool {
+        self.sources.iter().map(|&source| &tree.items[source]).any(|source| {
+            source.code.macro_definitions > usize::from(matches!(source.kind, Kind::Macro { .. }))
+        })
+    }
+
     pub fn has(&self, tree: &Tree, keyword: &str) -> bool {
         self.sources.iter().any(|&source| tree.items[source].code.words.contains(keyword))
     }
@@ -32,7 +38,10 @@ fn guess(tree: &Tree, call: ItemId) -> Expansion {
     let mut sources = vec![call];
     let mut next = 0;
     while let Some(&source) = sources.get(next) {
-        for path in tree.items[source].code.paths.iter().filter(|path| path.is_macro) {
+        let code = &tree.items[source].code;
+        let passed =
+            sources.iter().filter(|_| code.calls_argument).flat_map(|&caller| &tree.items[caller].code.paths);
+        for path in code.paths.iter().filter(|path| path.is_macro).chain(passed).collect::<Vec<_>>() {
             for found in macros_named(tree, call, path.last()) {
                 if !sources.contains(&found) {
                     sources.push(found);

@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
@@ -15,7 +14,7 @@ use super::tree::{
     File, FileId, Import, Item, ItemId, Kind, LIBRARY, ModuleFile, SOLVER, Scope, ScopeId, Tree,
 };
 use super::{LIBRARY_NAME, Request};
-use crate::bundle::source::{Reader, Refusal, Source, identity};
+use crate::bundle::source::{Reader, Refusal, identity};
 use crate::files;
 
 const MAX_FILE_DEPTH: usize = 64;
@@ -90,7 +89,7 @@ impl Loader<'_> {
             source.text.push('\n');
         }
         let text = source.text.clone();
-        let (syntax, mut tokens) = parse(&source, &text)?;
+        let (syntax, mut tokens) = tokens::parse::<syn::File>(&source, &text)?;
         let mut extras = Extras::of(&syntax);
         let is_test = attributes::is_test(&syntax.attrs);
         if is_test {
@@ -125,7 +124,7 @@ impl Loader<'_> {
         };
         let tokens = file.tokens_in(&scanned);
         let mut code = code::scan(tokens);
-        let Shape { kind, name, is_private } = shape::of(syntax, &code);
+        let Shape { kind, name, is_private, is_restricted } = shape::of(syntax, &code);
         let cfgs = attributes::of_item(syntax).iter().filter(|attribute| attribute.path().is_ident("cfg"));
         let own = cfgs.map(|cfg| file.text[attributes::range(cfg)].replacen("#!", "#", 1));
         let conditions: Vec<String> = place.conditions.iter().cloned().chain(own).collect();
@@ -134,6 +133,7 @@ impl Loader<'_> {
             kind,
             name,
             is_private,
+            is_restricted,
             file: file.id,
             range,
             module: place.module,
@@ -273,22 +273,6 @@ struct Read {
     id: FileId,
     /// It says `#![macro_use]`.
     shares_macros: bool,
-}
-
-fn parse<'a>(source: &Source, text: &'a str) -> Result<(syn::File, Vec<Token<'a>>), Refusal> {
-    let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
-        source
-            .refuse(error.span().byte_range().start, "a bracket, string or comment here is malformed or open")
-    })?;
-    let tokens = tokens::flatten(stream.clone(), text);
-    if let Some(at) = tokens::too_deep(&tokens) {
-        return Err(source.refuse(at, "the code here nests too deeply"));
-    }
-    let syntax = syn::parse2(stream).map_err(|error| {
-        let range = error.span().byte_range();
-        source.refuse(if range.end == 0 { text.trim_end().len() } else { range.start }, error.to_string())
-    })?;
-    Ok((syntax, tokens))
 }
 
 fn remove<'a>(tokens: &mut Vec<Token>, ranges: impl Iterator<Item = &'a Range<usize>>) {

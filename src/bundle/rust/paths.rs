@@ -38,6 +38,10 @@ impl<'a> Paths<'a> {
         }
     }
 
+    pub fn library(&self) -> String {
+        format!("crate{}::{LIBRARY_NAME}", self.home.map(|home| format!("::{home}")).unwrap_or_default())
+    }
+
     fn aliased(&self, macros: &[ItemId]) -> Option<String> {
         Some(format!("crate::{}", self.macro_alias(*macros.first()?)?))
     }
@@ -60,7 +64,7 @@ impl<'a> Paths<'a> {
                 let is_beside_it = item.module == SOLVER && !path.in_inner_module && !may_move;
                 let is_right =
                     is_beside_it && first == LIBRARY_NAME && !path.starts_with_colons && self.home.is_none();
-                (!is_right).then(|| format!("crate{home}::{LIBRARY_NAME}"))
+                (!is_right).then(|| self.library())
             }
             _ => None,
         }

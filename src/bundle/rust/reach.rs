@@ -187,15 +187,33 @@ impl<'a> Reach<'a> {
     }
 
     fn call(&mut self, path: &'a Path, scope: ScopeId, written_in: ItemId, within: ItemId) {
-        let in_scope = |item| path.bare().map_or(Vec::new(), |name| self.names.macros_in_scope(item, name));
-        let mut macros = [in_scope(written_in), in_scope(within)].concat();
-        for target in self.follow(scope, path, Space::Macro) {
-            if let Target::Item(id) = target {
-                macros.push(id);
+        let tree = self.names.tree;
+        let mut macros = self.macros(path, scope, written_in, within);
+        if macros.iter().any(|&id| tree.items[id].code.calls_argument) {
+            for argument in &tree.items[written_in].code.paths {
+                macros.extend(self.macros(argument, scope, written_in, within));
             }
         }
         for id in macros {
             self.pending.extend([Step::Item(id), Step::Read { code: id, within }]);
         }
+    }
+
+    /// The items that hold the text of the macro that `path` names.
+    fn macros(&mut self, path: &'a Path, scope: ScopeId, written_in: ItemId, within: ItemId) -> Vec<ItemId> {
+        let names = self.names;
+        let as_item = |target| if let Target::Item(id) = target { Some(id) } else { None };
+        let mut macros: Vec<_> =
+            self.follow(scope, path, Space::Macro).into_iter().filter_map(as_item).collect();
+        if let Some(name) = path.bare() {
+            macros
+                .extend([written_in, within].into_iter().flat_map(|item| names.macros_in_scope(item, name)));
+            let makers = names
+                .expansions
+                .values()
+                .filter(|made| made.names.contains(name) && made.makes_macros(names.tree));
+            macros.extend(makers.flat_map(|made| &made.sources));
+        }
+        macros
     }
 }

@@ -36,6 +36,7 @@ pub fn render(reach: &Reach, request: &Request, form: Form, reader: &mut Reader)
         reach,
         paths: Paths::new(reach.names, request, home),
         edition: request.edition,
+        hides_internals: leaks_internals(reach),
         form,
         reader,
         edits: vec![Edits::default(); tree.files.len()],
@@ -48,11 +49,26 @@ pub fn render(reach: &Reach, request: &Request, form: Form, reader: &mut Reader)
     Ok(renderer.join())
 }
 
+/// In one crate a glob also imports what is `pub(crate)`, which could take over a name that the solver uses.
+fn leaks_internals(reach: &Reach) -> bool {
+    let tree = reach.names.tree;
+    let is_internal = |id: ItemId| tree.root_of(id) == LIBRARY && tree.items[id].is_restricted;
+    let imports = || reach.imports.iter().map(|&id| &tree.imports[id]);
+    let declared = reach.items.iter().filter(|&&id| is_internal(id)).map(|&id| &tree.items[id].name);
+    let imported = imports().filter(|import| is_internal(import.owner)).map(|import| &import.leaf.name);
+    let solver_says = |name: &str| {
+        (0..tree.scopes.len()).any(|id| tree.scopes[id].root == SOLVER && reach.words[id].contains(name))
+    };
+    imports().any(|import| tree.root_of(import.owner) == SOLVER && import.leaf.name.is_none())
+        && declared.chain(imported).any(|name| name.as_deref().is_none_or(solver_says))
+}
+
 struct Renderer<'a> {
     tree: &'a Tree,
     reach: &'a Reach<'a>,
     paths: Paths<'a>,
     edition: u16,
+    hides_internals: bool,
     form: Form<'a>,
     reader: &'a mut Reader,
     edits: Vec<Edits>,
@@ -123,6 +139,15 @@ impl Renderer<'_> {
             self.edits[item.file].remove_item(file, &item.range);
             return Ok(());
         }
+        if self.reach.uses_library
+            && item.module == SOLVER
+            && item.name.as_deref() == Some(LIBRARY_NAME)
+            && matches!(item.kind, Kind::Module { .. })
+        {
+            return Err(file
+                .source
+                .refuse(item.range.start, "the library needs this module's name; rename it"));
+        }
         self.edit_code(id)?;
         let margin = splice::margin(&file.source.text, item.range.start);
         match &item.kind {
@@ -150,10 +175,18 @@ impl Renderer<'_> {
         Ok(())
     }
 
+    /// A `#[cfg]` on an `include!` has to go on each of its items.
     fn included(&mut self, id: ItemId, file: FileId, margin: &str) -> String {
-        let conditions: String = self.tree.items[id].conditions.iter().map(|cfg| format!("{cfg} ")).collect();
-        for item in self.tree.items.iter().filter(|item| item.parent == Some(id) && !conditions.is_empty()) {
-            self.edits[file].insert(item.range.start, &conditions);
+        let (tree, include) = (self.tree, &self.tree.items[id]);
+        let inherited =
+            tree.scopes[include.module].declaration.map_or(0, |module| tree.items[module].conditions.len());
+        let conditions: String =
+            include.conditions[inherited..].iter().map(|cfg| format!("{cfg} ")).collect();
+        for item in self.reach.items.iter().map(|&id| &tree.items[id]).filter(|item| item.parent == Some(id))
+        {
+            if !matches!(item.kind, Kind::Include(_) | Kind::ExternCrate { .. }) {
+                self.edits[file].insert(item.range.start, &conditions);
+            }
         }
         splice::lay_out(&self.finish(file), margin).trim_start().to_owned()
     }
@@ -176,6 +209,10 @@ impl Renderer<'_> {
             if self.reach.names.macros_in_scope(id, &embed.name).is_empty() {
                 edits.replace(embed.range.clone(), embed::contents(embed, source, self.reader)?);
             }
+        }
+        if self.hides_internals && self.tree.root_of(id) == LIBRARY {
+            let inside = format!("in {}", self.paths.library());
+            item.code.crate_visibilities.iter().for_each(|range| edits.replace(range.clone(), &inside));
         }
         if self.edition >= 2024 {
             item.code.new_keywords.iter().for_each(|&at| edits.insert(at, "r#"));

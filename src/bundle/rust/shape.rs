@@ -12,6 +12,7 @@ pub struct Shape {
     pub kind: Kind,
     pub name: Option<String>,
     pub is_private: bool,
+    pub is_restricted: bool,
 }
 
 pub fn of(item: &Item, code: &Code) -> Shape {
@@ -19,8 +20,9 @@ pub fn of(item: &Item, code: &Code) -> Shape {
         kind,
         name: Some(name.unraw().to_string()),
         is_private: matches!(visibility, Visibility::Inherited),
+        is_restricted: matches!(visibility, Visibility::Restricted(_)),
     };
-    let nameless = |kind| Shape { kind, name: None, is_private: false };
+    let nameless = |kind| Shape { kind, name: None, is_private: false, is_restricted: false };
     let has = |attribute| attributes::find(attributes::of_item(item), attribute).is_some();
     match item {
         Item::Const(item) if item.ident != "_" => named(Kind::Value, &item.ident, &item.vis),
@@ -41,9 +43,11 @@ pub fn of(item: &Item, code: &Code) -> Shape {
             let name = item.rename.as_ref().map_or(&item.ident, |(_, name)| name);
             named(Kind::ExternCrate { original: item.ident.to_string() }, name, &item.vis)
         }
-        Item::Use(item) => {
-            Shape { is_private: matches!(item.vis, Visibility::Inherited), ..nameless(Kind::Use) }
-        }
+        Item::Use(item) => Shape {
+            is_private: matches!(item.vis, Visibility::Inherited),
+            is_restricted: matches!(item.vis, Visibility::Restricted(_)),
+            ..nameless(Kind::Use)
+        },
         Item::Impl(item) => nameless(of_impl(item, code)),
         Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) => {
             let (is_exported, keyword) = (has("macro_export"), mac.path.span().byte_range().start);

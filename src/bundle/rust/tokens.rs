@@ -3,6 +3,9 @@
 use std::ops::Range;
 
 use proc_macro2::{Spacing, TokenStream, TokenTree};
+use syn::parse::Parse;
+
+use crate::bundle::source::{Refusal, Source};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Class {
@@ -34,6 +37,23 @@ impl Token<'_> {
     pub fn name(&self) -> String {
         self.text.trim_start_matches("r#").to_owned()
     }
+}
+
+/// `text` is that of `source`.
+pub fn parse<'a, T: Parse>(source: &Source, text: &'a str) -> Result<(T, Vec<Token<'a>>), Refusal> {
+    let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
+        source
+            .refuse(error.span().byte_range().start, "a bracket, string or comment here is malformed or open")
+    })?;
+    let tokens = flatten(stream.clone(), text);
+    if let Some(at) = too_deep(&tokens) {
+        return Err(source.refuse(at, "the code here nests too deeply"));
+    }
+    let syntax = syn::parse2(stream).map_err(|error| {
+        let range = error.span().byte_range();
+        source.refuse(if range.end == 0 { text.trim_end().len() } else { range.start }, error.to_string())
+    })?;
+    Ok((syntax, tokens))
 }
 
 /// `stream` was lexed from `text`.
@@ -92,7 +112,7 @@ pub fn closing(tokens: &[Token], open: usize) -> usize {
 /// Where the code gets so deep that parsing it could exhaust the stack.
 ///
 /// Brackets nest, and so does each link of a chain such as `- - - x` or `a + b + c`.
-pub fn too_deep(tokens: &[Token]) -> Option<usize> {
+fn too_deep(tokens: &[Token]) -> Option<usize> {
     const MAX_CHAIN: usize = 20_000;
     const BRACKET: usize = MAX_CHAIN / 500;
     let mut outer = Vec::new();

@@ -53,6 +53,8 @@ pub struct Item {
     pub kind: Kind,
     pub name: Option<String>,
     pub is_private: bool,
+    /// `pub(crate)` or the like.
+    pub is_restricted: bool,
     pub file: FileId,
     pub range: Range<usize>,
     pub module: ScopeId,

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::code::{Header, Path};
 use super::names::{Space, Target};
 use super::reach::{Reach, Step};
-use super::tree::{ItemId, Kind, LIBRARY, ScopeId};
+use super::tree::{ItemId, Kind, LIBRARY, SOLVER, ScopeId};
 
 /// The parts of std that people import from and that hold no trait.
 const WITHOUT_TRAITS: [&str; 7] = ["cell", "cmp", "collections", "marker", "mem", "rc", "time"];
-/// The traits of `std::io` matter only to a program that has something to read or to write.
+/// A solver's `std::io` traits are for its `main`, unless the rest has something to read or to write.
 const READING: [&str; 9] =
     ["BufRead", "BufReader", "Cursor", "File", "Read", "read_line", "read_to_end", "read_to_string", "stdin"];
 const WRITING: [&str; 7] = ["Write", "flush", "write", "write_all", "write_fmt", "writeln", "write_vectored"];
@@ -153,7 +153,9 @@ fn lends_methods(reach: &Reach, target: Target, words: &BTreeSet<&str>, all_word
             let is_std = matches!(leaf.path.first(), "std" | "core" | "alloc");
             let std_module = leaf.path.names.get(1).filter(|_| is_std).map_or("", String::as_str);
             let is_named_like_one = leaf.name.is_none() || leaf.path.last().starts_with(char::is_uppercase);
-            let does = |signs: &[&str]| signs.iter().any(|sign| all_words.contains(sign));
+            let does = |signs: &[&str]| {
+                tree.imports[id].scope != SOLVER || signs.iter().any(|sign| all_words.contains(sign))
+            };
             match (std_module, leaf.path.last()) {
                 ("io", "Read" | "BufRead") => does(&READING),
                 ("io", "Write") => does(&WRITING),
