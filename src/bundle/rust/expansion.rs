@@ -6,9 +6,9 @@ use super::tree::{ItemId, Kind, Tree};
 
 /// A macro that is handed one of these is not being asked to declare it.
 const BUILT_IN: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize \
-    AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq ExactSizeIterator Extend Fn FnMut FnOnce From \
-    FromIterator Into IntoIterator Iterator Option Ord PartialEq PartialOrd Result Self Send Sized String Sync \
-    ToOwned ToString TryFrom TryInto Vec";
+    AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq ExactSizeIterator Extend Fn FnMut FnOnce \
+    From FromIterator Into IntoIterator Iterator Option Ord PartialEq PartialOrd Result Self Send Sized \
+    String Sync ToOwned ToString TryFrom TryInto Vec";
 
 pub struct Expansion {
     /// The call, and every macro that it leads to.

@@ -48,7 +48,8 @@ pub fn bundle(names: &Names, request: &Request, reader: &mut Reader) -> Result<B
     let node_names: Vec<_> = nodes.iter().filter_map(|&id| tree.items[id].name.as_deref()).collect();
     let program = format!(
         "{text}\npub struct {SOLUTION};\n#[allow(unused)]\nuse {DRIVER}::{{{}}};\n\
-         fn main() -> impl std::process::Termination {{ {DRIVER}::run() }}\n#[allow(unused)]\nmod {DRIVER} {}\n",
+         fn main() -> impl std::process::Termination {{ {DRIVER}::run() }}\n\
+         #[allow(unused)]\nmod {DRIVER} {}\n",
         node_names.join(", "),
         splice::block(&body, ""),
     );
