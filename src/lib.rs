@@ -3,6 +3,7 @@
 #![deny(unsafe_code)]
 
 mod build;
+mod bundle;
 mod cancel;
 mod check;
 mod cli;
@@ -19,6 +20,7 @@ mod program;
 mod report;
 mod run;
 mod stress;
+mod submit;
 mod text;
 mod verdict;
 mod watch;

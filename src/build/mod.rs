@@ -10,6 +10,7 @@ mod single;
 mod tool;
 
 pub use inputs::digest;
+pub use java::Classes;
 pub use language::{Language, Languages};
 pub use tool::command_in_current_folder;
 

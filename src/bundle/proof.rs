@@ -46,7 +46,7 @@ impl Bundle {
         let cancel = &engine.interrupt;
         let (built, prepared) = rayon::join(
             || engine.build(&alone, &[source], cancel),
-            || engine.prepare(&builder, &jury, &[Role::Checker, Role::Interactor], cancel),
+            || engine.prepare(&builder, &jury, &Role::JURY, cancel),
         );
         let prepared = prepared?.remove(0);
         let program =

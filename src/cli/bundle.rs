@@ -12,7 +12,7 @@ use crate::files::{self, About};
 use crate::limits::Time;
 use crate::report::terminal::{self, GREEN, paint};
 use crate::report::{Progress, Verbosity, failure};
-use crate::run::{Engine, Haste, Row, Standing};
+use crate::run::{Engine, Haste, Row, Scores, Standing};
 use crate::text::{self, counted, visible};
 use crate::verdict::Verdict;
 use crate::workspace::{Problem, Workspace, cases};
@@ -70,8 +70,6 @@ pub fn run(args: &Args) -> Result<Status> {
         return Ok(status);
     }
     match output {
-        // A device or a pipe cannot be replaced, only written to.
-        Some(path) if path.exists() && !path.is_file() => std::fs::write(path, &bundle.text).writing(path)?,
         Some(path) => files::replace(&std::path::absolute(path).writing(path)?, &bundle.text)?,
         None if io::stdout().is_terminal() => terminal::print(&(text::visible_lines(&bundle.text) + "\n"))?,
         None => terminal::print_raw(bundle.text.as_bytes())?,
@@ -132,10 +130,10 @@ impl<'a> Job<'a> {
         let engine = Engine::new(None, false)?;
         let progress = Progress::spinner("building the bundle", Verbosity::Normal);
         let tell = |news: &str| progress.suspend(|| terminal::note(news));
-        let suites =
-            [bundle.suite(saved, (&self.problem, self.solution, cases), &self.workspace, &engine, &tell)?];
-        progress.say(|| format!("judging the bundle on {}", counted(suites[0].trials.len(), "case")));
-        let scores = engine.run(&suites, Haste::FailFast, &mut |_| {}, &engine.interrupt);
+        let suite =
+            bundle.suite(saved, (&self.problem, self.solution, cases), &self.workspace, &engine, &tell)?;
+        progress.say(|| format!("judging the bundle on {}", counted(suite.trials.len(), "case")));
+        let scores = engine.run(vec![Scores::blank(&suite)], Haste::FailFast, &mut |_| {}, &engine.interrupt);
         drop(progress);
         engine.interrupt.check()?;
         let row = scores[0].rows().next().context("the bundle was not judged")?;

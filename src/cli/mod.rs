@@ -1,6 +1,7 @@
 //! The command line: a file for each command.
 
 mod add;
+mod bundle;
 mod completions;
 mod import;
 mod init;
@@ -11,6 +12,7 @@ mod options;
 mod run;
 mod select;
 mod stress;
+mod submit;
 mod test;
 mod verify;
 mod watch;
@@ -54,6 +56,8 @@ enum Command {
     Import(import::Args),
     Listen(listen::Args),
     Stress(stress::Args),
+    Bundle(bundle::Args),
+    Submit(submit::Args),
     Verify(verify::Args),
     Completions(completions::Args),
 }
@@ -101,6 +105,8 @@ fn dispatch() -> Result<Status> {
         Command::Import(args) => import::run(&args),
         Command::Listen(args) => listen::run(&args),
         Command::Stress(args) => stress::run(&args, &invocation),
+        Command::Bundle(args) => bundle::run(&args),
+        Command::Submit(args) => submit::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Completions(args) => completions::run(&args, Cli::command()),
     }

@@ -15,7 +15,7 @@ pub use config::Config;
 pub use failures::Failures;
 pub use problem::{Code, Problem, Role, Solution};
 pub use settings::{Epsilon, Settings};
-pub use site::SiteSettings;
+pub use site::{Edition, Form, Route, SiteSettings};
 
 use std::path::{Component, Path, PathBuf};
 
