@@ -1,0 +1,42 @@
+//! `cargo bench --bench judge [-- PART...]`: the judge beside a floor and its peers, in one run.
+//! docs/performance.md has the method and the figures.
+
+mod compete;
+mod measure;
+mod outputs;
+mod scale;
+mod site;
+mod turnaround;
+
+use anyhow::{Result, ensure};
+
+use site::Site;
+
+type Part = fn(&Site) -> Result<()>;
+
+/// Each with whether it runs when none is named.
+const PARTS: [(&str, Part, bool); 6] = [
+    ("cases", turnaround::tiny_cases, true),
+    ("outputs", outputs::large_outputs, true),
+    ("edits", turnaround::edits, true),
+    ("stress", turnaround::stress, true),
+    ("scale", scale::ten_times, false),
+    ("cold", turnaround::cold_start, false),
+];
+
+fn main() -> Result<()> {
+    // `cargo bench` sets these, and they would slow every program's start or redirect its build.
+    for name in ["LD_LIBRARY_PATH", "RUSTUP_TOOLCHAIN", "CARGO", "CARGO_TARGET_DIR", "CARGO_PKG_NAME"] {
+        // SAFETY: there is no other thread yet.
+        unsafe { std::env::remove_var(name) };
+    }
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_known = |word: &String| word == "all" || PARTS.iter().any(|(name, ..)| name == word);
+    ensure!(wanted.iter().all(is_known), "the parts are all, {}", PARTS.map(|(name, ..)| name).join(", "));
+    for (name, part, is_usual) in PARTS {
+        if wanted.iter().any(|word| word == name || word == "all") || (wanted.is_empty() && is_usual) {
+            part(&Site::new()?)?;
+        }
+    }
+    Ok(())
+}
