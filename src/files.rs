@@ -130,6 +130,18 @@ pub fn replace(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     Ok(())
 }
 
+/// For the judge's own files: writes over the old bytes, and returns the file at its start.
+/// Truncating or replacing a file makes ext4 send it to the disk at once, which takes milliseconds.
+pub fn rewrite(path: &Path, contents: &[u8]) -> Result<File> {
+    let write = || {
+        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        file.write_all(contents)?;
+        file.set_len(contents.len() as u64)?;
+        file.rewind().map(|()| file)
+    };
+    write().writing(path)
+}
+
 /// Writes `path` in one step unless it exists, and says whether it did.
 pub fn create(path: &Path, contents: impl AsRef<[u8]>) -> Result<bool> {
     if path.symlink_metadata().is_ok() {

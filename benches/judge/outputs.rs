@@ -37,6 +37,7 @@ pub fn large_outputs(site: &Site) -> Result<()> {
     site.write("lines/1.out", numbers(TOKENS, by_line))?;
     site.write("same", numbers(TOKENS, by_line))?;
     site.write("spaced", numbers(TOKENS, |index| if index % 100 == 99 { " \n" } else { " " }))?;
+    site.write("padded", numbers(TOKENS, |_| " \n"))?;
     let floats = |error: f64| {
         (0..5_000_000u64)
             .map(move |index| format!("{:.9}\n", (index * 7919 % 1_000_003) as f64 / 997.0 + error))
@@ -61,6 +62,10 @@ pub fn large_outputs(site: &Site) -> Result<()> {
         vec![
             floor(),
             site.contender("judge", "judge test --command 'cat spaced' --cases lines --compare tokens"),
+            site.contender(
+                "judge, every gap longer",
+                "judge test --command 'cat padded' --cases lines --compare tokens",
+            ),
             kattis(site, "lines/1.in lines/1.out . < spaced")?,
             site.oj("-c 'cat spaced' -d lines --ignore-spaces-and-newlines"),
         ],

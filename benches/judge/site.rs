@@ -60,7 +60,7 @@ impl Site {
         let mut command =
             Command::new(if words[0] == "judge" { env!("CARGO_BIN_EXE_judge") } else { &words[0] });
         command.args(&words[1..]).current_dir(self.path("")).env("XDG_CACHE_HOME", self.path("cache"));
-        
+
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         command
     }

@@ -52,5 +52,5 @@ pub fn is_stamped(stamp: &Path, fingerprint: Option<u64>) -> bool {
 }
 
 pub fn stamp(stamp: &Path, fingerprint: Option<u64>) -> Result<()> {
-    fingerprint.map_or(Ok(()), |value| fs::write(stamp, value.to_le_bytes()).writing(stamp))
+    fingerprint.map_or(Ok(()), |value| files::rewrite(stamp, &value.to_le_bytes()).map(drop))
 }

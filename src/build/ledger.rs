@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::files::{self, About};
+use crate::files;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Ledger {
@@ -25,7 +25,7 @@ impl Ledger {
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        files::replace(path, serde_json::to_vec(self).writing(path)?)
+        files::rewrite(path, &serde_json::to_vec(self)?).map(drop)
     }
 
     fn look_at(path: impl AsRef<Path>) -> Option<(SystemTime, u64, u64)> {

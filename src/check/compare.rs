@@ -5,7 +5,9 @@
 use std::io::{self, Read};
 use std::str::FromStr;
 
-use super::scanner::{LONGEST_NUMBER, Scanner, common_prefix, is_blank, is_space, leading_token};
+use super::scanner::{
+    LONGEST_NUMBER, Scanner, common_prefix, is_blank, is_space, leading_token, prefix_alike_but_for_spaces,
+};
 use super::{Dialect, Tolerance};
 
 /// How much the whitespace between tokens matters.
@@ -129,7 +131,10 @@ impl Comparison {
     #[inline]
     fn pass_tokens(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Option<Mismatch>> {
         let (a, b) = (expected.window()?, output.window()?);
-        let same = common_prefix(a, b);
+        let mut same = common_prefix(a, b);
+        if self.spacing == Spacing::Tokens {
+            same += prefix_alike_but_for_spaces(&a[same..], &b[same..]);
+        }
         let ends_token = |window: &[u8]| window.get(same).is_some_and(|&byte| is_space(byte));
         let whole_tokens = if ends_token(a) && ends_token(b) {
             Some(same)
@@ -139,7 +144,7 @@ impl Comparison {
         let lengths = match whole_tokens {
             Some(length) => (length, length),
             None => {
-                let (a, b) = (leading_token(a), leading_token(b));
+                let (a, b) = (leading_token(a, same), leading_token(b, same));
                 if a.len().max(b.len()) > LONGEST_NUMBER {
                     return self.pass_long_tokens(expected, output);
                 }
@@ -161,7 +166,7 @@ impl Comparison {
     #[cold]
     fn pass_long_tokens(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Option<Mismatch>> {
         loop {
-            let (a, b) = (leading_token(expected.window()?), leading_token(output.window()?));
+            let (a, b) = (leading_token(expected.window()?, 0), leading_token(output.window()?, 0));
             if a.is_empty() && b.is_empty() {
                 return Ok(None);
             }

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 pub const LONGEST_NUMBER: usize = if cfg!(test) { 32 } else { 64 << 10 };
 
 pub fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
+    (byte == b' ') | (byte.wrapping_sub(b'\t') <= b'\r' - b'\t')
 }
 
 pub fn is_blank(byte: u8) -> bool {
@@ -92,9 +92,26 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     same + a[same..].iter().zip(&b[same..]).take_while(|(x, y)| x == y).count()
 }
 
-/// The token at the start of `window`, cut off one byte past `LONGEST_NUMBER`.
+/// As [`common_prefix`], with any whitespace byte standing for any other.
 #[inline]
-pub fn leading_token(window: &[u8]) -> &[u8] {
+pub fn prefix_alike_but_for_spaces(a: &[u8], b: &[u8]) -> usize {
+    let alike = |(&x, &y): (&u8, &u8)| (x == y) | (is_space(x) & is_space(y));
+    let start = a.iter().zip(b).take(16).take_while(|&pair| alike(pair)).count();
+    if start < 16 {
+        return start;
+    }
+    // With no early exit inside a block, the compiler tests all its bytes at once.
+    let blocks = a.as_chunks::<32>().0.iter().zip(b.as_chunks::<32>().0);
+    let whole =
+        32 * blocks.take_while(|(x, y)| x.iter().zip(*y).fold(true, |all, pair| all & alike(pair))).count();
+    whole + a[whole..].iter().zip(&b[whole..]).take_while(|&pair| alike(pair)).count()
+}
+
+/// The token at the start of `window`, cut off one byte past `LONGEST_NUMBER`.
+/// Its first `known` bytes have been looked at already.
+#[inline]
+pub fn leading_token(window: &[u8], known: usize) -> &[u8] {
     let window = &window[..window.len().min(LONGEST_NUMBER + 1)];
-    &window[..window.iter().position(|&byte| is_space(byte)).unwrap_or(window.len())]
+    let end = (known..window.len()).find(|&at| is_space(window[at]));
+    &window[..end.unwrap_or(window.len())]
 }

@@ -47,5 +47,45 @@ fn integer(token: &[u8]) -> Option<(bool, &[u8])> {
 }
 
 fn number(token: &[u8]) -> Option<f64> {
-    str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+    short_decimal(token)
+        .or_else(|| str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite()))
+}
+
+/// Most numbers in an output, at half the cost of the general parser. Up to 15 digits and their
+/// power of ten are exact as floats, so one division rounds just as that parser does.
+fn short_decimal(token: &[u8]) -> Option<f64> {
+    const POWERS: [f64; 16] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let (sign, digits) = token.strip_prefix(b"-").map_or((1.0, token), |digits| (-1.0, digits));
+    if !(2..=16).contains(&digits.len()) {
+        return None;
+    }
+    let (mut value, mut point) = (0i64, None);
+    for (place, &byte) in digits.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => value = value * 10 + i64::from(byte - b'0'),
+            b'.' if point.is_none() => point = Some(place),
+            _ => return None,
+        }
+    }
+    Some(sign * value as f64 / POWERS[digits.len() - 1 - point?])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_cut_agrees_with_the_general_parser() {
+        let mut taken = 0;
+        for token in
+            crate::fuzz::mutants(&["3.14159265358979", "-0.000271828", "98765432.1", "1.e5", "-."], 50_000)
+        {
+            if let Some(value) = short_decimal(&token) {
+                assert_eq!(Ok(value), str::from_utf8(&token).unwrap().parse());
+                taken += 1;
+            }
+        }
+        assert!(taken > 1000, "{taken}");
+    }
 }

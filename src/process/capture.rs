@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::{AsFd, BorrowedFd};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags};
@@ -46,11 +47,13 @@ impl Launcher {
         let mut running = self.start(job, [input.as_fd(), their_stdout.as_fd(), their_stderr.as_fd()])?;
         // Our copies of the writing ends stay open, so that a pipe's closing wakes nobody.
 
+        // Most runs are over at once and fit the pipes, and then need only this one wake-up.
+        wire::wait(&mut [readable(running.as_fd())], Duration::from_millis(2))?;
         let (mut errors, mut written, mut facts) = (Clipped::default(), 0, None);
         loop {
             cancel.check()?;
             let mut watched = [stdout.as_fd(), stderr.as_fd(), running.as_fd()].map(readable);
-            wire::wait(&mut watched, if facts.is_some() { Default::default() } else { TICK })?;
+            wire::wait(&mut watched, if facts.is_some() { Duration::ZERO } else { TICK })?;
             let [has_output, has_errors, has_ended] = watched.map(|one| !one.revents().is_empty());
             if has_output {
                 let chunk = stdout.read()?;

@@ -42,6 +42,13 @@ impl Launchers {
     }
 }
 
+impl Drop for Launchers {
+    /// Lets them all pack up at once, before each is waited for.
+    fn drop(&mut self) {
+        self.idle.get_mut().unwrap_or_else(PoisonError::into_inner).iter().for_each(Launcher::dismiss);
+    }
+}
+
 /// A launcher on loan, which goes back when dropped.
 pub struct Lease<'a> {
     launcher: Option<Launcher>,
@@ -100,6 +107,10 @@ impl Launcher {
         self.scratch.path().join(name)
     }
 
+    fn dismiss(&self) {
+        let _ = self.socket.shutdown(std::net::Shutdown::Both);
+    }
+
     pub(super) fn pid(&self) -> i32 {
         self.process.id() as i32
     }
@@ -115,7 +126,7 @@ impl Launcher {
 
 impl Drop for Launcher {
     fn drop(&mut self) {
-        let _ = self.socket.shutdown(std::net::Shutdown::Both);
+        self.dismiss();
         let _ = self.process.wait();
     }
 }

@@ -1,6 +1,6 @@
 //! One run of one solver on one case, from opening the files to the verdict.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::Path;
 use std::time::Duration;
@@ -10,9 +10,9 @@ use anyhow::{Context, Result};
 use super::{Evidence, Outcome, Transcript, Trial};
 use crate::cancel::Cancel;
 use crate::check::{Difference, Excerpt, JuryFiles, blame, fault_of_run};
-use crate::files::{About, CaseFile};
+use crate::files::{self, About, CaseFile};
 use crate::limits::Limits;
-use crate::process::{Budget, Conversation, Ended, Launcher, Launchers, Side, Spool, Stop};
+use crate::process::{Budget, Conversation, Ended, Launcher, Launchers, Output, Side, Spool, Stop};
 use crate::program::Program;
 use crate::verdict::{Fault, Verdict};
 
@@ -36,7 +36,7 @@ struct Findings {
     ended: Ended,
     fault: Option<Fault>,
     difference: Option<Difference>,
-    output: Option<Spool>,
+    output: Option<Output>,
     transcript: Option<Transcript>,
 }
 
@@ -65,13 +65,22 @@ impl Attempt<'_> {
     }
 
     fn run(&self, desk: &mut Desk) -> Result<Findings> {
-        let mut output = Spool::new(desk.launcher.scratch("output"));
-        let (budget, sink) = (self.trial.rules.budget(), (&mut output as _, desk.limits.output_given(0)));
-        let ended =
-            desk.launcher.run(self.solver, Some(budget), Some(&desk.input.file), sink, self.cancel)?;
+        let rules = &self.trial.rules;
+        let mut spool = Spool::new(desk.launcher.scratch("output"), desk.answer.as_ref());
+        let sink = (&mut spool as _, desk.limits.output_given(0));
+        let ended = desk.launcher.run(
+            self.solver,
+            Some(rules.budget()),
+            Some(&desk.input.file),
+            sink,
+            self.cancel,
+        )?;
         let (mut fault, mut difference) = (fault_of_run(self.solver, &ended, &desk.limits), None);
+        if fault.is_none() && rules.checker.is_none() && spool.is_the_expected_output() {
+            return Ok(Findings { ended, fault, difference, output: None, transcript: None });
+        }
+        let mut output = spool.into_output()?;
         if fault.is_none() {
-            let rules = &self.trial.rules;
             fault = match (&rules.checker, &mut desk.answer) {
                 (Some(checker), _) => self.check(desk, checker, output.path()?)?,
                 (None, Some(answer)) => {
@@ -111,7 +120,7 @@ impl Attempt<'_> {
     ) -> Result<Findings> {
         let rules = &self.trial.rules;
         let result = desk.launcher.scratch("result");
-        fs::write(&result, "").writing(&result)?;
+        files::rewrite(&result, b"")?;
         let files = jury_files(&desk.input, &desk.answer, &result, desk.launcher);
         let ours = rules.budget();
         // When both wait, the solver has to be the one that runs out of patience first.

@@ -1,8 +1,7 @@
 //! One input put through the brute and the solver, with each fault laid at the right door.
 
 use std::fs::File;
-use std::io::{Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -11,7 +10,7 @@ use tempfile::TempDir;
 
 use super::SMALL;
 use crate::cancel::Cancel;
-use crate::files::{self, About};
+use crate::files;
 use crate::program::Program;
 use crate::run::{Engine, Outcome, Rules, Trial, VALIDATOR_APPROVALS};
 use crate::verdict::{Fault, Verdict};
@@ -87,7 +86,7 @@ impl<'a> Rig<'a> {
         self.engine.validate(
             validator,
             &VALIDATOR_APPROVALS,
-            &overwrite(&self.own_file("in"), input)?,
+            &files::rewrite(&self.own_file("in"), input)?,
             cancel,
         )
     }
@@ -100,9 +99,9 @@ impl<'a> Rig<'a> {
         cancel: &Cancel,
     ) -> Result<Option<Finding>> {
         let mut case = Case { name: String::new(), input: self.own_file("in"), answer: None };
-        let answer = self.answer(&overwrite(&case.input, input)?, size, cancel)?;
+        let answer = self.answer(&files::rewrite(&case.input, input)?, size, cancel)?;
         if let Some(answer) = &answer {
-            overwrite(case.answer.insert(self.own_file("out")), answer)?;
+            files::rewrite(case.answer.insert(self.own_file("out")), answer)?;
         }
         let mut rules = self.rules.clone();
         if answer.is_none() && self.programs.brute.is_some() {
@@ -146,15 +145,4 @@ impl<'a> Rig<'a> {
             .path()
             .join(format!("{}.{extension}", rayon::current_thread_index().unwrap_or(usize::MAX)))
     }
-}
-
-/// Reuses the file's pages: truncating it first would have ext4 write it to disk every round.
-fn overwrite(path: &Path, contents: &[u8]) -> Result<File> {
-    let write = || {
-        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        file.write_all(contents)?;
-        file.set_len(contents.len() as u64)?;
-        file.rewind().map(|()| file)
-    };
-    write().writing(path)
 }
