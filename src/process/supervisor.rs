@@ -83,7 +83,7 @@ impl<'a> Supervisor<'a> {
         let folder = job.program.folder.as_ref().map_or(self.work.as_path(), Path::new);
         let started = Instant::now();
         // Under a tight limit, the few MiB of a hurried start could decide the verdict.
-        let hurry = hurry && job.budget.is_none_or(|budget| budget.memory >= 16 << 20);
+        let hurry = hurry && job.budget.is_none_or(|budget| budget.memory >= 64 << 20);
         let mut tree = Tree::spawn(&job.program, folder, streams, hurry)?;
         let mut watchdog = job.budget.map(|budget| Watchdog::new(budget, job.partner));
         let stop = self.watch(&mut tree, &mut watchdog);
