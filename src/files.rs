@@ -9,6 +9,8 @@ use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::NamedTempFile;
 
+pub const DRAFT_PREFIX: &str = ".judge-draft-";
+
 const CHUNK: usize = 64 << 10;
 
 /// `path` as the user would type it from the current folder.
@@ -44,18 +46,21 @@ impl<T, E: Into<anyhow::Error>> About<T> for Result<T, E> {
 pub fn copy_clean(from: impl Read, to: impl Write) -> io::Result<()> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(from);
     let (mut from, mut to) = (BufReader::with_capacity(CHUNK, decoded), BufWriter::with_capacity(CHUNK, to));
-    let mut after_return = false;
+    // Held back until it is clear whether they end a line. Text that was converted twice has two.
+    let mut returns = 0;
     loop {
         let chunk = from.fill_buf()?;
-        if after_return && chunk.first() != Some(&b'\n') {
-            to.write_all(b"\r")?;
+        match chunk.first() {
+            Some(b'\r') => {}
+            Some(b'\n') => returns = 0,
+            _ => (0..std::mem::take(&mut returns)).try_for_each(|_| to.write_all(b"\r"))?,
         }
         if chunk.is_empty() {
             return to.flush();
         }
         let end = memchr::memchr(b'\r', chunk);
         to.write_all(&chunk[..end.unwrap_or(chunk.len())])?;
-        after_return = end.is_some();
+        returns += u64::from(end.is_some());
         let used = end.map_or(chunk.len(), |end| end + 1);
         from.consume(used);
     }
@@ -110,7 +115,11 @@ impl CaseFile {
 pub fn draft_in(folder: &Path) -> Result<NamedTempFile> {
     fs::create_dir_all(folder).writing(folder)?;
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".draft-").permissions(Permissions::from_mode(0o666)).tempfile_in(folder).writing(folder)
+    builder
+        .prefix(DRAFT_PREFIX)
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)
+        .writing(folder)
 }
 
 fn draft_of(path: &Path, contents: &[u8]) -> Result<NamedTempFile> {
@@ -194,7 +203,7 @@ mod tests {
 
     #[test]
     fn only_line_ends_and_marks_change() {
-        assert_eq!(cleaned(b"\xef\xbb\xbfa\r\nb\rc\xff\r\r\n\r"), b"a\nb\rc\xff\r\n\r");
+        assert_eq!(cleaned(b"\xef\xbb\xbfa\r\nb\rc\xff\r\r\n\r"), b"a\nb\rc\xff\n\r");
         assert_eq!(cleaned(b"\xff\xfea\0\r\0\n\0"), b"a\n");
         assert_eq!(cleaned(b"\xfe\xff\0a\0\r\0\n"), b"a\n");
     }

@@ -10,7 +10,7 @@ use notify::event::ModifyKind;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::files;
-use crate::workspace::{CONFIG_FILE, Code, Problem, Workspace};
+use crate::workspace::{CONFIG_FILE, Code, Problem, Workspace, cases};
 
 /// An editor's save is several events in a row.
 const QUIET: Duration = Duration::from_millis(30);
@@ -108,6 +108,17 @@ impl Watcher {
         Ok(())
     }
 
+    /// For when the problems cannot be read, so that the save which mends that is seen.
+    pub fn follow_every_problem(&mut self) -> Result<()> {
+        let folders = self.problems_folder.as_deref().map_or(Ok(Vec::new()), files::entries)?;
+        for folder in folders.iter().filter(|folder| !folder.ends_with("lib") && !folder.ends_with("target"))
+        {
+            self.own(&files::name(folder), folder);
+            self.watch(folder, false)?;
+        }
+        Ok(())
+    }
+
     /// Takes in the headers and modules that a problem's programs turned out to be built from.
     pub fn follow_files(&mut self, problem: &str, paths: impl Iterator<Item = PathBuf>) -> Result<()> {
         for path in paths.filter(|path| !path.starts_with("/usr")).filter_map(|path| path.canonicalize().ok())
@@ -168,7 +179,7 @@ impl Watcher {
         {
             return Affected::default();
         }
-        let is_case_like = ["in", "out", "ans"].contains(&extension.as_str()) || !path.is_file();
+        let is_case_like = cases::is_case_file(path) || !path.is_file();
         let bears = |above: &&Path| is_case_like || !self.case_folders.contains(*above);
         let problems: BTreeSet<String> = path
             .ancestors()

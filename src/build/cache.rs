@@ -9,6 +9,14 @@ use anyhow::Result;
 use crate::cancel::Cancel;
 use crate::files::{self, About};
 
+/// What a build's folder holds.
+pub const EXECUTABLE: &str = "program";
+pub const DEPS: &str = "program.d";
+const STAMP: &str = "stamp";
+
+/// Another judge may still be running an earlier build.
+const BUILDS_KEPT: usize = 8;
+
 pub struct Slot {
     pub folder: PathBuf,
     _lock: File,
@@ -33,11 +41,11 @@ impl Slot {
         Ok(files::entries(&self.folder)?.pop())
     }
 
-    /// A folder for a new build. The one before stays, since another judge may be running it.
+    /// A folder for a new build.
     pub fn fresh(&self) -> Result<PathBuf> {
-        let mut builds = files::entries(&self.folder)?;
-        let number = builds.pop().and_then(|latest| files::name(&latest).parse().ok()).unwrap_or(0u64) + 1;
-        for old in builds {
+        let builds = files::entries(&self.folder)?;
+        let number = builds.last().and_then(|latest| files::name(latest).parse().ok()).unwrap_or(0u64) + 1;
+        for old in builds.iter().rev().skip(BUILDS_KEPT - 1) {
             let _ = fs::remove_dir_all(old);
         }
         let folder = self.folder.join(number.to_string());
@@ -46,11 +54,12 @@ impl Slot {
     }
 }
 
-/// Whether `stamp` was written for this very fingerprint.
-pub fn is_stamped(stamp: &Path, fingerprint: Option<u64>) -> bool {
-    fingerprint.is_some_and(|wanted| fs::read(stamp).is_ok_and(|found| found == wanted.to_le_bytes()))
+/// Whether the build in `folder` was finished, and from this very fingerprint.
+pub fn is_stamped(folder: &Path, fingerprint: Option<u64>) -> bool {
+    fingerprint
+        .is_some_and(|wanted| fs::read(folder.join(STAMP)).is_ok_and(|found| found == wanted.to_le_bytes()))
 }
 
-pub fn stamp(stamp: &Path, fingerprint: Option<u64>) -> Result<()> {
-    fingerprint.map_or(Ok(()), |value| files::rewrite(stamp, &value.to_le_bytes()).map(drop))
+pub fn stamp(folder: &Path, fingerprint: Option<u64>) -> Result<()> {
+    fingerprint.map_or(Ok(()), |value| fs::write(folder.join(STAMP), value.to_le_bytes()).writing(folder))
 }

@@ -12,7 +12,7 @@ use super::cache::{self, Slot};
 use super::ledger::Ledger;
 use super::tool::{self, Tools};
 use super::{Builder, Built, Package, compile_fault, inputs};
-use crate::files;
+use crate::files::{self, About};
 use crate::process::Ended;
 use crate::program::Program;
 
@@ -34,15 +34,23 @@ impl<'a> Cargo<'a> {
 
     /// Has an entry for each of `bins`.
     pub fn build(&self, bins: &[&str]) -> Result<HashMap<String, Built>> {
-        let _slot = Slot::lock(self.target.clone(), self.tools.cancel)?;
+        let _turn = Slot::lock(self.target.clone(), self.tools.cancel)?;
         let settings = self.settings();
         let (mut built, mut stale) = (HashMap::new(), Vec::new());
         for &bin in bins {
-            let executable = self.target.join("release").join(bin);
-            if cache::is_stamped(&stamp_of(&executable), self.fingerprint(settings, &executable)) {
-                built.insert(bin.to_owned(), Ok(self.program(executable)));
-            } else {
-                stale.push(bin);
+            // An unchanged binary does without the tens of milliseconds that cargo takes to start.
+            let is_fresh = |(folder, program): &(PathBuf, Program)| {
+                cache::is_stamped(folder, inputs::fingerprint(settings, &program.inputs))
+                    && !program.inputs.is_empty()
+            };
+            match self
+                .slot(bin)?
+                .latest()?
+                .map(|folder| (folder.clone(), self.program(&folder)))
+                .filter(is_fresh)
+            {
+                Some((_, program)) => drop(built.insert(bin.to_owned(), Ok(program))),
+                None => stale.push(bin),
             }
         }
         if !stale.is_empty() {
@@ -58,6 +66,8 @@ impl<'a> Cargo<'a> {
         if ledger.turn_page(started) {
             self.cargo(["clean"], &mut std::io::sink())?;
         }
+        // Beforehand, since a build that fails or is called off compiles some of them all the same.
+        ledger.enter(self.rust_files());
         ledger.save(&ledger_path)?;
 
         let mut stdout = Vec::new();
@@ -80,15 +90,36 @@ impl<'a> Cargo<'a> {
                 built.push((bin.to_owned(), Err(compile_fault(errors))));
                 continue;
             };
-            let sources = self.sources(&executable).unwrap_or_default();
-            if !inputs::changed_since(started, &sources) {
-                cache::stamp(&stamp_of(&executable), self.fingerprint(settings, &executable))?;
+            // Cargo's own copy may be replaced by another judge while this one runs it.
+            let folder = self.slot(bin)?.fresh()?;
+            for (from, to) in [(executable.with_extension("d"), cache::DEPS), (executable, cache::EXECUTABLE)]
+            {
+                std::fs::copy(from, folder.join(to)).writing(&folder)?;
             }
-            ledger.enter(sources);
-            built.push((bin.to_owned(), Ok(self.program(executable))));
+            let program = self.program(&folder);
+            if !inputs::changed_since(started, &program.inputs) {
+                cache::stamp(&folder, inputs::fingerprint(settings, &program.inputs))?;
+            }
+            ledger.enter(program.inputs.iter().cloned());
+            built.push((bin.to_owned(), Ok(program)));
         }
         ledger.save(&ledger_path)?;
         Ok(built)
+    }
+
+    fn slot(&self, bin: &str) -> Result<Slot> {
+        Slot::lock(self.target.join("programs").join(bin), self.tools.cancel)
+    }
+
+    fn program(&self, folder: &Path) -> Program {
+        let inputs = inputs::listed_in(&folder.join(cache::DEPS), &self.builder.root).unwrap_or_default();
+        Program { inputs: inputs.into(), ..Program::new(folder.join(cache::EXECUTABLE)) }
+    }
+
+    fn rust_files(&self) -> impl Iterator<Item = PathBuf> {
+        let walk = walkdir::WalkDir::new(self.package.manifest.with_file_name("")).into_iter();
+        let entries = walk.filter_entry(|entry| entry.file_name() != "target").flatten();
+        entries.map(|entry| entry.into_path()).filter(|path| files::extension(path) == "rs")
     }
 
     fn cargo(
@@ -116,23 +147,6 @@ impl<'a> Cargo<'a> {
             .collect();
         inputs::fingerprint((&self.rustflags, std::env::var_os("RUSTUP_TOOLCHAIN")), &present)
     }
-
-    fn program(&self, executable: PathBuf) -> Program {
-        Program { inputs: self.sources(&executable).unwrap_or_default().into(), ..Program::new(executable) }
-    }
-
-    fn sources(&self, executable: &Path) -> Option<Vec<PathBuf>> {
-        inputs::listed_in(&executable.with_extension("d"), &self.builder.root)
-    }
-
-    /// Lets an unchanged binary do without the tens of milliseconds that cargo takes to start.
-    fn fingerprint(&self, settings: Option<u64>, executable: &Path) -> Option<u64> {
-        inputs::fingerprint((settings?, inputs::identity(executable)?), &self.sources(executable)?)
-    }
-}
-
-fn stamp_of(executable: &Path) -> PathBuf {
-    executable.with_extension("stamp")
 }
 
 /// Stands for every target that is no binary. No binary has this name.

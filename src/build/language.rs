@@ -139,3 +139,7 @@ impl Languages {
         self.0.iter().map(|(name, row)| (name.as_str(), row))
     }
 }
+
+pub fn unknown_language(source: &Path) -> String {
+    format!("{} is in no known language; add one under [languages] in judge.toml", files::shown(source))
+}

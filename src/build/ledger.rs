@@ -1,7 +1,7 @@
 //! Cargo takes a source for unchanged unless it is newer than the last build, which a file put
 //! there by `mv`, `cp -p` or unpacking is not. The ledger notices such a swap.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -47,10 +47,12 @@ impl Ledger {
         swapped
     }
 
-    pub fn enter(&mut self, sources: Vec<PathBuf>) {
+    pub fn enter(&mut self, sources: impl Iterator<Item = PathBuf>) {
         for path in sources {
-            if let Some(found) = Self::look_at(&path) {
-                self.sources.entry(path.to_string_lossy().into_owned()).or_insert(found);
+            if let Entry::Vacant(entry) = self.sources.entry(path.to_string_lossy().into_owned())
+                && let Some(found) = Self::look_at(&path)
+            {
+                entry.insert(found);
             }
         }
     }

@@ -11,7 +11,7 @@ mod tool;
 
 pub use inputs::digest;
 pub use java::Classes;
-pub use language::{Language, Languages};
+pub use language::{Language, Languages, unknown_language};
 pub use tool::command_in_current_folder;
 
 use std::collections::HashMap;
@@ -114,10 +114,13 @@ fn judge_error(error: anyhow::Error) -> Fault {
 
 /// CE with the compiler's message, unless that message blames the machine.
 fn compile_fault(message: &str) -> Fault {
-    const NOT_THE_SOURCE: [&str; 6] = [
+    const NOT_THE_SOURCE: [&str; 8] = [
         "No space left on device",
         "Disk quota exceeded",
         "Read-only file system",
+        // How a linker meets a full disk, and a compiler the end of memory.
+        "ld terminated with signal",
+        "Killed signal terminated program",
         "Too many open files",
         "linker `cc` not found",
         "rustup could not choose",

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 
 use super::cache::{self, Slot};
-use super::language::{Values, Words};
+use super::language::{Values, Words, unknown_language};
 use super::tool::{self, COMPILER_BUDGET, Tools};
 use super::{Builder, Built, Language, Source, compile_fault, inputs, java};
 use crate::files::{self, About};
@@ -21,12 +21,7 @@ const RUNTIME_OVERHEAD: u64 = 40 * MIB;
 
 pub fn build(builder: &Builder, source: &Source, tools: &Tools) -> Result<Built> {
     fs::File::open(&source.path).reading(&source.path)?;
-    let (_, language) = builder.languages.of(&source.path).with_context(|| {
-        format!(
-            "{} is in no known language; add one under [languages] in judge.toml",
-            files::shown(&source.path)
-        )
-    })?;
+    let (_, language) = builder.languages.of(&source.path).with_context(|| unknown_language(&source.path))?;
     let mut job = Job::new(builder, source, language, tools)?;
     if let Some(compile) = language.compile.as_ref().filter(|compile| !compile.0.is_empty())
         && let Some(fault) = job.compile(compile)?
@@ -71,7 +66,11 @@ impl<'a> Job<'a> {
         values.insert("{flags}", language.flags(source.debug).fill(&values));
         let mut renamed = None;
         if [&language.compile, &language.run].into_iter().flatten().any(|words| words.mention("{class")) {
-            let text = files::read_text(&source.path)?;
+            let mut bytes = Vec::new();
+            fs::File::open(&source.path)
+                .and_then(|file| files::copy_clean(file, &mut bytes))
+                .reading(&source.path)?;
+            let text = String::from_utf8_lossy(&bytes).into_owned();
             let classes = java::Classes::of(&text, &files::stem(&source.path));
             values.insert("{class}", one(&classes.main));
             renamed = Some((format!("{}.java", classes.public), text));
@@ -85,9 +84,12 @@ impl<'a> Job<'a> {
 
     fn aim_at(&mut self, folder: &Path) {
         let renamed = self.renamed.as_ref().map_or("", |(name, _)| name);
-        for (name, file) in
-            [("{build}", ""), ("{out}", "program"), ("{deps}", "program.d"), ("{class-source}", renamed)]
-        {
+        for (name, file) in [
+            ("{build}", ""),
+            ("{out}", cache::EXECUTABLE),
+            ("{deps}", cache::DEPS),
+            ("{class-source}", renamed),
+        ] {
             self.values.insert(name, vec![folder.join(file).into()]);
         }
         self.values
@@ -103,7 +105,7 @@ impl<'a> Job<'a> {
         let slot = Slot::lock(self.builder.cache.join("programs").join(slot), self.tools.cancel)?;
         if let Some(folder) = slot.latest()? {
             self.inputs = self.list_inputs(&folder);
-            if cache::is_stamped(&folder.join("stamp"), inputs::fingerprint(recipe, &self.inputs)) {
+            if cache::is_stamped(&folder, inputs::fingerprint(recipe, &self.inputs)) {
                 self.aim_at(&folder);
                 return Ok(None);
             }
@@ -117,7 +119,7 @@ impl<'a> Job<'a> {
         if fault.is_some() {
             let _ = fs::remove_dir_all(&folder);
         } else if !inputs::changed_since(started, &self.inputs) {
-            cache::stamp(&folder.join("stamp"), inputs::fingerprint(recipe, &self.inputs))?;
+            cache::stamp(&folder, inputs::fingerprint(recipe, &self.inputs))?;
         }
         Ok(fault)
     }
@@ -160,7 +162,7 @@ impl<'a> Job<'a> {
                 .filter(|one| one.is_file())
                 .collect();
         }
-        inputs::listed_in(&folder.join("program.d"), &self.builder.root)
+        inputs::listed_in(&folder.join(cache::DEPS), &self.builder.root)
             .unwrap_or_else(|| inputs::named_by(path))
     }
 }

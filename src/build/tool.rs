@@ -70,8 +70,11 @@ impl<'a> Tools<'a> {
 
     /// Through a launcher, so that a compiler no more outlives the judge than a solver does.
     pub fn run(&self, program: Program, budget: Option<Budget>, stdout: &mut dyn Write) -> Result<Ended> {
-        let program = Program { folder: Some(self.root.into()), ..program };
-        self.launchers.lease()?.run(&program, budget, None, (stdout, 64 * MIB), self.cancel)
+        let (mut program, mut launcher) =
+            (Program { folder: Some(self.root.into()), ..program }, self.launchers.lease()?);
+        // A compiler that is killed cannot clear its temporary files away.
+        program.env.extend(launcher.scratch("").to_str().map(|scratch| ("TMPDIR".into(), scratch.into())));
+        launcher.run(&program, budget, None, (stdout, 64 * MIB), self.cancel)
     }
 
     /// What `{tool}` stands for in `language`.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Status;
-use super::options::{check_stack, own_name};
+use super::options::{Invocation, check_stack};
 use crate::bundle::{Bundle, Site};
 use crate::files::{self, About};
 use crate::limits::Time;
@@ -176,13 +176,13 @@ impl<'a> Job<'a> {
         let case = index.map(|index| &row.suite.trials[index].case);
         let title = format!("{} bundle  {}", self.problem.name, case.map_or("", |case| &case.name));
         let input = case.map(|case| files::shown(&case.input)).unwrap_or_default();
-        let mut words = vec!["test".to_owned(), self.problem.name.clone()];
-        if self.solution != "main" {
-            words.extend(["--solution".into(), self.solution.into()]);
-        }
-        words.extend(case.into_iter().flat_map(|case| ["--case".into(), glob::Pattern::escape(&case.name)]));
-        let hint =
-            failure::command_hint("unbundled", &format!("{} {}", own_name(), text::command_line(&words)));
+        let rerun = Invocation::default().test(
+            &[&self.problem.name],
+            self.solution,
+            case.map(|case| &*case.name),
+            &[],
+        );
+        let hint = failure::command_hint("unbundled", &rerun);
         terminal::eprint(&(failure::render(&visible(title.trim_end()), outcome, &input) + &hint));
         let target = self.target(bundle).map(|target| format!(" ({target})")).unwrap_or_default();
         terminal::note(&format!("the bundle{target} is kept in {}", files::shown(saved)));

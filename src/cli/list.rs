@@ -19,7 +19,7 @@ pub fn run(_: &Args) -> Result<Status> {
     let workspace = Workspace::find()?;
     let problems =
         workspace.problem_names()?.iter().map(|name| workspace.problem(name)).collect::<Result<Vec<_>>>()?;
-    if let Err(error) = workspace.builder(&problems, &terminal::note) {
+    if let Err(error) = workspace.sync_manifest(&problems, &terminal::note) {
         terminal::warn(&format!("{error:#}"));
     }
     if problems.is_empty() {

@@ -19,6 +19,7 @@ mod watch;
 
 use std::ffi::OsString;
 use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -27,6 +28,7 @@ use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use crate::cancel::Cancelled;
 use crate::report::terminal;
 use crate::run::Standing;
+use crate::workspace::Workspace;
 use options::Invocation;
 
 const AFTER_HELP: &str = "\
@@ -122,10 +124,20 @@ fn with_default_command(mut words: Vec<OsString>, definition: &clap::Command) ->
     };
     if definition.find_subcommand(first).is_none()
         && !["help", "-h", "--help", "-V", "--version"].contains(&first)
+        && !is_mistyped_command(first, definition)
     {
         words.insert(words.len().min(1), "test".into());
     }
     words
+}
+
+/// Such a word is left to clap, which suggests the command. A problem of that name comes first.
+fn is_mistyped_command(word: &str, definition: &clap::Command) -> bool {
+    let is_near = |name: &str| word.len() > 2 && strsim::damerau_levenshtein(word, name) == 1;
+    let is_problem = || Workspace::find().is_ok_and(|workspace| workspace.has_problem(word));
+    definition.get_subcommands().any(|command| is_near(command.get_name()))
+        && !Path::new(word).is_file()
+        && !is_problem()
 }
 
 fn complain(error: &anyhow::Error) -> Status {

@@ -40,6 +40,6 @@ pub fn run(args: &Args) -> Result<Status> {
 
 /// Lets Cargo and rust-analyzer know of the problem, and returns its solver's path to show.
 pub fn register(workspace: &Workspace, problem: &Problem) -> Result<String> {
-    workspace.builder(std::slice::from_ref(problem), &|_| {})?;
+    workspace.sync_manifest(std::slice::from_ref(problem), &|_| {})?;
     Ok(files::shown(problem.sources().next().map_or(&problem.folder, |(_, path)| path)))
 }

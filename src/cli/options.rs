@@ -148,6 +148,7 @@ impl Output {
 }
 
 /// The flags that the user gave, for writing a command that does the like again.
+#[derive(Default)]
 pub struct Invocation {
     flags: Vec<(String, Vec<String>)>,
 }
@@ -173,6 +174,17 @@ impl Invocation {
         Self { flags }
     }
 
+    /// The `judge test` of one solution on one case, or on all, with the flags that bear on its verdict.
+    pub fn test(&self, targets: &[&str], solution: &str, case: Option<&str>, except: &[&str]) -> String {
+        let pattern = case.map(glob::Pattern::escape);
+        let mut words = [&["test"], targets].concat();
+        if solution != "main" {
+            words.extend(["--solution", solution]);
+        }
+        words.extend(pattern.iter().flat_map(|pattern| ["--case", pattern]));
+        self.again(&words, &[except, &["solution", "jobs", "color"]].concat())
+    }
+
     /// `judge WORDS`, with the user's flags but those in `except`.
     pub fn again(&self, words: &[&str], except: &[&str]) -> String {
         let mut line: Vec<String> = words.iter().map(|word| word.to_string()).collect();
@@ -185,7 +197,7 @@ impl Invocation {
 }
 
 /// How the user starts the judge.
-pub fn own_name() -> &'static str {
+fn own_name() -> &'static str {
     let is_under_cargo = std::env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "judge");
     if is_under_cargo { "cargo run --bin judge --" } else { "judge" }
 }

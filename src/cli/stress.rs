@@ -6,14 +6,14 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Context, Result, ensure};
 
 use super::Status;
-use super::options::{Invocation, Jobs, Overrides, check_stack, own_name};
+use super::options::{Invocation, Jobs, Overrides, check_stack};
 use crate::files;
 use crate::limits::{Size, Time};
 use crate::report::terminal::{self, GREEN, RED, paint};
 use crate::report::{Progress, Verbosity, failure, hints};
 use crate::run::{Engine, Outcome};
 use crate::stress::{Finding, Programs, Rig, Search};
-use crate::text::{self, counted, visible};
+use crate::text::{counted, visible};
 use crate::verdict::Verdict;
 use crate::workspace::shelf::{self, Placed, Shelf, Text};
 use crate::workspace::{Problem, Role, Workspace};
@@ -87,16 +87,12 @@ pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
     let saved = save(&problem, &best);
     let (name, path) = saved.as_ref().cloned().unwrap_or_default();
     let mut report = failure::render(&visible(format!("{}  {name}", problem.name)), &best.outcome, &path);
-    let solution = ["--solution", &args.solution];
     if saved.is_ok() {
-        let words = [
-            &["test", &problem.name],
-            &solution[..if args.solution == "main" { 0 } else { 2 }],
-            &["--case", &name],
-        ]
-        .concat();
-        let own_flags = ["solution", "seed", "runs", "duration", "max-size", "shrink-time", "jobs", "color"];
-        report += &failure::command_hint("rerun ", &invocation.again(&words, &own_flags));
+        let own_flags = ["seed", "runs", "duration", "max-size", "shrink-time"];
+        report += &failure::command_hint(
+            "rerun ",
+            &invocation.test(&[&problem.name], &args.solution, Some(&name), &own_flags),
+        );
     }
     let (seed, runs) = (search.seed.to_string(), (round + 1).to_string());
     let words = ["stress", &problem.name, "--seed", &seed, "--runs", &runs];
@@ -170,8 +166,8 @@ fn look(rig: &Rig, search: &Search) -> Result<Option<(u64, Finding)>> {
         let (runs, size) = (passed.load(Ordering::Relaxed) as usize, largest.load(Ordering::Relaxed));
         format!("{} from seed {}, at sizes up to {size}", counted(runs, "run"), search.seed)
     };
-    let found = search.run(rig, &|size| {
-        passed.fetch_add(1, Ordering::Relaxed);
+    let found = search.run(rig, &|round, size| {
+        passed.fetch_max(round + 1, Ordering::Relaxed);
         largest.fetch_max(size, Ordering::Relaxed);
         progress.say(tally);
     });
@@ -201,12 +197,9 @@ fn save(problem: &Problem, finding: &Finding) -> Result<(String, String)> {
         Placed::Added(name) | Placed::AlreadyThere(name) => name,
         Placed::Contradicts(name) if problem.has_jury() => name,
         Placed::Contradicts(name) => {
-            let check = text::command_line(
-                &["test", &problem.name, "--solution", "brute", "--case", &name].map(String::from),
-            );
+            let check = Invocation::default().test(&[&problem.name], "brute", Some(&name), &[]);
             terminal::warn(&format!(
-                "case `{name}` has this input and another answer than the brute's; see `{} {check}`",
-                own_name()
+                "case `{name}` has this input and another answer than the brute's; see `{check}`"
             ));
             name
         }

@@ -119,32 +119,18 @@ impl Test<'_> {
     }
 
     fn rerun(&self, row: Row, trial: Option<&Trial>) -> String {
-        const NOT_REPEATED: [&str; 12] = [
-            "solution",
-            "all-solutions",
-            "case",
-            "failed",
-            "shard",
-            "fail-fast",
-            "watch",
-            "jobs",
-            "format",
-            "quiet",
-            "verbose",
-            "color",
-        ];
-        let selection = &self.args.selection;
-        let mut words = vec!["test"];
-        match selection.cases {
-            Some(_) => words.extend(selection.targets.iter().map(String::as_str)),
-            None => words.push(&row.suite.problem),
-        }
-        if row.entrant.name != "main" {
-            words.extend(["--solution", &row.entrant.name]);
-        }
-        let pattern = trial.map(|trial| glob::Pattern::escape(&trial.case.name));
-        words.extend(pattern.iter().flat_map(|pattern| ["--case", pattern]));
-        self.invocation.again(&words, &NOT_REPEATED)
+        let except =
+            ["all-solutions", "case", "failed", "shard", "fail-fast", "watch", "format", "quiet", "verbose"];
+        let targets: Vec<&str> = match self.args.selection.cases {
+            Some(_) => self.args.selection.targets.iter().map(String::as_str).collect(),
+            None => vec![&row.suite.problem],
+        };
+        self.invocation.test(
+            &targets,
+            &row.entrant.name,
+            trial.map(|trial| trial.case.name.as_str()),
+            &except,
+        )
     }
 }
 
@@ -157,9 +143,11 @@ fn put_failures_first(suite: &mut Suite, failures: &Failures) {
 
 fn remember(scores: &Scores, failures: &mut Failures) -> Result<()> {
     for row in scores.rows() {
-        for (index, outcome) in row.results().filter_map(|(trial, outcome)| Some((trial?, outcome))) {
-            let failed = !row.entrant.expectation.permits(Some(index), outcome.verdict);
-            failures.record(&row.entrant.name, &row.suite.trials[index].case.name, failed);
+        for (trial, outcome) in row.results() {
+            let failed = !row.entrant.expectation.permits(trial, outcome.verdict);
+            // What could not be built has failed on every case.
+            let trials = trial.map_or(&row.suite.trials[..], |index| &row.suite.trials[index..=index]);
+            trials.iter().for_each(|trial| failures.record(&row.entrant.name, &trial.case.name, failed));
         }
     }
     failures.save()

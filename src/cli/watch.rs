@@ -30,9 +30,10 @@ pub fn run(test: &Test) -> Result<Status> {
 }
 
 fn load(test: &Test, watcher: &mut Watcher, pending: &Affected) -> Result<(Workspace, Vec<Problem>)> {
-    let (workspace, mut problems) = test.load()?;
+    let (workspace, mut problems) =
+        test.load().or_else(|error| watcher.follow_every_problem().and(Err(error)))?;
     // Before the watcher looks, so that it knows the judge's own change to the manifest for what it is.
-    let synced = workspace.builder(&problems, &terminal::note).map(drop);
+    let synced = workspace.sync_manifest(&problems, &terminal::note);
     watcher.follow(&workspace, &problems)?;
     synced?;
     problems.retain(|problem| pending.includes(&problem.name));

@@ -31,15 +31,17 @@ enum Kind {
 
 pub fn read(paths: &[&str], needs_answers: bool) -> Layout {
     let is_package = paths.iter().any(|path| in_package_data(path).is_some());
+    let (mut pairs, mut unpaired) = (Vec::new(), Vec::new());
     let mut groups: BTreeMap<String, (String, Vec<(Kind, usize)>)> = BTreeMap::new();
     for (index, &path) in paths.iter().enumerate() {
-        let path = if is_package { in_package_data(path) } else { Some(path) };
-        if let Some((kind, name)) = path.and_then(classify) {
+        let taken = if is_package { in_package_data(path) } else { Some(path) };
+        if let Some((kind, name)) = taken.and_then(classify) {
             groups.entry(name.to_lowercase()).or_insert((name, Vec::new())).1.push((kind, index));
+        } else if classify(path).is_some_and(|(kind, _)| kind == Kind::Input) {
+            unpaired.push((path.to_owned(), "outside the package's data/sample and data/secret"));
         }
     }
 
-    let (mut pairs, mut unpaired) = (Vec::new(), Vec::new());
     for (name, mut files) in groups.into_values() {
         files.sort_unstable();
         let (inputs, answers) = files.split_at(files.partition_point(|(kind, _)| *kind <= Kind::Bare));

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::TempDir;
 
 use super::data::{self, TestCase};
 use super::metadata::Metadata;
@@ -37,8 +36,6 @@ pub struct Plan {
     /// Inputs that the input validators see otherwise than the package says.
     pub flaws: Vec<String>,
     pub timing: Option<Timing>,
-    /// Holds the programs that are built by their own scripts.
-    scratch: TempDir,
 }
 
 impl Planner<'_> {
@@ -49,13 +46,12 @@ impl Planner<'_> {
         let cases = data::read(package, &["sample", "secret"], &metadata, &warn)?;
         let submissions = submissions::find(package, &metadata, &cases, &warn)?;
         data::name_other_folders(package, &warn)?;
-        let scratch = TempDir::with_prefix("judge-package-").context("cannot make a temporary folder")?;
         let reader = Reader { package, metadata: &metadata, builder: self.builder, engine: self.engine };
         let suite = Suite { problem: problem.clone(), entrants: Vec::new(), trials: Vec::new() };
         let (outcomes, skipped, flaws) = Default::default();
-        let mut plan = Plan { suite, outcomes, skipped, flaws, timing: None, scratch };
+        let mut plan = Plan { suite, outcomes, skipped, flaws, timing: None };
 
-        let validator = match validators::of_output(&reader, &cases, plan.scratch.path())? {
+        let validator = match validators::of_output(&reader, &cases)? {
             Some(Recipe::Unsupported(reason)) => {
                 warn(&format!("skipped: {reason}"));
                 plan.skipped =
@@ -89,7 +85,7 @@ impl Planner<'_> {
             .pop()
             .transpose()
             .map_err(|fault| fault.of_helper("output validator"))?;
-        plan.flaws = validators::check_inputs(&reader, &cases, plan.scratch.path(), &warn)?;
+        plan.flaws = validators::check_inputs(&reader, &cases, &warn)?;
 
         let entrant = |((name, terms), built): (&(&String, &Terms), Built)| Entrant {
             name: name.to_string(),

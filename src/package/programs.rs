@@ -38,12 +38,12 @@ pub struct Reader<'a> {
 type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 impl Reader<'_> {
-    pub fn validator(&self, path: &Path, scratch: &Path) -> Result<Recipe> {
+    pub fn validator(&self, path: &Path) -> Result<Recipe> {
         let files = read(path)?;
         if !["build", "run"].iter().any(|script| files.contains_key(Path::new(script))) {
             return self.recipe(path, files, None);
         }
-        let copy = scratch.join(digest(path));
+        let copy = self.engine.scratch()?.join(digest(path));
         write(&self.expanded(&files), &copy)?;
         // A zip or a Windows checkout loses the mode bits.
         for script in

@@ -6,6 +6,8 @@ use anyhow::Result;
 
 use super::metadata::Metadata;
 use super::promises::Terms;
+use crate::limits::Limits;
+use crate::process::Budget;
 use crate::run::{Engine, Entrant, Expectation, Haste, Outcome, Row, Scores, Suite, Trial};
 use crate::verdict::Verdict;
 
@@ -64,6 +66,13 @@ pub fn derive(
         let outcome = engine.attempt(program, &open.trials[case], &mut |_, _| {}, &engine.interrupt)?;
         limit = limit.max(Some(limit_for(outcome.usage.cpu, metadata)));
         outcomes[place][case] = Some(outcome);
+    }
+    // The open limit was as generous with idleness, so a run that waited long has to be judged again.
+    let patience = Budget::from(&Limits { time: limit.unwrap_or_default(), ..Limits::DEFAULT }).idle;
+    for outcome in outcomes.iter_mut().flatten() {
+        outcome.take_if(|one| {
+            one.verdict != Verdict::TimeLimit && one.usage.wall.saturating_sub(one.usage.cpu) > patience
+        });
     }
     Ok((limit, outcomes))
 }

@@ -1,7 +1,6 @@
 //! A package's output validator, and its input validators.
 
 use std::fs::File;
-use std::path::Path;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -11,7 +10,7 @@ use super::programs::{Reader, Recipe, programs_in};
 use crate::files::{self, About};
 
 /// `None` for the default one. A package that cannot be judged at all comes out as unsupported.
-pub fn of_output(reader: &Reader, cases: &[TestCase], scratch: &Path) -> Result<Option<Recipe>> {
+pub fn of_output(reader: &Reader, cases: &[TestCase]) -> Result<Option<Recipe>> {
     let unsupported = |what: &str| Ok(Some(Recipe::Unsupported(format!("{what} is not supported"))));
     if let Some(what) = &reader.metadata.unsupported {
         return unsupported(what);
@@ -26,7 +25,7 @@ pub fn of_output(reader: &Reader, cases: &[TestCase], scratch: &Path) -> Result<
         _ if name == "output_validator" => folder,
         _ => return unsupported("more than one output validator"),
     };
-    Ok(Some(match reader.validator(&path, scratch)? {
+    Ok(Some(match reader.validator(&path)? {
         Recipe::Unsupported(reason) => {
             Recipe::Unsupported(format!("its output validator cannot run: {reason}"))
         }
@@ -35,16 +34,11 @@ pub fn of_output(reader: &Reader, cases: &[TestCase], scratch: &Path) -> Result<
 }
 
 /// Returns a line for each input that is not as legal, or as illegal, as its folder says.
-pub fn check_inputs(
-    reader: &Reader,
-    cases: &[TestCase],
-    scratch: &Path,
-    warn: &dyn Fn(&str),
-) -> Result<Vec<String>> {
+pub fn check_inputs(reader: &Reader, cases: &[TestCase], warn: &dyn Fn(&str)) -> Result<Vec<String>> {
     let (mut names, mut recipes, mut has_all) = (Vec::new(), Vec::new(), true);
     for folder in ["input_validators", "input_format_validators"] {
         for path in programs_in(&reader.package.join(folder))? {
-            match reader.validator(&path, scratch)? {
+            match reader.validator(&path)? {
                 Recipe::Unsupported(reason) => {
                     has_all = false;
                     warn(&format!("skipped {folder}/{}: {reason}", files::name(&path)));

@@ -7,7 +7,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result, anyhow};
 use tempfile::TempDir;
@@ -21,17 +21,28 @@ pub struct Launchers {
     env: Vec<(&'static str, &'static str)>,
     idle: Mutex<Vec<Launcher>>,
     hurry: AtomicBool,
+    /// Runs nothing, and only clears its folder away.
+    keeper: OnceLock<Launcher>,
 }
 
 impl Launchers {
     /// Every program gets `env` on top of the judge's own environment.
     pub fn new(env: Vec<(&'static str, &'static str)>) -> Self {
-        Self { env, idle: Mutex::default(), hurry: AtomicBool::new(false) }
+        Self { env, idle: Mutex::default(), hurry: AtomicBool::new(false), keeper: OnceLock::new() }
     }
 
     /// In a hurry a start is quicker by 0.15 ms, and a peak below about 4 MiB reads as that.
     pub fn set_hurry(&self, hurry: bool) {
         self.hurry.store(hurry, Ordering::Relaxed);
+    }
+
+    /// A folder that lasts as long as the judge does, and no longer, however that ends.
+    pub fn scratch(&self) -> Result<&Path> {
+        let keeper = match self.keeper.get() {
+            Some(keeper) => keeper,
+            None => Launcher::spawn(&[]).map(|keeper| self.keeper.get_or_init(|| keeper))?,
+        };
+        Ok(keeper.scratch.path())
     }
 
     pub fn lease(&self) -> Result<Lease<'_>> {

@@ -95,6 +95,12 @@ pub fn descendants(launcher: i32) -> Vec<Snapshot> {
     found
 }
 
+/// Whether Ctrl-Z, or a signal like it, has suspended this process's parent.
+pub fn is_parent_suspended() -> bool {
+    let stat = read(&format!("/proc/{}/stat", std::os::unix::process::parent_id())).unwrap_or_default();
+    stat.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with('T'))
+}
+
 /// Resident bytes, with each shared page split among those who share it. Costs more than a snapshot.
 pub fn fair_share_of_memory(pid: i32) -> Option<u64> {
     let rollup = read(&format!("/proc/{pid}/smaps_rollup"))?;

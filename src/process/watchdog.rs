@@ -49,7 +49,11 @@ impl Watchdog {
         self.cpu = self.cpu.max(ended_cpu + tree.iter().map(|process| process.cpu).sum());
         self.weigh(&tree);
         let now = Instant::now();
-        if tree.iter().any(|process| process.runnable) || self.partner.is_some_and(is_busy) {
+        // A suspended judge empties no pipe, which is not the program's fault.
+        if tree.iter().any(|process| process.runnable)
+            || self.partner.is_some_and(is_busy)
+            || os::is_parent_suspended()
+        {
             self.last_busy = now;
         } else {
             // A late look, after a suspend for one, says nothing about the time before it.

@@ -66,6 +66,11 @@ impl Engine {
         self.launchers.set_hurry(count > 250);
     }
 
+    /// A folder that goes when the judge does.
+    pub fn scratch(&self) -> Result<&std::path::Path> {
+        self.launchers.scratch()
+    }
+
     pub fn build(
         &self,
         builder: &Builder,

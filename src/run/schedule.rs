@@ -77,6 +77,8 @@ struct Board<'a, 'o> {
     outstanding: Vec<usize>,
     /// By suite and entrant: the trials that have evidence, failures first.
     evidence: Vec<Vec<BTreeSet<(bool, usize)>>>,
+    /// By suite and entrant: the trial that settled it.
+    last_needed: Vec<Vec<usize>>,
     evidence_kept: usize,
     announced: usize,
 }
@@ -105,6 +107,7 @@ impl<'a, 'o> Board<'a, 'o> {
             stop.set();
         }
         let evidence = scores.iter().map(|scores| vec![BTreeSet::new(); scores.outcomes.len()]).collect();
+        let last_needed = scores.iter().map(|scores| vec![usize::MAX; scores.outcomes.len()]).collect();
         let (queue, under_way) = (queue.into_iter(), Vec::new());
         Self {
             scores,
@@ -115,6 +118,7 @@ impl<'a, 'o> Board<'a, 'o> {
             under_way,
             outstanding,
             evidence,
+            last_needed,
             evidence_kept: 0,
             announced: 0,
         }
@@ -127,17 +131,21 @@ impl<'a, 'o> Board<'a, 'o> {
                 self.under_way.push((slot, self.stop.child()));
                 return self.under_way.last().cloned();
             }
+            self.note_if_settled(slot);
             self.close(suite, false);
         }
         None
     }
 
-    fn settled_at(&self, suite: usize, entrant: usize) -> Option<usize> {
-        self.scores[suite].rows().nth(entrant).filter(|_| self.haste == Haste::UntilSettled)?.settled_at()
+    fn note_if_settled(&mut self, Slot(suite, entrant, trial): Slot) {
+        let row = self.scores[suite].rows().nth(entrant);
+        if self.haste == Haste::UntilSettled && row.is_some_and(|row| row.is_settled_by(trial)) {
+            self.last_needed[suite][entrant] = trial.min(self.last_needed[suite][entrant]);
+        }
     }
 
     fn is_moot(&self, Slot(suite, entrant, trial): Slot) -> bool {
-        self.settled_at(suite, entrant).is_some_and(|last| trial > last)
+        trial > self.last_needed[suite][entrant]
     }
 
     /// There is no outcome where the run was called off.
@@ -150,6 +158,7 @@ impl<'a, 'o> Board<'a, 'o> {
         if surprising && self.haste == Haste::FailFast {
             self.stop.set();
         }
+        self.note_if_settled(slot);
         self.under_way.iter().filter(|(other, _)| self.is_moot(*other)).for_each(|(_, moot)| moot.set());
         self.close(slot.0, surprising);
     }
@@ -184,9 +193,11 @@ impl<'a, 'o> Board<'a, 'o> {
             let suite = self.announced;
             for entrant in 0..self.scores[suite].outcomes.len() {
                 // What else was under way when it was settled depends on timing, so it does not count.
-                if let Some(last) = self.settled_at(suite, entrant) {
-                    self.scores[suite].outcomes[entrant][last + 1..].fill_with(|| None);
-                }
+                let moot = self.scores[suite].outcomes[entrant]
+                    .iter_mut()
+                    .skip(self.last_needed[suite][entrant])
+                    .skip(1);
+                moot.for_each(|outcome| *outcome = None);
                 self.evidence_kept +=
                     self.evidence[suite][entrant].iter().filter(|(unchecked, _)| !unchecked).count();
             }

@@ -88,7 +88,14 @@ impl Suite {
             .take(1)
             .flat_map(|trial| trial.rules.checker.iter().chain(&trial.rules.interactor));
         let programs = self.entrants.iter().flat_map(|entrant| &entrant.program).chain(jury);
-        programs.flat_map(|program| program.inputs.iter().cloned()).collect()
+        // A failed build lists nothing, but its message names the file at fault.
+        let messages =
+            self.entrants.iter().filter_map(|entrant| entrant.program.as_ref().err()?.message.as_deref());
+        let named = messages
+            .flat_map(str::lines)
+            .filter_map(|line| line.trim_start_matches([' ', '-', '>']).split(':').next());
+        let at_fault = named.map(PathBuf::from).filter(|path| path.is_file());
+        programs.flat_map(|program| program.inputs.iter().cloned()).chain(at_fault).collect()
     }
 }
 
@@ -152,41 +159,40 @@ impl<'a> Row<'a> {
             .entrant
             .expectation
             .unmet(self.results().map(|(trial, outcome)| (trial, outcome.verdict)))?;
+        self.results().next()?;
         let mut outcomes = self.outcomes.iter().enumerate();
         outcomes.all(|(index, outcome)| outcome.is_some() || !unmet.covers(Some(index))).then_some(unmet)
     }
 
-    /// The first trial after which running more could not change how the row stands. A promised TLE
+    /// Whether running the trials after this one could not change how the row stands. A promised TLE
     /// is taken to settle it too, since every further case may cost the whole limit.
-    pub(super) fn settled_at(self) -> Option<usize> {
-        let promises = &self.entrant.expectation.0;
-        let is_scoped = promises.iter().any(|promise| promise.scope.is_some());
-        let at_run_time =
-            || Verdict::FAILURES.into_iter().filter(|&verdict| verdict != Verdict::CompileError);
-        let anything_goes = at_run_time().all(|verdict| self.entrant.expectation.permits(None, verdict));
-        let settles = |&(trial, outcome): &(Option<usize>, &Outcome)| {
-            let is_conclusive = match (trial, outcome.verdict) {
-                (Some(trial), Verdict::TimeLimit) => !self.suite.trials[trial].rules.is_near_miss(outcome),
-                (_, verdict) => verdict.is_failure() && anything_goes,
-            };
-            let so_far = self
-                .results()
-                .take_while(|(earlier, _)| *earlier <= trial)
-                .map(|(trial, one)| (trial, one.verdict));
-            !self.entrant.expectation.permits(trial, outcome.verdict)
-                || (is_conclusive && !is_scoped && self.entrant.expectation.unmet(so_far).is_none())
+    pub(super) fn is_settled_by(self, trial: usize) -> bool {
+        let (Some(outcome), expectation) = (&self.outcomes[trial], &self.entrant.expectation) else {
+            return false;
         };
-        self.results().find(settles)?.0
+        let mut at_run_time =
+            Verdict::FAILURES.into_iter().filter(|&verdict| verdict != Verdict::CompileError);
+        let is_conclusive = match outcome.verdict {
+            Verdict::TimeLimit => !self.suite.trials[trial].rules.is_near_miss(outcome),
+            verdict => verdict.is_failure() && at_run_time.all(|verdict| expectation.permits(None, verdict)),
+        };
+        let is_scoped = expectation.0.iter().any(|promise| promise.scope.is_some());
+        let so_far = self
+            .results()
+            .take_while(|(earlier, _)| *earlier <= Some(trial))
+            .map(|(at, one)| (at, one.verdict));
+        !expectation.permits(Some(trial), outcome.verdict)
+            || (is_conclusive && !is_scoped && expectation.unmet(so_far).is_none())
     }
 
     pub fn standing(self) -> Standing {
         let verdicts = || self.results().map(|(_, outcome)| outcome.verdict);
         if verdicts().any(|verdict| verdict == Verdict::JudgeError) {
             Standing::Troubled
-        } else if verdicts().all(|verdict| verdict == Verdict::Unchecked) {
-            Standing::Unknown
         } else if self.surprises().next().is_some() || self.broken_promise().is_some() {
             Standing::Failed
+        } else if verdicts().all(|verdict| verdict == Verdict::Unchecked) {
+            Standing::Unknown
         } else {
             Standing::AsExpected
         }

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use race::first_hit;
+use rig::BruteOutOfDepth;
 
 /// So many rounds go to each of the sizes up to `SMALL`, before any larger one is tried.
 const ROUNDS_PER_SMALL_SIZE: u64 = 20;
@@ -39,18 +40,28 @@ impl Search {
         (self.seed.wrapping_add(round), size.min(self.largest_size))
     }
 
-    /// The first round that fails, and its number. `passed` is called after each round that does not.
-    pub fn run(&self, rig: &Rig, passed: &(dyn Fn(u64) + Sync)) -> Result<Option<(u64, Finding)>> {
-        let started = Instant::now();
-        let rounds = (0..self.runs).take_while(|_| started.elapsed() < self.duration);
-        first_hit(rounds, |round| {
-            let (seed, size) = self.arguments(round);
-            // A generator that is wrong is mostly wrong from the start; a failing input is always validated.
-            let finding = rig.try_round(seed, size, round < 2 * ROUNDS_PER_SMALL_SIZE)?;
-            if finding.is_none() {
-                passed(size);
-            }
-            Ok(finding.map(|finding| (round, finding)))
-        })
+    /// The first round that fails, and its number. `passed` gets the number and the size of each that does not.
+    pub fn run(&self, rig: &Rig, passed: &(dyn Fn(u64, u64) + Sync)) -> Result<Option<(u64, Finding)>> {
+        let (started, mut first) = (Instant::now(), 0);
+        loop {
+            let rounds = (first..self.runs).take_while(|_| started.elapsed() < self.duration);
+            let hit = first_hit(rounds, |round| {
+                let (seed, size) = self.arguments(round);
+                // A generator that is wrong is mostly wrong from the start; a failing input is always validated.
+                match rig.try_round(seed, size, round < 2 * ROUNDS_PER_SMALL_SIZE) {
+                    Err(error) if error.is::<BruteOutOfDepth>() => Ok(Some((round, None))),
+                    Ok(None) => {
+                        passed(round, size);
+                        Ok(None)
+                    }
+                    found => Ok(Some((round, found?))),
+                }
+            })?;
+            let Some((round, None)) = hit else {
+                return Ok(hit.and_then(|(round, found)| Some((round, found?))));
+            };
+            rig.lower_brute_ceiling(self.arguments(round).1);
+            first = round;
+        }
     }
 }

@@ -1,12 +1,11 @@
 //! One input put through the brute and the solver, with each fault laid at the right door.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result, anyhow, bail};
-use tempfile::TempDir;
 
 use super::SMALL;
 use crate::cancel::Cancel;
@@ -33,24 +32,40 @@ pub struct Finding {
     pub size: u64,
 }
 
+#[derive(Debug)]
+pub(super) struct BruteOutOfDepth;
+
+impl std::fmt::Display for BruteOutOfDepth {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("the brute goes past its limits")
+    }
+}
+
+impl std::error::Error for BruteOutOfDepth {}
+
 pub struct Rig<'a> {
     engine: &'a Engine,
     pub(super) programs: Programs,
     pub(super) rules: Arc<Rules>,
-    folder: TempDir,
+    folder: &'a Path,
     /// From this size on the brute is out of its depth, and only crashes and limits are looked for.
     brute_ceiling: AtomicU64,
 }
 
 impl<'a> Rig<'a> {
     pub fn new(engine: &'a Engine, programs: Programs, rules: Rules) -> Result<Self> {
-        let folder = TempDir::with_prefix("judge-stress-").context("cannot make a temporary folder")?;
+        let folder = engine.scratch()?;
         engine.expect_runs(usize::MAX);
         Ok(Self { engine, programs, rules: Arc::new(rules), folder, brute_ceiling: AtomicU64::new(u64::MAX) })
     }
 
     pub fn brute_ceiling(&self) -> Option<u64> {
         Some(self.brute_ceiling.load(Ordering::Relaxed)).filter(|&size| size < u64::MAX)
+    }
+
+    /// Only between searches: a change in the middle of one would make its finding a matter of timing.
+    pub(super) fn lower_brute_ceiling(&self, size: u64) {
+        self.brute_ceiling.fetch_min(size, Ordering::Relaxed);
     }
 
     pub(super) fn interrupt(&self) -> &Cancel {
@@ -133,16 +148,13 @@ impl<'a> Rig<'a> {
             Err(fault)
                 if size > SMALL && matches!(fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) =>
             {
-                self.brute_ceiling.fetch_min(size, Ordering::Relaxed);
-                Ok(None)
+                Err(BruteOutOfDepth.into())
             }
             Err(fault) => Err(fault.of_helper("brute")),
         }
     }
 
     fn own_file(&self, extension: &str) -> PathBuf {
-        self.folder
-            .path()
-            .join(format!("{}.{extension}", rayon::current_thread_index().unwrap_or(usize::MAX)))
+        self.folder.join(format!("{}.{extension}", rayon::current_thread_index().unwrap_or(usize::MAX)))
     }
 }

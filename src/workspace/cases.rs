@@ -22,7 +22,7 @@ pub struct Case {
 /// The cases below `folder` in natural order. Oddities that stop nothing go to `warn`.
 pub fn find(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<Case>> {
     let mut paths = walk(folder, warn).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| ["in", "out", "ans"].contains(&files::extension(path).as_str()));
+    paths.retain(|path| is_case_file(path));
     paths.sort_unstable_by(|a, b| without_extension(a).cmp(without_extension(b)).then_with(|| a.cmp(b)));
 
     let (mut cases, mut strays, mut paths) = (Vec::new(), Vec::new(), paths.into_iter().peekable());
@@ -65,6 +65,10 @@ pub fn walk(folder: &Path, warn: &dyn Fn(&str)) -> impl Iterator<Item = Result<P
         }
         None
     })
+}
+
+pub fn is_case_file(path: &Path) -> bool {
+    ["in", "out", "ans"].contains(&files::extension(path).as_str())
 }
 
 pub fn is_hidden(name: &OsStr) -> bool {

@@ -45,9 +45,6 @@ pub fn sync(workspace: &Workspace, problems: &[Problem], tell: &dyn Fn(&str)) ->
             ));
         }
     }
-    if wanted.is_empty() {
-        return Ok(None);
-    }
     if !manifest.exists() {
         if !wanted.iter().any(|(_, _, belongs)| *belongs) {
             return Ok(None);
@@ -55,6 +52,22 @@ pub fn sync(workspace: &Workspace, problems: &[Problem], tell: &dyn Fn(&str)) ->
         create(&folder)?.iter().for_each(|path| tell(&format!("created {}", files::shown(path))));
     }
 
+    // With no Rust to build, a broken manifest is in nobody's way.
+    let is_needed = !wanted.is_empty();
+    match update(workspace, manifest, wanted, tell) {
+        Err(error) if is_needed => Err(error),
+        package => Ok(package.ok()),
+    }
+}
+
+/// `wanted` has each Rust file with the name that it should get, and whether it may be added.
+fn update(
+    workspace: &Workspace,
+    manifest: PathBuf,
+    wanted: Vec<(String, &Path, bool)>,
+    tell: &dyn Fn(&str),
+) -> Result<Package> {
+    let folder = workspace.problems_folder();
     // The manifest itself is replaced, so it cannot carry the lock that keeps two judges apart.
     let config = workspace.root.join(CONFIG_FILE);
     let _lock = File::open(&config).and_then(|file| file.lock().map(|()| file)).reading(&config)?;
@@ -80,7 +93,7 @@ pub fn sync(workspace: &Workspace, problems: &[Problem], tell: &dyn Fn(&str)) ->
             changes.map(|(verb, names)| format!("{verb} {}", names.join(", "))).collect();
         tell(&format!("{}: {}", files::shown(&manifest), crate::text::shortened(&changes.join("; "), 300)));
     }
-    Ok(Some(Package { manifest, bins }))
+    Ok(Package { manifest, bins })
 }
 
 struct BinList<'a> {

@@ -20,8 +20,9 @@ pub use site::{Edition, Form, Route, SiteSettings};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use rustix::fs::Access;
 
-use crate::build::Builder;
+use crate::build::{Builder, digest};
 use crate::{files, text};
 
 pub const CONFIG_FILE: &str = "judge.toml";
@@ -70,13 +71,17 @@ impl Workspace {
 
     /// Where builds and other things that can be made again are kept.
     pub fn cache(&self) -> PathBuf {
-        if self.has_config {
-            return self.root.join(".judge");
+        let own = self.root.join(".judge");
+        let is_writable =
+            rustix::fs::access(if own.exists() { &own } else { &self.root }, Access::WRITE_OK).is_ok();
+        if self.has_config && is_writable {
+            return own;
         }
         let chosen = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-        chosen
+        let shared = chosen
             .unwrap_or_else(|| std::env::home_dir().unwrap_or(self.root.clone()).join(".cache"))
-            .join("judge")
+            .join("judge");
+        if self.has_config { shared.join(digest(&self.root)) } else { shared }
     }
 
     pub fn problem_names(&self) -> Result<Vec<String>> {
@@ -127,6 +132,11 @@ impl Workspace {
         let _ = files::create(&self.cache().join(".gitignore"), "*\n");
         let package = manifest::sync(self, problems, tell)?;
         Ok(Builder { package, ..self.bare_builder() })
+    }
+
+    /// Only brings problems/Cargo.toml into step.
+    pub fn sync_manifest(&self, problems: &[Problem], tell: &dyn Fn(&str)) -> Result<()> {
+        self.builder(problems, tell).map(drop)
     }
 
     /// Compiles every source alone, Rust too.

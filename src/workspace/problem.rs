@@ -129,10 +129,7 @@ impl Problem {
             .iter()
             .find(|path| files::stem(path).eq_ignore_ascii_case("main") && path.extension().is_some())
         {
-            Some(path) => format!(
-                "{} is in no known language; add one under [languages] in judge.toml",
-                files::shown(path)
-            ),
+            Some(path) => crate::build::unknown_language(path),
             None => format!(
                 "{} has no solver: main.rs, main.cpp, main.py or the like",
                 files::shown(&self.folder)

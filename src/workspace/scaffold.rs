@@ -96,7 +96,8 @@ impl Workspace {
         self.check_new_name(name)?;
         let (parent, folder) = (self.problems_folder(), self.problems_folder().join(name));
         fs::create_dir_all(&parent).writing(&parent)?;
-        let staging = tempfile::Builder::new().prefix(".draft-").tempdir_in(&parent).writing(&parent)?;
+        let staging =
+            tempfile::Builder::new().prefix(files::DRAFT_PREFIX).tempdir_in(&parent).writing(&parent)?;
         let draft = staging.path().join(name);
         let settings = match settings.is_empty() {
             true => "# time-limit = \"2s\"\n# memory-limit = \"256MiB\"\n# tolerance = 1e-6\n".to_owned(),

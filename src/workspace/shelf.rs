@@ -97,6 +97,12 @@ impl Shelf {
     pub fn open(folder: &Path) -> Result<Self> {
         let lock = fs::create_dir_all(folder).and_then(|()| File::open(folder)).writing(folder)?;
         lock.lock().writing(folder)?;
+        // With the lock held, any draft is one that a kill left behind.
+        for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
+            if entry.file_type().is_file() && files::name(entry.path()).starts_with(files::DRAFT_PREFIX) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
         let (cases, by_input, names) = Default::default();
         let mut shelf = Self { folder: folder.into(), cases, by_input, names, _lock: lock };
         for case in cases::find(folder, &|_| {})? {
@@ -173,7 +179,7 @@ impl Shelf {
         let old = self
             .names
             .contains(&name.to_lowercase())
-            .then(|| self.cases.iter().find(|case| case.name == name));
+            .then(|| self.cases.iter().find(|case| case.name.to_lowercase() == name.to_lowercase()));
         let old = old.flatten().into_iter().flat_map(|case| std::iter::once(&case.input).chain(&case.answer));
         old.into_iter().try_for_each(|path| fs::remove_file(path).writing(path))?;
         self.answers_named(name).try_for_each(|path| fs::remove_file(&path).writing(&path))?;

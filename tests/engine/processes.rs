@@ -80,3 +80,14 @@ fn a_low_stack_ceiling_is_a_warning() {
         .exits(0)
         .says("a stack of only 8 MiB");
 }
+
+#[test]
+fn a_suspended_judge_makes_no_solver_idle() {
+    let lab = Lab::new();
+    lab.case("t/1", "", "y\n".repeat(2_000_000));
+    let script = "kill -STOP $(cut -d' ' -f4 /proc/$PPID/stat); touch stopped; yes | head -n 2000000";
+    let mut judge = lab.start(&format!("test {} --time-limit 500ms", lab.script(script)));
+    assert!(eventually(|| lab.path("stopped").exists()));
+    std::thread::sleep(std::time::Duration::from_millis(2500));
+    assert_eq!(judge.end_with(Signal::CONT), Some(0), "{}", judge.log());
+}

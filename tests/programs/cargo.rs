@@ -28,12 +28,12 @@ fn a_broken_solver_blocks_no_other_and_never_runs_stale() {
 fn a_file_moved_into_place_is_rebuilt_though_it_is_old() {
     let lab = Lab::workspace();
     lab.write("old.rs", "pub const N: u8 = 2;").write("problems/lib/lib.rs", "pub const N: u8 = 1;");
-    lab.write("problems/a/main.rs", printing("algo::N")).case("cases/a/1", "", "2");
+    lab.write("problems/a/main.rs", "broken").case("cases/a/1", "", "2");
     let long_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(3600);
     fs::File::open(lab.path("old.rs")).unwrap().set_modified(long_ago).unwrap();
-    lab.test("").gives("WA");
+    lab.test("").gives("CE");
     fs::rename(lab.path("old.rs"), lab.path("problems/lib/lib.rs")).unwrap();
-    lab.test("").gives("AC");
+    lab.write("problems/a/main.rs", printing("algo::N")).test("").gives("AC");
 }
 
 #[test]
@@ -74,4 +74,32 @@ fn the_manifest_follows_the_folders_and_keeps_the_users_words() {
     let manifest = lab.read("problems/Cargo.toml");
     assert!(["# mine", "# too", "# none yet"].iter().all(|comment| manifest.contains(comment)), "{manifest}");
     lab.judge("list").never_says("Cargo.toml");
+}
+
+#[test]
+fn a_rebuild_by_another_judge_leaves_a_run_its_own_binary() {
+    let lab = Lab::workspace();
+    let waiting = format!(
+        "{{ std::fs::write({started:?}, \"\").unwrap(); while !std::path::Path::new({go:?}).exists() {{ std::thread::sleep(std::time::Duration::from_millis(20)) }} 1 }}",
+        started = lab.path("started"),
+        go = lab.path("go")
+    );
+    lab.write("problems/a/main.rs", printing(&waiting)).case("cases/a/1", "", "1").case("cases/a/2", "", "1");
+    let first = lab.start("-j 1 --time-limit 100");
+    assert!(crate::support::eventually(|| lab.path("started").exists()));
+    lab.write("problems/a/main.rs", printing("2")).test("").gives("WA WA");
+    lab.write("go", "");
+    first.wait_for("passed: 2 AC", 1);
+}
+
+#[test]
+fn the_last_rust_problem_leaves_the_manifest_too() {
+    let lab = Lab::workspace();
+    lab.write("problems/a/main.rs", SUM_RS)
+        .write("problems/b/main.sh", "cat")
+        .case("cases/b/1", "", "")
+        .judge("list");
+    fs::remove_dir_all(lab.path("problems/a")).unwrap();
+    lab.judge("list").says("removed a");
+    lab.write("problems/Cargo.toml", "[broken").test("b").gives("AC");
 }

@@ -146,3 +146,16 @@ fn a_missing_compiler_stops_only_what_needs_it() {
     lab.test("").gives("JE AC").exits(2).says("`no-go` is not installed: see go.dev");
     lab.write("a.zig", "").test("a.zig --cases cases/a").exits(2).says("a.zig is in no known language");
 }
+
+#[test]
+fn java_minds_neither_stray_classes_nor_a_latin_1_comment() {
+    if has("javac") {
+        let lab = lab();
+        lab.write("A.java", java("System.out.println(N.N);"))
+            .write("N.java", "class N { static int N = 42; }");
+        assert!(lab.program("javac").arg("A.java").status().unwrap().success());
+        lab.write("A.java", [lab.read("A.java").as_bytes(), b"// caf\xe9"].concat())
+            .test("A.java --cases t")
+            .gives("AC");
+    }
+}

@@ -93,6 +93,7 @@ fn the_folder_you_are_in_picks_the_problem() {
         assert_eq!(lab.shell(&format!("cd ./{folder}; judge --format json")).column("problem"), problems);
     }
     assert_eq!(lab.test("problems/other/").column("problem"), "other");
+    lab.judge("stres echo").exits(2).says("'stress'");
     lab.judge("ohter").exits(2).says("did you mean `other`?");
     lab.write("problems/other/main.c", "").judge("other").exits(2).says("are both `main`");
     Lab::new().judge("").exits(2).says("`judge init`");
@@ -108,4 +109,24 @@ fn run_passes_streams_through() {
         .judge("run echo")
         .exits(1)
         .says("why\nRE  exit status 4");
+}
+
+#[test]
+fn a_promise_is_broken_also_where_no_answer_is_checked() {
+    let lab = lab();
+    lab.write("problems/q/main.sh", "cat")
+        .write("problems/q/problem.toml", "expect.main = 'TLE'")
+        .write("cases/q/1.in", "");
+    lab.judge("").exits(1).says("meant to get TLE");
+}
+
+#[test]
+fn failed_remembers_a_compile_error() {
+    let lab = lab();
+    lab.write("problems/q/main.c", "oops")
+        .case("cases/q/1", "", "")
+        .write("cases/echo/1.out", "no")
+        .test("")
+        .gives("WA AC CE");
+    lab.write("cases/echo/1.out", "1").test("--failed").gives("AC CE");
 }

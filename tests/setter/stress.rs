@@ -114,3 +114,17 @@ fn an_interrupt_keeps_the_best_so_far() {
     assert_eq!(judge.end_with(Signal::INT), Some(130));
     lab.test("p").gives("WA");
 }
+
+#[test]
+fn past_the_brutes_depth_only_crashes_count_at_any_number_of_jobs() {
+    for jobs in [1, 6] {
+        let lab = Lab::workspace();
+        let brute = format!("read n; [ $n = 11 ] && {} nap 300 fill 2100; echo $n", crate::support::rogue());
+        lab.write("problems/p/gen.sh", "echo $2").write("problems/p/brute.sh", brute);
+        lab.write("problems/p/main.sh", "read n; [ $n = 12 ] && n=0; [ $n = 20 ] && exit 1; echo $n");
+        lab.judge(&format!("stress p -j {jobs} --shrink-time 1ms"))
+            .exits(1)
+            .says("RE in run")
+            .says("at size 11");
+    }
+}

@@ -178,3 +178,12 @@ fn what_is_not_supported_is_skipped_and_stops_no_other_package() {
             .says("2 AC");
     }
 }
+
+#[test]
+fn a_sleeper_is_held_to_the_limit_that_is_derived() {
+    let lab = package("");
+    assert_eq!(
+        standings(verify(lab.write("p/submissions/accepted/a.sh", "sleep 3; cat")).exits(1)),
+        ["accepted/a.sh TLE false"]
+    );
+}

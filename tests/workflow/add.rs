@@ -29,8 +29,8 @@ fn nothing_is_replaced_without_force() {
     lab.judge_with_input("add p", "old\n").exits(0).says("already there: a");
     lab.judge_with_input("add p", "other\n").says("added: 2");
     assert_eq!(lab.read("cases/p/a.in"), "old\n");
-    lab.judge_with_input("add p a --force", "new\n").exits(0);
-    assert_eq!(lab.files("cases/p"), ["1.out", "2.in", "a.in"]);
+    lab.judge_with_input("add p A --force", "new\n").exits(0);
+    assert_eq!(lab.files("cases/p"), ["1.out", "2.in", "A.in"]);
 }
 
 #[test]
@@ -49,6 +49,9 @@ fn what_is_refused_adds_nothing_and_is_not_lost() {
     ] {
         lab.judge(line).exits(2);
     }
+    lab.write("editor.sh", "echo typed > \"$1\"; [ \"${1##*/}\" = input.txt ]");
+    lab.shell("export EDITOR='sh editor.sh'; judge add p --edit").exits(2);
+    assert_eq!(lab.read(".judge/unsaved.in"), "typed\n");
     assert!(lab.files("cases").is_empty());
     lab.judge_with_input("add p --no-validate", "bad\n").exits(0);
 }

@@ -53,7 +53,11 @@ fn importing_twice_changes_nothing_and_overwrites_nothing() {
 #[test]
 fn an_import_that_was_cut_off_is_completed() {
     let lab = lab();
-    lab.case("from/1", "a", "a").write("cases/p/1.out", "a").judge("import p from").exits(0);
+    lab.case("from/1", "a", "a")
+        .write("cases/p/1.out", "a")
+        .write("cases/p/.judge-draft-x", "")
+        .judge("import p from")
+        .exits(0);
     assert_eq!(lab.files("cases/p"), ["1.in", "1.out"]);
 }
 
@@ -70,7 +74,7 @@ fn a_kattis_package_gives_its_data() {
     ] {
         lab.write(&format!("pkg/data/{name}"), text);
     }
-    lab.judge("import p pkg").exits(0).never_says("warning");
+    lab.judge("import p pkg").exits(0).says("invalid_input/1.in: outside");
     assert_eq!(lab.test("p").gives("AC AC").column("case"), "sample/1 secret/g/1");
 }
 

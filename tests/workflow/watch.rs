@@ -44,6 +44,12 @@ fn a_save_cancels_the_run_under_way_and_a_bad_setting_ends_nothing() {
     lab.write("problems/p/problem.toml", "");
     judge.wait_for("passed", 2);
     assert!(!judge.log().contains("TLE"));
+
+    lab.write("new/main.sh", "cat").write("new/problem.toml", "oops").case("cases/q/1", "", "");
+    std::fs::rename(lab.path("new"), lab.path("problems/q")).unwrap();
+    judge.wait_for("q/problem.toml, line 1", 1);
+    lab.write("problems/q/problem.toml", "");
+    judge.wait_for("passed", 3);
 }
 
 #[test]
@@ -64,7 +70,7 @@ fn the_judges_own_writes_cause_no_loop() {
 fn a_header_outside_the_folder_is_watched_too() {
     let lab = crate::support::Lab::new();
     lab.write("src/a.c", "#include <stdio.h>\n#include \"../inc/n.h\"\nint main(void) { puts(N); }")
-        .write("inc/n.h", "#define N \"1\"");
+        .write("inc/n.h", "#error not yet");
     let judge = lab.case("t/1", "", "2").start("test src/a.c --cases t --watch");
     judge.wait_for(IDLE, 1);
     lab.write("inc/n.h", "#define N \"2\"");

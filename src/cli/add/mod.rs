@@ -98,7 +98,7 @@ fn add_one(workspace: &Workspace, problem: &Problem, name: Option<&str>, args: &
     };
     // Asked before the user types anything, and again once the folder is ours.
     check_free(&Shelf::open(&problem.cases)?)?;
-    let (input, given_answer) = take_texts(problem, args)?;
+    let (input, given_answer) = take_texts(workspace, problem, args)?;
 
     let store = || {
         let helpers = Helpers::build(workspace, problem, args.from.as_deref(), args)?;
@@ -132,7 +132,7 @@ fn add_one(workspace: &Workspace, problem: &Problem, name: Option<&str>, args: &
     })
 }
 
-fn take_texts(problem: &Problem, args: &Args) -> Result<(Text, Option<Text>)> {
+fn take_texts(workspace: &Workspace, problem: &Problem, args: &Args) -> Result<(Text, Option<Text>)> {
     let asked = || if args.edit { Intake::Editor } else { Intake::Stdin };
     let can_ask = args.edit || (io::stdin().is_terminal() && !problem.has_jury());
     let input_from = args.input.as_deref().map_or_else(asked, Intake::named);
@@ -148,7 +148,8 @@ fn take_texts(problem: &Problem, args: &Args) -> Result<(Text, Option<Text>)> {
         input.size > 0 || args.input.is_some(),
         "the input is empty; `--input /dev/null` adds such a case"
     );
-    let answer = answer_from.map(|from| from.take("expected output")).transpose()?;
+    let answer = answer_from.map(|from| from.take("expected output")).transpose();
+    let answer = answer.inspect_err(|_| keep(workspace, "unsaved.in", &input))?;
     Ok((input, answer.filter(|answer| answer.size > 0 || args.output.is_some())))
 }
 
