@@ -61,7 +61,11 @@ pub fn choose<T>(text: &str, options: impl IntoIterator<Item = (&'static str, T)
 /// What to tell someone who typed `typed` where one of `names` was wanted.
 pub fn suggestion<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let names: Vec<&str> = names.into_iter().collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&typed.to_lowercase(), &name.to_lowercase());
+    let wanted = typed.to_lowercase();
+    let likeness = |name: &str| {
+        let holds_it = wanted.len() > 2 && name.to_lowercase().contains(&wanted);
+        strsim::jaro_winkler(&wanted, &name.to_lowercase()) + f64::from(u8::from(holds_it))
+    };
     match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         None => "there are none yet".to_owned(),
         Some(nearest) if likeness(nearest) > 0.7 || names.len() > 8 => format!("did you mean `{nearest}`?"),

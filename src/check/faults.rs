@@ -6,6 +6,8 @@ use crate::program::Program;
 use crate::text;
 use crate::verdict::{Fault, Verdict};
 
+const RECURSION: &str = "; is a recursion too deep, or endless?";
+
 /// The limit that `program` broke, or how it crashed. `limits.output` is the one that was in force.
 pub fn fault_of_run(program: &Program, ended: &Ended, limits: &Limits) -> Option<Fault> {
     let (facts, usage) = (&ended.facts, &ended.facts.usage);
@@ -15,10 +17,16 @@ pub fn fault_of_run(program: &Program, ended: &Ended, limits: &Limits) -> Option
         crashed && program.out_of_memory.as_ref().is_some_and(|sign| ended.stderr.contains(sign));
     Some(if ended.flooded {
         Verdict::OutputLimit.because(format!("printed more than {}", Size(limits.output_given(0))))
-    } else if facts.stop == Some(Stop::Memory) {
-        Verdict::MemoryLimit.because(format!("stopped on passing the limit of {memory_limit}"))
+    } else if let Some(Stop::Memory { mostly_stack }) = facts.stop {
+        let hint = if mostly_stack { RECURSION } else { "" };
+        Verdict::MemoryLimit.because(format!("stopped on passing the limit of {memory_limit}{hint}"))
     } else if usage.memory > limits.memory {
-        Verdict::MemoryLimit.because(format!("used {}; the limit is {memory_limit}", Size(usage.memory)))
+        // The stack ends at the limit.
+        let overflowed =
+            facts.exit == Exit::Signal(libc::SIGSEGV) || ended.stderr.contains("overflowed its stack");
+        let hint = if overflowed { RECURSION } else { "" };
+        Verdict::MemoryLimit
+            .because(format!("used {}; the limit is {memory_limit}{hint}", Size(usage.memory)))
     } else if heap_ran_out {
         Verdict::MemoryLimit.because(format!("ran out of heap under the limit of {memory_limit}"))
     } else if facts.stop == Some(Stop::Cpu) {

@@ -55,11 +55,10 @@ pub fn run(args: &Args) -> Result<Status> {
     let Some(bundle) = job.bundle()? else { return Ok(Status::Failed) };
     let output = args.output.as_deref().filter(|path| *path != Path::new("-"));
     if let Some(path) = output {
-        let is_source =
-            job.problem.sources().any(|(_, source)| path.canonicalize().is_ok_and(|path| path == source));
+        let is_source = job.workspace.relies_on(path) || bundle.is_made_from(path);
         ensure!(
-            !is_source && !bundle.is_made_from(path),
-            "{} is a source file; choose another for -o",
+            !is_source,
+            "{} is a source file, a case or a setting; choose another for -o",
             files::shown(path)
         );
     }
@@ -74,6 +73,7 @@ pub fn run(args: &Args) -> Result<Status> {
         None if io::stdout().is_terminal() => terminal::print(&(text::visible_lines(&bundle.text) + "\n"))?,
         None => terminal::print_raw(bundle.text.as_bytes())?,
     }
+    output.iter().for_each(|path| terminal::eprint(&format!("wrote {}\n", files::shown(path))));
     Ok(Status::Passed)
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Status;
+use super::{Status, complain};
 use crate::files;
 use crate::limits::{Size, Time};
 use crate::report::Table;
@@ -17,14 +17,16 @@ pub struct Args {}
 
 pub fn run(_: &Args) -> Result<Status> {
     let workspace = Workspace::find()?;
-    let problems =
-        workspace.problem_names()?.iter().map(|name| workspace.problem(name)).collect::<Result<Vec<_>>>()?;
+    let (mut problems, mut status) = (Vec::new(), Status::Passed);
+    for name in workspace.problem_names()? {
+        problems.extend(workspace.problem(&name).inspect_err(|error| status = complain(error)));
+    }
     if let Err(error) = workspace.sync_manifest(&problems, &terminal::note) {
         terminal::warn(&format!("{error:#}"));
     }
-    if problems.is_empty() {
+    if problems.is_empty() && status == Status::Passed {
         terminal::note("there are no problems yet; `judge new NAME` makes one");
-        return Ok(Status::Passed);
+        return Ok(status);
     }
     let mut table =
         Table(vec![["problem", "title", "cases", "limits", "programs"].map(|head| paint(DIM, head)).into()]);
@@ -40,5 +42,5 @@ pub fn run(_: &Args) -> Result<Status> {
         ]);
     }
     terminal::print(&table.render())?;
-    Ok(Status::Passed)
+    Ok(status)
 }

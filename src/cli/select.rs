@@ -129,15 +129,22 @@ impl Selection {
     }
 
     /// The chosen cases of each problem.
-    pub fn cases(&self, problems: &[Problem], failures: &[Failures]) -> Result<Vec<Vec<Case>>> {
+    pub fn cases(
+        &self,
+        workspace: &Workspace,
+        problems: &[Problem],
+        failures: &[Failures],
+    ) -> Result<Vec<Vec<Case>>> {
         let mut lists = Vec::new();
         for problem in problems {
             let found = cases::find(&problem.cases, &terminal::warn)?;
             if found.is_empty() {
-                let hint = if self.cases.is_some() {
-                    "a case is NAME.in with NAME.out"
-                } else {
-                    "`judge add` adds one"
+                let hint = match workspace.orphaned_cases() {
+                    _ if self.cases.is_some() => "a case is NAME.in with NAME.out".to_owned(),
+                    Some(folder) => {
+                        format!("{} belongs to no problem, and may need renaming", files::shown(&folder))
+                    }
+                    None => "`judge add` adds one".to_owned(),
                 };
                 terminal::warn(&format!("there are no cases in {}; {hint}", files::shown(&problem.cases)));
             }
@@ -150,6 +157,9 @@ impl Selection {
         if let Some(Shard { index, count }) = self.shard {
             let mut turns = (0..count).cycle();
             lists.iter_mut().for_each(|cases| cases.retain(|_| turns.next() == Some(index)));
+            if lists.iter().all(Vec::is_empty) {
+                terminal::warn("there are fewer cases than shards, and this shard gets none");
+            }
         }
         Ok(lists)
     }
@@ -158,14 +168,12 @@ impl Selection {
         let filters: Vec<Filter> = self.patterns.iter().map(|typed| Filter::new(typed)).collect();
         let names = || lists.iter().flatten().map(|case| case.name.as_str());
         if let Some(Filter { typed, .. }) =
-            filters.iter().find(|filter| !names().any(|name| filter.takes(name)))
+            filters.iter().find(|filter| !lists.iter().flatten().any(|case| filter.takes(case)))
         {
             bail!("no case matches `{typed}`; {}", text::suggestion(typed, names()));
         }
         if !filters.is_empty() {
-            lists
-                .iter_mut()
-                .for_each(|cases| cases.retain(|case| filters.iter().any(|one| one.takes(&case.name))));
+            lists.iter_mut().for_each(|cases| cases.retain(|case| filters.iter().any(|one| one.takes(case))));
         }
         Ok(())
     }
@@ -184,15 +192,21 @@ fn keep_failed(lists: &mut [Vec<Case>], problems: &[Problem], failures: &[Failur
 struct Filter<'a> {
     typed: &'a str,
     pattern: Option<Pattern>,
+    file: Option<PathBuf>,
 }
 
 impl<'a> Filter<'a> {
     fn new(typed: &'a str) -> Self {
-        Self { typed: typed.trim_end_matches('/'), pattern: Pattern::new(typed).ok() }
+        Self {
+            typed: typed.trim_end_matches('/'),
+            pattern: Pattern::new(typed).ok(),
+            file: Path::new(typed).canonicalize().ok(),
+        }
     }
 
-    fn takes(&self, name: &str) -> bool {
-        name.strip_prefix(self.typed).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    fn takes(&self, Case { name, input, .. }: &Case) -> bool {
+        self.file.as_ref() == Some(input)
+            || name.strip_prefix(self.typed).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
             || self.pattern.as_ref().is_some_and(|pattern| pattern.matches(name))
     }
 }

@@ -76,7 +76,7 @@ pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
     let first_size = Size(first.input.len() as u64);
     let progress =
         Progress::spinner(&format!("{verdict} on {origin}; shrinking {first_size}"), Verbosity::Normal);
-    let best = rig.shrink(first, args.shrink_time.0, &|found| {
+    let (best, is_finished) = rig.shrink(first, args.shrink_time.0, &|found| {
         progress.say(|| {
             format!("{verdict} on {origin}; shrunk from {first_size} to {}", Size(found.input.len() as u64))
         });
@@ -112,7 +112,18 @@ pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
     if !problem.helpers.contains_key(&Role::Validator) {
         terminal::note(&hints::missing_validator(&problem));
     }
+    if best.answer.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty()) {
+        terminal::warn(
+            "the brute printed nothing on this input; if it should have, the fault is the brute's",
+        );
+    }
     engine.interrupt.check()?;
+    if !is_finished {
+        terminal::note(&format!(
+            "shrinking was cut short after {}; --shrink-time gives it longer",
+            args.shrink_time
+        ));
+    }
     Ok(Status::Failed)
 }
 

@@ -9,7 +9,7 @@ use super::options::{Invocation, Jobs, Output, Overrides, check_stack};
 use super::select::Selection;
 use crate::cancel::Cancel;
 use crate::report::{Progress, Reporter, Tally, terminal};
-use crate::run::{Engine, Haste, Row, Scores, Suite, Trial};
+use crate::run::{Engine, Haste, Row, Scores, Standing, Suite, Trial};
 use crate::verdict::Verdict;
 use crate::workspace::{Failures, Problem, Role, Workspace};
 
@@ -80,7 +80,7 @@ impl Test<'_> {
         let cache = workspace.cache();
         let failures: Vec<Failures> =
             problems.iter().map(|problem| Failures::load(&cache, &problem.cases)).collect();
-        let cases = selection.cases(&problems, &failures)?;
+        let cases = selection.cases(workspace, &problems, &failures)?;
         // Where cases are picked, a problem that has none of them is not even built.
         let is_wanted = |(_, (cases, _)): &(_, (Vec<_>, _))| selection.is_every_case() || !cases.is_empty();
         let (problems, (cases, mut failures)): (Vec<_>, (Vec<_>, Vec<_>)) =
@@ -111,9 +111,12 @@ impl Test<'_> {
         }
         let tally = Tally::of(&scores);
         if self.args.overrides.debug
-            && [Verdict::TimeLimit, Verdict::MemoryLimit].iter().any(|one| tally.verdicts.contains_key(one))
+            && tally.standing == Standing::Failed
+            && !tally.verdicts.contains_key(&Verdict::RuntimeError)
         {
-            terminal::note("a --debug build takes more time and memory than the one that a site makes");
+            terminal::note(
+                "a --debug build takes more time and memory than a site's, and leaves ONLINE_JUDGE undefined",
+            );
         }
         Ok(tally.standing.into())
     }

@@ -91,7 +91,7 @@ fn classify(path: &str) -> Option<(Kind, String)> {
     folders.retain(|folder| kind_of(folder).is_none());
 
     let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-    let by_extension = kind_of(if extension == "a" { "ans" } else { extension });
+    let by_extension = kind_of(if ["a", "ok", "sol"].contains(&extension) { "ans" } else { extension });
     let stem = match by_extension {
         Some(_) => stem,
         None if ["txt", "dat"].iter().any(|plain| plain.eq_ignore_ascii_case(extension)) => stem,
@@ -151,6 +151,7 @@ mod tests {
             ("tests/in/big.txt", "tests/out/big.txt", "big"),
             ("input/input03.txt", "output/output03.txt", "03"),
             ("in/7.in", "out/7.out", "7"),
+            ("b.in", "b.ok", "b"),
             ("input1.txt", "output1.txt", "1"),
             ("input.txt", "output.txt", "1"),
             ("tests/01", "tests/01.a", "01"),

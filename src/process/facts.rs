@@ -61,7 +61,9 @@ pub enum Stop {
     Idle {
         stuck: bool,
     },
-    Memory,
+    Memory {
+        mostly_stack: bool,
+    },
     /// The judge asked for it.
     Asked,
 }

@@ -103,9 +103,22 @@ pub fn is_parent_suspended() -> bool {
 
 /// Resident bytes, with each shared page split among those who share it. Costs more than a snapshot.
 pub fn fair_share_of_memory(pid: i32) -> Option<u64> {
-    let rollup = read(&format!("/proc/{pid}/smaps_rollup"))?;
-    let kib = rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?.split_whitespace().next()?;
-    Some(kib.parse::<u64>().ok()? * 1024)
+    size_in(&format!("/proc/{pid}/smaps_rollup"), "Pss:")
+}
+
+/// Of the main thread, in bytes.
+pub fn stack_size(pid: i32) -> Option<u64> {
+    size_in(&format!("/proc/{pid}/status"), "VmStk:")
+}
+
+fn size_in(path: &str, label: &str) -> Option<u64> {
+    let kib = read(path)?
+        .lines()
+        .find_map(|line| line.strip_prefix(label))?
+        .split_whitespace()
+        .next()?
+        .parse::<u64>();
+    Some(kib.ok()? * 1024)
 }
 
 fn children(thread: &str) -> Vec<i32> {

@@ -62,7 +62,9 @@ impl Watchdog {
         self.last_look = now;
 
         if self.memory > self.budget.memory {
-            Some(Stop::Memory)
+            Some(Stop::Memory {
+                mostly_stack: tree.iter().any(|process| os::stack_size(process.pid) > Some(self.memory / 2)),
+            })
         } else if self.cpu > self.budget.cpu {
             Some(Stop::Cpu)
         } else if self.idle > self.budget.idle {

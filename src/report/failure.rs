@@ -12,7 +12,6 @@ use crate::text::{self, counted, visible};
 use crate::verdict::Verdict;
 
 const EXCERPT_LINES: usize = 8;
-const MESSAGE_LINES: usize = 40;
 const STDERR_LINES: (usize, usize) = (12, 8);
 
 /// At most `most` cases, spread over the solutions, and every solution that could not be run.
@@ -63,9 +62,25 @@ pub fn render(title: &str, outcome: &Outcome, input_name: &str) -> String {
     let rule = paint(DIM, "─".repeat(terminal::width().min(80).saturating_sub(width_of(&heading))));
     let message = text::visible_lines(outcome.message.as_deref().unwrap_or_default());
     let mut block = format!("{heading}{rule}\n");
-    block.extend(abridged(&message, (MESSAGE_LINES, 0)).map(|line| text::shortened(&line, 500) + "\n"));
+    block += &one_screen(&message);
     block.extend(outcome.evidence.as_ref().map(|evidence| sections(evidence, input_name)));
     block
+}
+
+/// The start of `message`, and its first error wherever that stands, without scrolling off the screen.
+fn one_screen(message: &str) -> String {
+    let (width, mut rows_left) = (terminal::width(), terminal::height().saturating_sub(8).clamp(8, 40));
+    let mut lines = message.lines().map(|line| text::shortened(line, 4 * width) + "\n").peekable();
+    let mut shown = String::new();
+    while let Some(line) = lines.next_if(|_| rows_left > 0) {
+        rows_left = rows_left.saturating_sub(width_of(&line).div_ceil(width).max(1));
+        shown += &line;
+    }
+    if lines.peek().is_some() {
+        let error = lines.find(|line| line.contains("error")).filter(|_| !shown.contains("error"));
+        shown.extend(["…\n".to_owned()].into_iter().chain(error));
+    }
+    shown
 }
 
 fn sections(evidence: &Evidence, input_name: &str) -> String {

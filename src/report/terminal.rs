@@ -51,6 +51,13 @@ pub fn width() -> usize {
     if columns == 0 { 100 } else { columns.max(40) }
 }
 
+pub fn height() -> usize {
+    rustix::termios::tcgetwinsize(io::stdout())
+        .ok()
+        .filter(|size| size.ws_row > 0)
+        .map_or(usize::MAX, |size| size.ws_row.into())
+}
+
 /// To stdout, dropping the colours where they are not wanted.
 pub fn print(text: &str) -> io::Result<()> {
     let mut stdout = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));

@@ -11,6 +11,12 @@ pub struct Document<'a> {
     lines: Vec<Vec<&'a [u8]>>,
 }
 
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Drop,
+    Lower,
+}
+
 #[derive(Clone, Default)]
 pub struct Edit {
     drop_lines: Range<usize>,
@@ -67,9 +73,12 @@ impl<'a> Document<'a> {
     }
 
     /// The boldest first.
-    pub fn edits(&self) -> impl Iterator<Item = Edit> + Send {
+    pub fn edits(&self, kind: Kind) -> Box<dyn Iterator<Item = Edit> + Send + '_> {
         let columns = [Unit::Token, Unit::Character].into_iter().flat_map(|unit| self.column_drops(unit));
-        self.line_drops().chain(self.test_drops()).chain(columns).chain(self.lowerings())
+        match kind {
+            Kind::Drop => Box::new(self.test_drops().chain(self.line_drops()).chain(columns)),
+            Kind::Lower => Box::new(self.lowerings()),
+        }
     }
 
     fn line_drops(&self) -> impl Iterator<Item = Edit> + Send {
@@ -149,8 +158,10 @@ impl<'a> Document<'a> {
             .enumerate()
             .flat_map(|(line, tokens)| (0..tokens.len()).map(move |place| (line, place)));
         places.filter_map(|at| Some((at, self.number_at(at)?))).flat_map(|(at, value)| {
-            let halvings =
-                std::iter::successors(Some(value / 2), |step| Some(step / 2)).take_while(|&step| step != 0);
+            // The exact least of a large number takes hundreds of runs, and reads no better.
+            let finest = if value.unsigned_abs() > 10_000 { value.unsigned_abs() / 10 } else { 0 };
+            let halvings = std::iter::successors(Some(value / 2), |step| Some(step / 2))
+                .take_while(move |&step| step.unsigned_abs() > finest);
             let lower = [0, value.signum()].into_iter().chain(halvings.map(move |step| value - step));
             lower
                 .filter(move |&lower| lower != value)
@@ -200,6 +211,10 @@ fn spans(length: usize) -> impl Iterator<Item = Range<usize>> + Send {
 mod tests {
     use super::*;
 
+    fn all_edits<'a>(document: &'a Document) -> impl Iterator<Item = Edit> + 'a {
+        document.edits(Kind::Drop).chain(document.edits(Kind::Lower))
+    }
+
     #[test]
     fn items_are_dropped_together_with_their_count() {
         for (input, smaller) in [
@@ -219,7 +234,7 @@ mod tests {
         ] {
             let document = Document::parse(input.as_bytes());
             assert!(
-                document.edits().any(|edit| document.apply(&edit) == smaller.as_bytes()),
+                all_edits(&document).any(|edit| document.apply(&edit) == smaller.as_bytes()),
                 "{input:?} to {smaller:?}"
             );
         }
@@ -234,7 +249,7 @@ mod tests {
             let size = |text: &[u8]| (text.len(), text.to_vec());
             let whole = size(&document.apply(&Edit::default()));
             assert!(
-                document.edits().take(2000).all(|edit| size(&document.apply(&edit)) < whole),
+                all_edits(&document).take(2000).all(|edit| size(&document.apply(&edit)) < whole),
                 "{input:?}"
             );
         }

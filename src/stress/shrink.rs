@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::edits::Document;
+use super::edits::{Document, Kind};
 use super::race::first_hit;
 use super::{Finding, Rig};
 use crate::cancel::Cancel;
@@ -20,8 +20,8 @@ const FRUITLESS_STARTS: usize = 8;
 const TINY: usize = 3;
 
 impl Rig<'_> {
-    /// Returns the best so far once `budget` is used up or the user interrupts. `improved` sees each gain.
-    pub fn shrink(&self, first: Finding, budget: Duration, improved: &dyn Fn(&Finding)) -> Finding {
+    /// Also returns false where `budget` or an interrupt cut it short. `improved` sees each gain.
+    pub fn shrink(&self, first: Finding, budget: Duration, improved: &dyn Fn(&Finding)) -> (Finding, bool) {
         let mut shrinker = Shrinker {
             probe: Probe {
                 rig: self,
@@ -33,8 +33,8 @@ impl Rig<'_> {
             best: first,
         };
         // Running out of time is the only error that gets this far.
-        let _ = shrinker.run();
-        shrinker.best
+        let is_finished = shrinker.run().is_ok();
+        (shrinker.best, is_finished)
     }
 }
 
@@ -93,23 +93,24 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Applies edits until none is left that keeps the failure.
+    /// Applies edits until none is left that keeps the failure. Dropping gains most, so it goes first.
     fn edit(&mut self, mut input: Vec<u8>, origin: (u64, u64)) -> Result<()> {
-        // After a gain the search goes on from the same place, since what came before mostly still fails.
-        let mut resume = 0;
+        while self.sweep(&mut input, Kind::Drop, origin)? || self.sweep(&mut input, Kind::Lower, origin)? {}
+        Ok(())
+    }
+
+    /// Goes once through the edits of one kind, and says whether any gained.
+    fn sweep(&mut self, input: &mut Vec<u8>, kind: Kind, origin: (u64, u64)) -> Result<bool> {
+        let mut resume = None;
         loop {
-            let (document, probe) = (Document::parse(&input), &self.probe);
-            let hit = first_hit(document.edits().enumerate().skip(resume), |(place, edit)| {
-                Ok(probe.fails(&document.apply(&edit), origin)?.map(|found| (place, found)))
-            })?;
-            match hit {
-                Some((place, found)) => {
-                    (input, resume) = (found.input.clone(), place);
-                    self.consider(found);
-                }
-                None if resume == 0 => return Ok(()),
-                None => resume = 0,
-            }
+            let (document, probe) = (Document::parse(input), &self.probe);
+            let hit =
+                first_hit(document.edits(kind).enumerate().skip(resume.unwrap_or(0)), |(place, edit)| {
+                    Ok(probe.fails(&document.apply(&edit), origin)?.map(|found| (place, found)))
+                })?;
+            let Some((place, found)) = hit else { return Ok(resume.is_some()) };
+            (*input, resume) = (found.input.clone(), Some(place));
+            self.consider(found);
         }
     }
 

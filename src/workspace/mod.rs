@@ -106,6 +106,23 @@ impl Workspace {
         }
     }
 
+    /// Whether `path` is one of the workspace's programs, cases or settings.
+    pub fn relies_on(&self, path: &Path) -> bool {
+        let Ok(path) = path.canonicalize() else { return false };
+        let problem = self.problem_holding(&path).and_then(|name| self.problem(&name).ok());
+        problem.is_some_and(|problem| problem.sources().any(|(_, source)| source == path))
+            || [self.cases_folder(), self.problems_folder().join("lib")]
+                .iter()
+                .any(|folder| path.starts_with(folder))
+            || [CONFIG_FILE, "problem.toml", "Cargo.toml"].contains(&files::name(&path).as_str())
+    }
+
+    /// A folder under cases/ that is no problem's, as renaming a problem leaves one.
+    pub fn orphaned_cases(&self) -> Option<PathBuf> {
+        let folders = files::entries(&self.cases_folder()).ok()?;
+        folders.into_iter().find(|folder| folder.is_dir() && !self.has_problem(&files::name(folder)))
+    }
+
     /// The problem that the user means by a name, or by the path of its folder.
     pub fn problem(&self, typed: &str) -> Result<Problem> {
         if self.has_problem(typed) {
@@ -116,7 +133,9 @@ impl Workspace {
             return Problem::load(self, &name);
         }
         if Path::new(typed).is_file() {
-            bail!("`{typed}` is a file, not a problem; `judge test FILE --cases DIR` judges a file");
+            bail!(
+                "`{typed}` is a file, where the name of a problem is wanted (only `judge test FILE --cases DIR` takes a file)"
+            );
         }
         let names = self.problem_names()?;
         bail!("there is no problem `{typed}`; {}", text::suggestion(typed, names.iter().map(String::as_str)))

@@ -65,6 +65,7 @@ fn cases_are_picked_by_name_pattern_or_folder() {
     let picked = |flags: &str| lab.test(&format!("--command 'echo ok' --cases t {flags}"));
     for (flags, names) in [
         ("--case 1", "1"),
+        ("--case t/big/2.in", "big/2"),
         ("--case big", "big/1 big/2"),
         ("--case '*2' --case 1", "1 2 big/2"),
         ("--case a[1]", "a[1]"),

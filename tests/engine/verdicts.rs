@@ -21,6 +21,8 @@ fn each_misdeed_gets_its_verdict() {
         ("fill 20 clones 3 nap 200", "AC", "null"),
         ("map 4000", "AC", "null"),
         ("stack 20", "AC", "null"),
+        ("fill 16 stack 20 nap 500", "MLE", "32 MiB"),
+        ("stack 4000", "MLE", "recursion"),
     ] {
         let run = lab.rogue(orders, "--time-limit 500ms --memory-limit 32");
         assert_eq!(run.column("verdict"), verdict, "{orders}: {run:?}");

@@ -159,3 +159,10 @@ fn java_minds_neither_stray_classes_nor_a_latin_1_comment() {
             .gives("AC");
     }
 }
+
+#[test]
+fn a_long_compiler_message_keeps_its_first_error() {
+    let lab = lab();
+    lab.write("a.c", "#warning noise\n".repeat(30) + "int main(void) { return missing; }");
+    assert!(lab.judge("test a.c --cases t").exits(1).says("a.c:31:25: error").stdout.lines().count() < 50);
+}

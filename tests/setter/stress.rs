@@ -128,3 +128,23 @@ fn past_the_brutes_depth_only_crashes_count_at_any_number_of_jobs() {
             .says("at size 11");
     }
 }
+
+#[test]
+fn passing_tests_are_dropped_with_their_count() {
+    let lab = Lab::workspace();
+    let each_test = |body: &str| {
+        format!(
+            "read t && [ $t -ge 1 ] || exit 1; for i in $(seq $t); do read n && read all && set -- $all && {body} || exit 1; done; ! read more"
+        )
+    };
+    lab.write("problems/p/gen.sh", "printf '3\\n2\\n5 6\\n3\\n1 987654321 2\\n1\\n7\\n'");
+    lab.write("problems/p/validator.sh", each_test("[ $# = $n ]"))
+        .write("problems/p/brute.sh", each_test("echo $all"));
+    lab.write("problems/p/main.sh", each_test("echo $all | sed 's/[0-9]\\{9\\}/0/'"));
+    lab.judge("stress p --shrink-time 10m").exits(1).never_says("cut short");
+    assert!(lab.read("cases/p/stress/1.in").starts_with("1\n1\n1"));
+    lab.write("problems/p/brute.sh", "true")
+        .judge("stress p --shrink-time 1ms")
+        .says("brute printed nothing")
+        .says("cut short");
+}

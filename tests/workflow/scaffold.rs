@@ -73,3 +73,18 @@ fn every_command_has_an_example_and_completes() {
         lab.judge(&format!("completions {shell}")).exits(0).says("all-solutions");
     }
 }
+
+#[test]
+fn cases_that_a_rename_left_behind_are_pointed_out() {
+    crate::lab().case("cases/old/1", "", "").judge("p").exits(2).says("cases/old belongs to no problem");
+}
+
+#[test]
+fn a_bundle_is_written_over_nothing_that_the_workspace_needs() {
+    let lab = crate::lab();
+    lab.write("problems/q/main.sh", "mine").write("problems/p/problem.toml", "").case("cases/p/1", "", "");
+    for path in ["problems/q/main.sh", "problems/p/problem.toml", "cases/p/1.in", "judge.toml"] {
+        lab.judge(&format!("bundle p -o {path}")).exits(2).says("choose another");
+    }
+    lab.write("problems/p/out.txt", "old").judge("bundle p -o problems/p/out.txt").exits(0).says("wrote");
+}
