@@ -132,7 +132,9 @@ impl Comparison {
     fn pass_tokens(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Option<Mismatch>> {
         let (a, b) = (expected.window()?, output.window()?);
         let mut same = common_prefix(a, b);
-        if self.spacing == Spacing::Tokens {
+        // Worth it only where the gaps tend to be of one length.
+        let has_short_gap = |window: &[u8]| window.get(same + 1).is_some_and(|&byte| !is_space(byte));
+        if self.spacing == Spacing::Tokens && has_short_gap(a) && has_short_gap(b) {
             same += prefix_alike_but_for_spaces(&a[same..], &b[same..]);
         }
         let ends_token = |window: &[u8]| window.get(same).is_some_and(|&byte| is_space(byte));
@@ -148,8 +150,8 @@ impl Comparison {
                 if a.len().max(b.len()) > LONGEST_NUMBER {
                     return self.pass_long_tokens(expected, output);
                 }
-                if !self.same_text(a, b)
-                    && !self.tolerance.is_some_and(|near| near.admits(a, b, self.dialect))
+                if !self.tolerance.is_some_and(|near| near.admits(a, b, self.dialect))
+                    && !self.same_text(a, b)
                 {
                     // Inside both tokens, also where one is the start of the other.
                     let alike = self.alike_prefix(a, b).min(a.len().min(b.len()) - 1);

@@ -28,7 +28,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// What comes next: all that is left, or more than `LONGEST_NUMBER` bytes.
-    #[inline]
+    #[inline(always)]
     pub fn window(&mut self) -> io::Result<&[u8]> {
         if self.buffer.len() - self.start <= LONGEST_NUMBER && !self.exhausted {
             self.refill()?;
@@ -38,31 +38,45 @@ impl<'a> Scanner<'a> {
 
     #[cold]
     fn refill(&mut self) -> io::Result<()> {
-        self.buffer.drain(..self.start);
+        let mut filled = self.buffer.len() - self.start;
+        self.buffer.copy_within(self.start.., 0);
         self.passed += self.start as u64;
         self.start = 0;
-        let wanted = 4 * LONGEST_NUMBER;
-        self.exhausted = self.source.take(wanted as u64).read_to_end(&mut self.buffer)? < wanted;
+        while filled <= 2 * LONGEST_NUMBER && !self.exhausted {
+            // It starts small, since most outputs are, and is then read into without being cleared.
+            if filled == self.buffer.len() {
+                self.buffer.resize((8 * filled).clamp(LONGEST_NUMBER.min(1024), 4 * LONGEST_NUMBER), 0);
+            }
+            let count = self.source.read(&mut self.buffer[filled..])?;
+            (filled, self.exhausted) = (filled + count, count == 0);
+        }
+        self.buffer.truncate(filled);
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, count: usize) {
         self.start += count;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn peek(&mut self) -> io::Result<Option<u8>> {
-        Ok(self.window()?.first().copied())
+        self.skip(|_| false)
     }
 
     /// Skips bytes while `skipped` holds, and returns the one after them.
-    #[inline]
+    #[inline(always)]
     pub fn skip(&mut self, skipped: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
         loop {
-            match self.peek()? {
-                Some(byte) if skipped(byte) => self.advance(1),
-                next => return Ok(next),
+            // Straight on the buffer: a refill is needed only where it ends.
+            while let Some(&byte) = self.buffer.get(self.start) {
+                if !skipped(byte) {
+                    return Ok(Some(byte));
+                }
+                self.start += 1;
+            }
+            if self.window()?.is_empty() {
+                return Ok(None);
             }
         }
     }
@@ -73,7 +87,7 @@ impl<'a> Scanner<'a> {
 }
 
 /// How many bytes `a` and `b` have in common at their start.
-#[inline]
+#[inline(always)]
 pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     const BLOCK: usize = 256;
     let mut same = 0;
@@ -93,7 +107,7 @@ pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
 }
 
 /// As [`common_prefix`], with any whitespace byte standing for any other.
-#[inline]
+#[inline(always)]
 pub fn prefix_alike_but_for_spaces(a: &[u8], b: &[u8]) -> usize {
     let alike = |(&x, &y): (&u8, &u8)| (x == y) | (is_space(x) & is_space(y));
     let start = a.iter().zip(b).take(16).take_while(|&pair| alike(pair)).count();
@@ -109,7 +123,7 @@ pub fn prefix_alike_but_for_spaces(a: &[u8], b: &[u8]) -> usize {
 
 /// The token at the start of `window`, cut off one byte past `LONGEST_NUMBER`.
 /// Its first `known` bytes have been looked at already.
-#[inline]
+#[inline(always)]
 pub fn leading_token(window: &[u8], known: usize) -> &[u8] {
     let window = &window[..window.len().min(LONGEST_NUMBER + 1)];
     let end = (known..window.len()).find(|&at| is_space(window[at]));

@@ -19,13 +19,17 @@ pub enum Dialect {
 
 impl Tolerance {
     pub fn admits(&self, expected: &[u8], output: &[u8], dialect: Dialect) -> bool {
-        if dialect == Dialect::Own
+        let numbers = short_decimal(expected).zip(short_decimal(output));
+        if numbers.is_none()
+            && dialect == Dialect::Own
             && let Some(expected) = integer(expected)
             && let Some(output) = integer(output)
         {
             return expected == output;
         }
-        let (Some(expected), Some(output)) = (number(expected), number(output)) else { return false };
+        let Some((expected, output)) = numbers.or_else(|| number(expected).zip(number(output))) else {
+            return false;
+        };
         let allowed = self.absolute.max(self.relative * expected.abs());
         // Rounding to binary must not push a difference of exactly the tolerance over it.
         let rounding = match dialect {
@@ -47,8 +51,7 @@ fn integer(token: &[u8]) -> Option<(bool, &[u8])> {
 }
 
 fn number(token: &[u8]) -> Option<f64> {
-    short_decimal(token)
-        .or_else(|| str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite()))
+    str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 /// Most numbers in an output, at half the cost of the general parser. Up to 15 digits and their
@@ -60,15 +63,26 @@ fn short_decimal(token: &[u8]) -> Option<f64> {
     if !(2..=16).contains(&digits.len()) {
         return None;
     }
-    let (mut value, mut point) = (0i64, None);
-    for (place, &byte) in digits.iter().enumerate() {
-        match byte {
-            b'0'..=b'9' => value = value * 10 + i64::from(byte - b'0'),
-            b'.' if point.is_none() => point = Some(place),
-            _ => return None,
+    let (whole, point) = leading_digits(0, digits);
+    let fraction = digits[point..].strip_prefix(b".")?;
+    // Eight digits at a time: pairs, then fours, then all.
+    let (value, rest) = match fraction.split_first_chunk() {
+        Some((eight, rest)) if eight.iter().fold(true, |all, digit: &u8| all & digit.is_ascii_digit()) => {
+            let digits = u64::from_le_bytes(*eight) & 0x0f0f_0f0f_0f0f_0f0f;
+            let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+            let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+            (whole * 100_000_000 + ((fours & 0xffff) * 10_000 + (fours >> 32)) as i64, rest)
         }
-    }
-    Some(sign * value as f64 / POWERS[digits.len() - 1 - point?])
+        _ => (whole, fraction),
+    };
+    let (value, count) = leading_digits(value, rest);
+    (count == rest.len()).then(|| sign * value as f64 / POWERS[fraction.len()])
+}
+
+/// `value` with the digits at the start of `text` appended, and how many those are.
+fn leading_digits(value: i64, text: &[u8]) -> (i64, usize) {
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit());
+    digits.fold((value, 0), |(value, count), digit| (value * 10 + i64::from(digit - b'0'), count + 1))
 }
 
 #[cfg(test)]
