@@ -31,7 +31,7 @@ impl Launchers {
         Self { env, idle: Mutex::default(), hurry: AtomicBool::new(false), keeper: OnceLock::new() }
     }
 
-    /// In a hurry a start is quicker by 0.15 ms, and a peak below about 4 MiB reads as that.
+    /// In a hurry a start is quicker by 0.15 ms, and a peak below about 5 MiB reads as that.
     pub fn set_hurry(&self, hurry: bool) {
         self.hurry.store(hurry, Ordering::Relaxed);
     }

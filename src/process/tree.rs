@@ -27,7 +27,7 @@ pub struct Tree {
 
 impl Tree {
     /// A child's peak memory starts from what it held before `exec`. That is about 1 MiB after a
-    /// fork, and the whole launcher, some 4 MiB, after the vfork that `hurry` allows.
+    /// fork, and the whole launcher, some 5 MiB, after the vfork that `hurry` allows.
     pub fn spawn(program: &Program, folder: &Path, streams: [OwnedFd; 3], hurry: bool) -> io::Result<Self> {
         let (mut command, [stdin, stdout, stderr]) = (Command::new(&program.executable), streams);
         if !hurry {

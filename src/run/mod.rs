@@ -61,7 +61,7 @@ impl Engine {
     }
 
     /// Says how many runs are coming. Past a few hundred, starting them quickly matters more than
-    /// telling 1 MiB of memory from 4.
+    /// telling 1 MiB of memory from 5.
     pub fn expect_runs(&self, count: usize) {
         self.launchers.set_hurry(count > 250);
     }
