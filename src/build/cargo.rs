@@ -38,18 +38,8 @@ impl<'a> Cargo<'a> {
         let settings = self.settings();
         let (mut built, mut stale) = (HashMap::new(), Vec::new());
         for &bin in bins {
-            // An unchanged binary does without the tens of milliseconds that cargo takes to start.
-            let is_fresh = |(folder, program): &(PathBuf, Program)| {
-                cache::is_stamped(folder, inputs::fingerprint(settings, &program.inputs))
-                    && !program.inputs.is_empty()
-            };
-            match self
-                .slot(bin)?
-                .latest()?
-                .map(|folder| (folder.clone(), self.program(&folder)))
-                .filter(is_fresh)
-            {
-                Some((_, program)) => drop(built.insert(bin.to_owned(), Ok(program))),
+            match self.unchanged(bin, settings)? {
+                Some(program) => drop(built.insert(bin.to_owned(), Ok(program))),
                 None => stale.push(bin),
             }
         }
@@ -57,6 +47,14 @@ impl<'a> Cargo<'a> {
             built.extend(self.rebuild(&stale)?);
         }
         Ok(built)
+    }
+
+    /// The last build of `bin`, if it still holds. That spares the tens of milliseconds that cargo takes to start.
+    fn unchanged(&self, bin: &str, settings: Option<u64>) -> Result<Option<Program>> {
+        let Some(folder) = self.slot(bin)?.latest()? else { return Ok(None) };
+        let program = self.program(&folder);
+        let is_stamped = cache::is_stamped(&folder, inputs::fingerprint(settings, &program.inputs));
+        Ok((is_stamped && !program.inputs.is_empty()).then_some(program))
     }
 
     fn rebuild(&self, bins: &[&str]) -> Result<Vec<(String, Built)>> {

@@ -124,13 +124,10 @@ impl Attempt<'_> {
         let files = jury_files(&desk.input, &desk.answer, &result, desk.launcher);
         let ours = rules.budget();
         // When both wait, the solver has to be the one that runs out of patience first.
-        let theirs = Budget::from(&rules.jury_limits);
+        let theirs = Budget { idle: ours.idle + Duration::from_secs(2), ..Budget::from(&rules.jury_limits) };
         let conversation = Conversation {
             solver: (self.solver, ours),
-            interactor: (
-                &self.called(interactor, &files)?,
-                Budget { idle: ours.idle + Duration::from_secs(2), ..theirs },
-            ),
+            interactor: (&self.called(interactor, &files)?, theirs),
             output_limit: desk.limits.output_given(0),
             approval: rules.protocol.approval(),
         };

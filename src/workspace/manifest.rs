@@ -30,7 +30,8 @@ pub fn create(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(created)
 }
 
-/// Adds the Rust files of `problems` and drops entries whose file is gone. `None` where no Rust is involved.
+/// Adds the Rust files of `problems` and drops entries whose file is gone. `None` where no manifest
+/// is needed and there is no sound one.
 pub fn sync(workspace: &Workspace, problems: &[Problem], tell: &dyn Fn(&str)) -> Result<Option<Package>> {
     let folder = workspace.problems_folder();
     let manifest = folder.join("Cargo.toml");
