@@ -16,15 +16,14 @@ mod limits;
 mod loopback;
 mod package;
 mod pipeline;
-mod probe;
 #[allow(unsafe_code)]
 mod process;
 mod program;
 mod report;
 mod run;
+mod search;
 mod sites;
 mod spec;
-mod stress;
 mod submit;
 mod text;
 mod verdict;

@@ -10,11 +10,11 @@ use super::{Status, stress};
 use crate::files::{self, About};
 use crate::limits::{KIB, Size, Time};
 use crate::pipeline::Pipeline;
-use crate::probe::{Failure, Probe, Report};
 use crate::report::{self, failure, hints, svg, terminal};
 use crate::run::Engine;
+use crate::search::Subject;
+use crate::search::probe::{self, Options, Report, Reported};
 use crate::text::visible;
-use crate::verdict::Fault;
 use crate::workspace::{Expected, Problem, Workspace, cases};
 
 const BRIEF: Duration = Duration::from_secs(3);
@@ -73,43 +73,38 @@ pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
     args.overrides.apply(&mut problem)?;
     ensure!(problem.can_generate(), hints::missing_generator(&problem));
     ensure!(!problem.lacks_interactor(), hints::missing_interactor(&problem));
-    let probe = Probe {
-        solution: &args.solution,
-        duration: args.duration.0,
-        largest_size: args.max_size,
-        debug: args.overrides.debug,
-        measures_growth: true,
-    };
+    let subject = Subject { problem: &problem, solution: &args.solution, debug: args.overrides.debug };
+    let options = Options { duration: args.duration.0, largest_size: args.max_size, measures_growth: true };
     let engine = args.jobs.engine()?;
-    let report = match (with_progress(&probe, &workspace, &engine, &problem)?, args.format) {
+    let probed = report::with_progress(|events| {
+        probe::run(Pipeline::new(&workspace, &engine, events), subject, &options)
+    })?;
+    let report = match (probed, args.format) {
         (Ok(report), _) => report,
         (Err(fault), Format::Human) => return stress::cannot_run(&problem, fault),
         (Err(fault), Format::Json) => {
-            let status = Status::of_fault(&fault);
-            report::probe::print_json(&Report::of_fault(fault), &[None])?;
-            return Ok(status);
+            report::probe::print_fault_as_json(&fault)?;
+            return Ok(Status::of_fault(&fault));
         }
     };
-    let (cases, blocks): (Vec<_>, String) =
-        report.failures.iter().map(|failure| save(&problem, &args.solution, failure, invocation)).unzip();
     match args.format {
         Format::Human => {
-            terminal::print(&(blocks + &report::probe::conclusion(&report, &problem.settings.limits())))?
+            let conclusion = report::probe::conclusion(&report, &problem.settings.limits());
+            terminal::print(&(findings(&report, subject, invocation) + &conclusion))?
         }
-        Format::Json => report::probe::print_json(&report, &cases)?,
+        Format::Json => report::probe::print_json(&report)?,
     }
     match (&args.plot, &report.growth) {
-        (Some(path), Some(growth)) => files::replace(
-            &std::path::absolute(path).writing(path)?,
-            svg::render(growth, &label(&problem, &args.solution)),
-        )?,
+        (Some(path), Some(growth)) => {
+            files::replace(&std::path::absolute(path).writing(path)?, svg::render(growth, &label(subject)))?
+        }
         (Some(path), None) => {
             terminal::note(&format!("{} is not written: no growth was measured", files::shown(path)))
         }
         (None, _) => {}
     }
     engine.interrupt.check()?;
-    Ok(if report.failures.is_empty() { Status::Passed } else { Status::Failed })
+    Ok(if report.findings.is_empty() { Status::Passed } else { Status::Failed })
 }
 
 /// On stderr. Returns whether the solver fails. What keeps the probe from working does not hold up a submission.
@@ -133,53 +128,41 @@ pub fn briefly(workspace: &Workspace, problem: &Problem, solution: &str) -> Resu
         }
         return Ok(false);
     }
-    let probe = Probe { solution, duration: BRIEF, largest_size: None, debug: false, measures_growth: false };
+    let subject = Subject { problem, solution, debug: false };
+    let options = Options { duration: BRIEF, largest_size: None, measures_growth: false };
     let engine = Engine::new(None)?;
-    let probed = with_progress(&probe, workspace, &engine, problem).and_then(|report| Ok(report?));
+    let probed = report::with_progress(|events| {
+        Ok(probe::run(Pipeline::new(workspace, &engine, events), subject, &options)??)
+    });
     engine.interrupt.check()?;
-    let Ok(Report { failures, tried, .. }) =
+    let Ok(report) =
         probed.inspect_err(|error| terminal::warn(&format!("the solver could not be probed: {error:#}")))
     else {
         return Ok(false);
     };
-    failures
-        .iter()
-        .for_each(|failure| terminal::eprint(&save(problem, solution, failure, &Invocation::default()).1));
-    if failures.is_empty() {
-        terminal::eprint(&report::probe::brief_conclusion(&tried));
+    terminal::eprint(&findings(&report, subject, &Invocation::default()));
+    if report.findings.is_empty() {
+        terminal::eprint(&report::probe::brief_conclusion(&report));
     }
-    Ok(!failures.is_empty())
+    Ok(!report.findings.is_empty())
 }
 
-fn with_progress(
-    probe: &Probe,
-    workspace: &Workspace,
-    engine: &Engine,
-    problem: &Problem,
-) -> Result<Result<Report, Fault>> {
-    report::with_progress(|events| probe.run(Pipeline::new(workspace, engine, events), problem))
-}
-
-fn label(problem: &Problem, solution: &str) -> String {
+fn label(Subject { problem, solution, .. }: Subject) -> String {
     if solution == "main" { problem.name.clone() } else { format!("{}/{solution}", problem.name) }
 }
 
-/// Returns the name of the case, and the failure as it is shown, even where it cannot be saved.
-fn save(
-    problem: &Problem,
-    solution: &str,
-    failure: &Failure,
-    invocation: &Invocation,
-) -> (Option<String>, String) {
-    let saved = stress::save(problem, "probe/", &failure.finding)
-        .inspect_err(|error| terminal::warn(&format!("{error:#}")))
-        .ok();
-    let (name, path) = saved.clone().unwrap_or_default();
-    let mut block =
-        report::probe::failure(failure, &visible(format!("{}  {name}", label(problem, solution))), &path);
-    let targets: Vec<&str> =
-        [&*problem.name].into_iter().chain(failure.needs_debug_build.then_some("--debug")).collect();
-    let rerun = invocation.test(&targets, solution, Some(&name), &["duration", "max-size", "plot", "format"]);
-    block.extend(saved.as_ref().map(|_| failure::command_hint("rerun", &rerun)));
-    (saved.map(|(name, _)| name), block + "\n")
+/// Shows each finding, also one that could not be saved.
+fn findings(report: &Report, subject: Subject, invocation: &Invocation) -> String {
+    let show = |reported: &Reported| {
+        let name = reported.saved.as_ref().map_or("", |saved| &saved.name);
+        let title = visible(format!("{}  {name}", label(subject)));
+        let mut block = report::probe::finding(reported, &title, report.brute_cases);
+        let mut targets = vec![&*subject.problem.name];
+        targets.extend(reported.finding.observation.is_of_debug_build.then_some("--debug"));
+        let own_flags = ["duration", "max-size", "plot", "format"];
+        let rerun = invocation.test(&targets, subject.solution, Some(name), &own_flags);
+        block.extend(reported.saved.as_ref().map(|_| failure::command_hint("rerun", &rerun)));
+        block + "\n"
+    };
+    report.findings.iter().map(show).collect()
 }

@@ -4,17 +4,17 @@ use std::io::{Read, Seek};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Inputs, Pipeline, Request};
+use super::{Candidate, Inputs, Pipeline, Proposal, Request};
 use crate::program::Program;
 use crate::run::Event;
 use crate::workspace::case_writer::{CaseText, CaseWriter, Placed};
-use crate::workspace::{Helper, Problem};
+use crate::workspace::{Helper, History, Problem};
 
 /// A generator with few different inputs is given up on after this many repeats in a row.
 const MOST_REPEATS: usize = 200;
 
 pub struct Helpers<'a> {
-    pipeline: Pipeline<'a>,
+    pub pipeline: Pipeline<'a>,
     problem: &'a Problem,
     inputs: Inputs<'a>,
     validates: bool,
@@ -30,12 +30,18 @@ impl<'a> Helpers<'a> {
         helpers: &[Helper],
     ) -> Result<Self> {
         let spec = if helpers.is_empty() { None } else { pipeline.load_spec(problem)? };
-        let prepared = pipeline.prepare(Request::new(problem, reference, helpers)?)?;
+        // Many answers at once are not read by anyone, so a brute has to prove itself first, under the checker.
+        let checks_brute = reference == Some("brute") && helpers.contains(&Helper::Generator);
+        let roles = [helpers, if checks_brute { &Helper::JURY } else { &[] }].concat();
+        let prepared = pipeline.prepare(Request::new(problem, reference, &roles)?)?;
+        if checks_brute {
+            pipeline.check_brute(problem, &prepared)?.map_err(anyhow::Error::msg)?;
+        }
         let built = |name| {
             prepared.solution(name).map(|program| (name, program)).map_err(|fault| fault.of_helper(name))
         };
-        let (inputs, validates) =
-            (Inputs::new(pipeline.engine, spec, &prepared)?, helpers.contains(&Helper::Validator));
+        let inputs = Inputs::new(pipeline.engine, spec, &prepared)?;
+        let validates = helpers.contains(&Helper::Validator);
         Ok(Self { pipeline, problem, reference: reference.map(built).transpose()?, inputs, validates })
     }
 
@@ -75,17 +81,17 @@ impl<'a> Helpers<'a> {
                 continue;
             }
             self.pipeline.events.send(Event::Status(format!("generating {} of {count}", placed.len() + 1)));
+            let proposal = self.inputs.random(seed, size);
             let mut add = || {
-                let input = CaseText::read(&self.inputs.generate(seed, size, self.pipeline.cancel)?[..])?;
+                let input = CaseText::read(&self.make(&proposal)?.text[..])?;
                 if writer.has_input(&input) {
                     return Ok(false);
                 }
-                self.validate(&input)?;
-                writer.put(&name, &input, self.answer(&input)?.as_ref()).map(|()| true)
+                self.validate(&input).with_context(|| format!("on {proposal}"))?;
+                let answer = self.answer(&input).with_context(|| format!("on {proposal}"))?;
+                writer.put(&name, &input, answer.as_ref()).map(|()| true)
             };
-            let is_new = add().with_context(|| {
-                format!("with {} added, on {}", placed.len(), self.inputs.origin(seed, size))
-            })?;
+            let is_new = add().with_context(|| format!("with {} added", placed.len()))?;
             repeats = if is_new { 0 } else { repeats + 1 };
             placed.extend(is_new.then_some(Placed::Added(name)));
         }
@@ -98,6 +104,34 @@ impl<'a> Helpers<'a> {
         if self.reference.is_none() && !self.problem.has_jury() {
             self.pipeline.events.note("they have no expected output: there is no brute, and no --from");
         }
+        self.remember_answer_source(&placed);
         Ok(placed)
+    }
+
+    /// An illegal input of the generator's is its fault, which `validate` reports. The spec just tries again.
+    fn make(&self, proposal: &Proposal) -> Result<Candidate> {
+        let made = if proposal.is_for_generator() {
+            self.inputs.make_unvalidated(proposal, self.pipeline.cancel)
+        } else {
+            self.inputs.make(proposal, self.pipeline.cancel)
+        };
+        made?.map_err(|reason| anyhow!("nearly all inputs of input.spec are dropped; of the last, {reason}"))
+    }
+
+    /// Lets a later failure on these cases say whose answer it expects.
+    pub fn remember_answer_source(&self, placed: &[Placed]) {
+        let Some((solution, _)) = self.reference else { return };
+        let mut history = History::load(self.pipeline.workspace, self.problem);
+        for placed in placed {
+            if let Placed::Added(name) = placed {
+                history.record_answer_source(
+                    name,
+                    Some(&self.problem.cases.join(format!("{name}.out"))),
+                    solution,
+                );
+            }
+        }
+        // The cases stand whether or not the history can be written.
+        let _ = history.save();
     }
 }

@@ -1,6 +1,8 @@
 //! The one way from a request to its events: programs are built by role, and judged as a suite.
 //! Nothing here prints.
 
+mod brute;
+mod candidate;
 mod diagnose;
 mod helpers;
 mod inputs;
@@ -11,6 +13,8 @@ mod sub_tests;
 mod test;
 mod warm_up;
 
+pub use brute::CheckedBrute;
+pub use candidate::{Candidate, Maker, Proposal};
 pub use helpers::Helpers;
 pub use inputs::{Inputs, NO_SOURCE};
 pub use prepared::Prepared;
@@ -22,7 +26,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, anyhow};
 
@@ -54,6 +58,7 @@ impl<'a> Pipeline<'a> {
 
     /// Brings problems/Cargo.toml into step, and builds every program of `requests` in parallel.
     pub fn prepare_all(&self, requests: Vec<Request>) -> Result<Vec<Prepared>> {
+        let started = SystemTime::now();
         self.check_stack(&requests);
         if requests.iter().any(|request| request.sandbox.is_some()) {
             process::check_sandbox().map_err(|reason| anyhow!("there is no sandbox here: {reason}"))?;
@@ -105,8 +110,10 @@ impl<'a> Pipeline<'a> {
         }
         self.engine.build(&self.workspace.builder(), &sources, self.cancel, &done);
         self.cancel.check()?;
-        let mut prepared: Vec<_> =
-            requests.into_iter().map(|request| Prepared { request, builds: HashMap::new() }).collect();
+        let mut prepared: Vec<_> = requests
+            .into_iter()
+            .map(|request| Prepared { request, builds: HashMap::new(), started })
+            .collect();
         builds.try_iter().for_each(|(place, role, build)| _ = prepared[place].builds.insert(role, build));
         Ok(prepared)
     }

@@ -1,7 +1,9 @@
 //! A request whose programs are built.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::{Request, Role};
 use crate::build::{Build, Built};
@@ -16,6 +18,8 @@ const MOST_RUN_TOGETHER: usize = 3;
 pub struct Prepared {
     pub request: Request,
     pub builds: HashMap<Role, Build>,
+    /// When the builds began. A source that has changed since is not the one that runs.
+    pub started: SystemTime,
 }
 
 impl Prepared {
@@ -39,6 +43,12 @@ impl Prepared {
                 ))
             },
         )
+    }
+
+    /// The files that a verdict on `solution` rests on: its own, the checker's and the interactor's.
+    pub fn sources_of_verdict(&self, solution: &str) -> impl Iterator<Item = &PathBuf> {
+        let roles = Helper::JURY.map(Role::Helper).into_iter().chain([Role::Solution(solution.into())]);
+        roles.filter_map(|role| self.builds.get(&role)).flat_map(|build| build.inputs.iter())
     }
 
     pub fn rules(&self) -> Result<Rules, Fault> {

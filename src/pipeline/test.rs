@@ -1,7 +1,6 @@
 //! The whole path for `judge test`, which also remembers how each problem fared.
 
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use anyhow::Result;
 
@@ -9,7 +8,7 @@ use super::records::Records;
 use super::{Pipeline, Prepared, Request};
 use crate::run::{Baseline, Event, Results, Run, StopWhen, Suite};
 use crate::verdict::Verdict;
-use crate::workspace::{History, State};
+use crate::workspace::{History, Sources};
 
 /// Each costs a build.
 const MOST_DIAGNOSES: usize = 3;
@@ -25,7 +24,6 @@ impl Pipeline<'_> {
     pub fn test(&self, requests: Vec<Request>, options: TestOptions) -> Result<Arc<Run>> {
         self.events
             .send(Event::Started { problems: requests.iter().map(|request| request.name.clone()).collect() });
-        let started = SystemTime::now();
         let mut problems: Vec<_> = self
             .prepare_all(requests)?
             .into_iter()
@@ -38,7 +36,7 @@ impl Pipeline<'_> {
         let saved = problems
             .iter_mut()
             .zip(&run.suites)
-            .try_for_each(|(problem, results)| self.save_history(problem, results, started));
+            .try_for_each(|(problem, results)| self.save_history(problem, results));
         if let Err(error) = saved {
             self.events.warn(&format!("--failed and `judge list` will not know of this run: {error:#}"));
         }
@@ -80,12 +78,7 @@ impl Pipeline<'_> {
         Ok(Tested { prepared, history, records, baseline: baseline.map(Arc::new) })
     }
 
-    fn save_history(
-        &self,
-        Tested { prepared, history, .. }: &mut Tested,
-        results: &Results,
-        started: SystemTime,
-    ) -> Result<()> {
+    fn save_history(&self, Tested { prepared, history, .. }: &mut Tested, results: &Results) -> Result<()> {
         let (request, Some(history), Some(problem)) = (&prepared.request, history, &prepared.request.problem)
         else {
             return Ok(());
@@ -102,9 +95,15 @@ impl Pipeline<'_> {
             let verdict = row.verdict().filter(|&verdict| {
                 is_complete || ![Verdict::Accepted, Verdict::Unchecked].contains(&verdict)
             });
-            if let Some(verdict) = verdict.filter(|_| row.solution.name == "main" && !request.debug) {
-                let inputs = prepared.builds.values().flat_map(|build| build.inputs.iter());
-                history.record_verdict(verdict, State::of(self.workspace, problem, inputs, started));
+            let Some(verdict) = verdict.filter(|_| row.solution.name == "main") else { continue };
+            let sources = || {
+                Sources::of(self.workspace, problem, prepared.sources_of_verdict("main"), prepared.started)
+            };
+            let crash = row.unexpected().find(|(_, outcome)| outcome.verdict == Verdict::RuntimeError);
+            if !request.debug {
+                history.record_verdict(problem, verdict, sources(), prepared.started);
+            } else if let Some((Some(case), outcome)) = crash {
+                history.record_finding(problem, outcome.verdict, &request.cases[case], sources());
             }
         }
         history.save()

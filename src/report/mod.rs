@@ -19,6 +19,7 @@ pub mod probe;
 mod progress;
 pub mod proof;
 pub mod score;
+pub mod stress;
 mod summary;
 pub mod svg;
 mod table;

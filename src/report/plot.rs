@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::table::Table;
 use super::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, paint};
 use crate::limits::{Size, Time};
-use crate::probe::{Fit, Growth, Point};
+use crate::search::{Fit, Growth, Point};
 use crate::text::visible;
 use crate::verdict::Verdict;
 

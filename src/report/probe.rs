@@ -7,79 +7,101 @@ use serde::Serialize;
 use super::json::{self, milliseconds};
 use super::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, paint};
 use super::{failure, plot};
+use crate::files;
 use crate::limits::{Limits, Size, Time};
-use crate::probe::{Failure, Report, Tried};
+use crate::search::probe::{Report, Reported};
+use crate::search::{Finding, Tally};
 use crate::text::{self, counted, visible};
+use crate::verdict::Fault;
 
-const NO_LARGEST: &str = "none of the largest size";
-
-/// `title` and `path` are safe to show already.
-pub fn failure(
-    Failure { finding, shape, sizes, needs_debug_build, diagnosis }: &Failure,
-    title: &str,
-    path: &str,
-) -> String {
-    let mut block = failure::render(title, &finding.outcome, path);
+/// `title` is safe to show already. `brute_cases` is the number of cases that the brute passed.
+pub fn finding(reported: &Reported, title: &str, brute_cases: Option<usize>) -> String {
+    let Reported { finding, shape, sizes, diagnosis, saved } = reported;
+    let path = saved.as_ref().map(|saved| files::shown(&saved.input)).unwrap_or_default();
+    let mut block = failure::render(title, &finding.observation.outcome, &path);
     block.extend(diagnosis.as_ref().map(failure::in_debug_build));
-    if *needs_debug_build {
-        block += &format!(
-            "{}  only the debug build stops here; the normal one goes on, and may answer wrongly\n",
-            paint(BOLD, "note")
+    if finding.observation.is_of_debug_build {
+        block += &labelled(
+            "note",
+            "only the debug build stops here; the normal one goes on, and may answer wrongly",
         );
     }
-    block + &format!("{}  {}\n", paint(BOLD, "shape"), visible(format!("{shape}, {sizes}")))
+    block + &answer_source(finding, brute_cases) + &labelled("shape", &format!("{shape}, {sizes}"))
+}
+
+/// Says whose answer a finding expects, and how far that can be trusted.
+pub(super) fn answer_source(finding: &Finding, brute_cases: Option<usize>) -> String {
+    match brute_cases.filter(|_| finding.observation.answer.is_some()) {
+        None => String::new(),
+        Some(0) => labelled("answer", "the brute's, which no case has put to the test"),
+        Some(cases) => labelled("answer", &format!("the brute's, which passes {}", counted(cases, "case"))),
+    }
 }
 
 /// The plot, what was tried, and the last line.
-pub fn conclusion(Report { failures, growth, tried, elapsed }: &Report, limits: &Limits) -> String {
-    let mut text = growth.as_ref().map(|growth| plot::render(growth) + "\n").unwrap_or_default();
-    let took = paint(DIM, format!("in {}", Time(*elapsed)));
-    if !failures.is_empty() {
-        let found: Vec<String> = failures
-            .iter()
-            .map(|one| format!("{} on {}", one.finding.outcome.verdict, visible(&one.shape)))
-            .collect();
+pub fn conclusion(report: &Report, limits: &Limits) -> String {
+    let mut text = report.growth.as_ref().map(|growth| plot::render(growth) + "\n").unwrap_or_default();
+    let took = paint(DIM, format!("in {}", Time(report.elapsed)));
+    if !report.findings.is_empty() {
+        let name = |one: &Reported| format!("{} on {}", one.finding.verdict(), visible(&one.shape));
+        let found: Vec<String> = report.findings.iter().map(name).collect();
         return text + &format!("{}: {} {took}\n", paint(RED.bold(), "failed"), found.join("; "));
     }
-    let Tried { inputs, checked, in_debug_build, shapes, largest, left_out, worst, slowest } = tried;
-    text += &match shapes[..] {
-        [] => labelled("tried", "small inputs only"),
-        _ => labelled("tried", &format!("small inputs, and at {largest}: {}", shapes.join("; "))),
-    };
-    let (time, memory) = (Time(worst.cpu), Size(worst.memory));
+    let Tally { inputs, checked, in_debug_build, worst, slowest, .. } = &report.tally;
     text += &labelled(
-        "worst",
-        &format!("{time} of {} on {slowest}; {memory} of {}", Time(limits.time), Size(limits.memory)),
+        "tried",
+        &format!("small inputs, and at {}: {}", report.greatest, report.shapes.join("; ")),
     );
+    let time = format!("{} of {}", Time(worst.cpu), Time(limits.time));
+    let memory = format!("{} of {}", Size(worst.memory), Size(limits.memory));
+    text += &labelled("worst", &format!("{time} on {slowest}; {memory}"));
     let mut parts = vec![counted(*inputs, "input")];
-    parts.extend(shapes.is_empty().then(|| paint(YELLOW, NO_LARGEST)));
-    parts.extend((*in_debug_build > 0).then(|| "in the debug build too".to_owned()));
-    parts.push(match checked {
-        0 => "no answer checked".into(),
-        _ => format!("{} checked", counted(*checked, "answer")),
+    parts.extend(match *in_debug_build {
+        0 => None,
+        count if count < *inputs => Some(format!("{count} in the debug build too")),
+        _ => Some("in the debug build too".into()),
     });
-    parts
-        .extend((*left_out > 0).then(|| {
-            paint(YELLOW, format!("no time for {} (--duration)", counted(*left_out, "more shape")))
-        }));
-    text + &format!("{} {took}: {}\n", paint(GREEN.bold(), "nothing found"), parts.join(", "))
+    parts.push(answers_checked(*checked));
+    let gaps = gaps(report, "--duration gives it longer");
+    text + &format!("{} {took}: {}\n{gaps}", paint(GREEN.bold(), "nothing found"), parts.join(", "))
 }
 
-/// The one line of a brief probe that found nothing.
-pub fn brief_conclusion(Tried { inputs, shapes, largest, worst, .. }: &Tried) -> String {
-    let reach =
-        if shapes.is_empty() { paint(YELLOW, NO_LARGEST) } else { format!("up to {}", visible(largest)) };
+/// What a brief probe says where it has found nothing.
+pub fn brief_conclusion(report: &Report) -> String {
     format!(
-        "{}: {}, {reach}, slowest {}\n",
+        "{}: {}, up to {}, slowest {}, {}\n{}",
         paint(GREEN.bold(), "a brief probe found nothing"),
-        counted(*inputs, "input"),
-        Time(worst.cpu)
+        counted(report.tally.inputs, "input"),
+        visible(&report.greatest),
+        Time(report.tally.worst.cpu),
+        answers_checked(report.tally.checked),
+        gaps(report, "`judge probe` takes longer"),
     )
 }
 
-/// Wrapped to the terminal, and indented under itself.
-fn labelled(label: &str, words: &str) -> String {
-    let (indent, mut lines) = (label.len() + 2, vec![String::new()]);
+fn answers_checked(count: usize) -> String {
+    if count == 0 { "no answer checked".into() } else { format!("{} checked", counted(count, "answer")) }
+}
+
+/// A line for each thing that a probe did not try. `advice` says how to give it more time.
+fn gaps(report: &Report, advice: &str) -> String {
+    let mut gaps = Vec::new();
+    if report.shapes_left_out > 0 {
+        gaps.push(format!(
+            "there was no time for {}; {advice}",
+            counted(report.shapes_left_out, "more shape")
+        ));
+    }
+    if !report.unreached.is_empty() {
+        gaps.push(format!("no input had {}", report.unreached.join(", or ")));
+    }
+    gaps.iter().map(|gap| paint(YELLOW, visible(gap)) + "\n").collect()
+}
+
+/// Wraps `words` to the terminal, indented past their label.
+pub(super) fn labelled(label: &str, words: &str) -> String {
+    let indent = label.len() + 2;
+    let mut lines = vec![String::new()];
     for word in visible(words).split(' ') {
         match lines.last_mut() {
             Some(line) if indent + line.len() + word.len() < terminal::width().min(100) => {
@@ -91,20 +113,22 @@ fn labelled(label: &str, words: &str) -> String {
     format!("{} {}\n", paint(BOLD, label), lines.join(&format!("\n{:1$}", "", indent - 1)))
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Document<'a> {
     version: u32,
-    findings: Vec<Finding<'a>>,
-    growth: Vec<Point>,
+    findings: Vec<JsonFinding<'a>>,
+    growth: Vec<JsonPoint>,
     exponent: Option<f64>,
     forecast_ms: Option<f64>,
     inputs: usize,
+    answers_checked: usize,
     worst_cpu_ms: f64,
     shapes_left_out: usize,
+    bounds_not_reached: &'a [String],
 }
 
-#[derive(Serialize)]
-struct Finding<'a> {
+#[derive(Default, Serialize)]
+struct JsonFinding<'a> {
     verdict: &'static str,
     shape: &'a str,
     case: Option<&'a str>,
@@ -113,41 +137,47 @@ struct Finding<'a> {
 }
 
 #[derive(Serialize)]
-struct Point {
+struct JsonPoint {
     size: u64,
     cpu_ms: f64,
     memory_kib: u64,
 }
 
-/// `cases` has the name under which each failure was saved.
-pub fn print_json(report: &Report, cases: &[Option<String>]) -> io::Result<()> {
-    let findings = report.failures.iter().zip(cases).map(|(failure, case)| {
-        let outcomes = [&failure.finding.outcome].into_iter().chain(&failure.diagnosis);
+pub fn print_json(report: &Report) -> io::Result<()> {
+    let findings = report.findings.iter().map(|Reported { finding, shape, diagnosis, saved, .. }| {
+        let outcomes = [&finding.observation.outcome].into_iter().chain(diagnosis);
         let messages: Vec<&str> = outcomes.filter_map(|outcome| outcome.message.as_deref()).collect();
-        Finding {
-            verdict: failure.finding.outcome.verdict.code(),
-            shape: &failure.shape,
-            case: case.as_deref(),
+        JsonFinding {
+            verdict: finding.verdict().code(),
+            shape,
+            case: saved.as_ref().map(|saved| &*saved.name),
             message: text::visible_lines(&messages.join("; in the debug build, ")),
-            debug: failure.needs_debug_build,
+            debug: finding.observation.is_of_debug_build,
         }
     });
-    let points = report.growth.iter().flat_map(|growth| &growth.points);
+    let points = report.growth.iter().flat_map(|growth| &growth.points).map(|point| JsonPoint {
+        size: point.size,
+        cpu_ms: milliseconds(point.cpu),
+        memory_kib: point.memory / 1024,
+    });
     let fit = report.growth.as_ref().and_then(|growth| growth.fit);
     json::print_line(&Document {
         version: 1,
         findings: findings.collect(),
-        growth: points
-            .map(|point| Point {
-                size: point.size,
-                cpu_ms: milliseconds(point.cpu),
-                memory_kib: point.memory / 1024,
-            })
-            .collect(),
+        growth: points.collect(),
         exponent: fit.map(|fit| (fit.exponent * 100.0).round() / 100.0),
         forecast_ms: fit.map(|fit| milliseconds(fit.forecast)),
-        inputs: report.tried.inputs,
-        worst_cpu_ms: milliseconds(report.tried.worst.cpu),
-        shapes_left_out: report.tried.left_out,
+        inputs: report.tally.inputs,
+        answers_checked: report.tally.checked,
+        worst_cpu_ms: milliseconds(report.tally.worst.cpu),
+        shapes_left_out: report.shapes_left_out,
+        bounds_not_reached: &report.unreached,
     })
+}
+
+/// Prints the document for a solver that cannot run at all.
+pub fn print_fault_as_json(fault: &Fault) -> io::Result<()> {
+    let message = text::visible_lines(&fault.message);
+    let finding = JsonFinding { verdict: fault.verdict.code(), message, ..JsonFinding::default() };
+    json::print_line(&Document { version: 1, findings: vec![finding], ..Document::default() })
 }

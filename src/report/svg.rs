@@ -6,7 +6,7 @@ use quick_xml::escape::escape;
 
 use super::plot;
 use crate::limits::{MIB, Size, Time};
-use crate::probe::{Growth, Point};
+use crate::search::{Growth, Point};
 use crate::text::visible;
 use crate::verdict::Verdict;
 

@@ -25,6 +25,7 @@ pub use check::TOO_LARGE;
 pub use draft::{GUESS, draft};
 pub use model::Spec;
 pub use shape::Shape;
+pub use shrink::Edit;
 pub use sizes::Scale;
 pub use walk::Values;
 

@@ -10,6 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::check::{Comparison, Spacing};
 use crate::file_system::with_slashes;
 use crate::files::{self, About};
+use crate::limits::KIB;
 use crate::text;
 
 #[derive(Clone, Debug)]
@@ -65,6 +66,15 @@ pub fn find(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<CaseFiles>> {
     }
     cases.sort_unstable_by(|a, b| text::natural_order(&a.name, &b.name));
     Ok(cases)
+}
+
+/// The cases that are the size of a statement's examples, the smallest first.
+pub fn small(folder: &Path) -> Vec<CaseFiles> {
+    let size = |case: &CaseFiles| case.input.metadata().map_or(u64::MAX, |file| file.len());
+    let mut cases = find(folder, &|_| {}).unwrap_or_default();
+    cases.retain(|case| size(case) <= 4 * KIB);
+    cases.sort_by_cached_key(size);
+    cases
 }
 
 /// Every file below `folder` that is not hidden, through links. A missing folder has none.

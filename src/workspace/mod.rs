@@ -17,7 +17,7 @@ mod tools;
 
 pub use cases::CaseFiles;
 pub use config::Config;
-pub use history::{History, State, Submitted};
+pub use history::{History, Sources, Submitted};
 pub use manifest::Bins;
 pub use problem::{Code, Helper, Problem, SPEC_FILE};
 pub use settings::{Epsilon, Settings};

@@ -167,14 +167,83 @@ fn a_checker_that_fails_on_large_inputs_is_named() {
 }
 
 #[test]
-fn a_spec_that_rejects_a_sample_draws_a_warning() {
+fn a_spec_that_rejects_a_case_is_not_gone_by() {
     let lab = Lab::workspace();
-    lab.write("problems/p/input.spec", format!("{ARRAY}a_1 = 1")).write("problems/p/main.sh", "true");
-    lab.case("cases/p/1", "2\n1 5\n", "")
-        .judge("probe p")
-        .exits(0)
-        .says("input.spec may be wrong")
-        .says("a = 5");
+    lab.write("problems/p/input.spec", ARRAY).write("problems/p/main.sh", "true");
+    lab.write("problems/p/brute.sh", "true").case("cases/p/small", "2\n1 5\n", "");
+    lab.case("cases/p/large", format!("3001\n{}\n", "777 ".repeat(3001)), "");
+    for command in ["probe p", "stress p"] {
+        lab.judge(command).exits(2).says("input.spec rejects cases/p/large.in").says("n = 3001");
+    }
+}
+
+#[test]
+fn a_brute_is_not_held_against_itself() {
+    let lab = Lab::workspace();
+    lab.write("problems/p/input.spec", "n\n1 <= n <= 3").write("problems/p/brute.sh", "cat");
+    lab.judge("probe p --solution brute").exits(0).says("no answer checked");
+    lab.judge("stress p --solution brute").exits(2).says("against itself");
+}
+
+#[test]
+fn a_brute_that_fails_a_case_blames_nobody() {
+    let lab = Lab::workspace();
+    lab.write("problems/p/input.spec", "n\n1 <= n <= 9")
+        .write("problems/p/main.sh", "read n; echo $((n * n))");
+    lab.case("cases/p/1", "1\n", "1\n").case("cases/p/2", "3\n", "9\n");
+    for (brute, complaint) in
+        [("cat", "the brute fails case 2: WA"), ("exit 4", "the brute fails case 1: RE")]
+    {
+        lab.write("problems/p/brute.sh", brute);
+        lab.judge("probe p").exits(0).says(complaint).says("no answer checked");
+        lab.judge("stress p").exits(2).says(complaint);
+        lab.judge("add p --generate 2").exits(2).says(complaint);
+    }
+    assert_eq!(lab.files("cases/p"), ["1.in", "1.out", "2.in", "2.out"]);
+    // A brute may refuse a case that is too much for it.
+    lab.write("problems/p/brute.sh", "read n; [ $n -lt 3 ] && echo $((n * n * n))");
+    lab.judge("probe p").exits(1).says("the brute's, which passes 1 case");
+    // Its own answer does not count in its favour.
+    lab.judge("probe p").exits(1).says("the brute's, which passes 1 case");
+}
+
+#[test]
+fn a_finding_is_listed_until_the_solver_changes() {
+    let lab = in_c(3000, &SUM.replace("long long", "int"));
+    lab.case("cases/p/1", "1\n5\n", "5\n");
+    let listed = || {
+        let row = &lab.judge("list --format json").json()["problems"][0];
+        (row["verdict"].as_str().unwrap().to_owned(), row["out_of_date"] == true)
+    };
+    lab.judge("test p").exits(0);
+    lab.judge("probe p --duration 10m").exits(1);
+    assert_eq!(listed(), ("RE".into(), false));
+    // The normal build gets through the saved case, which has no answer.
+    lab.judge("test p").exits(0);
+    assert_eq!(listed(), ("RE".into(), false));
+    lab.write("problems/p/main.c", lab.read("problems/p/main.c").replace("int s", "long long s"));
+    assert_eq!(listed(), ("AC".into(), true));
+}
+
+#[test]
+fn a_limit_that_is_not_round_is_reached_by_the_generator() {
+    let lab = Lab::workspace();
+    lab.write("problems/p/main.sh", "true").write("problems/p/gen.sh", "echo $2");
+    for limit in [7, 4000, 12_345] {
+        lab.write("problems/p/validator.sh", format!("read n; [ $n -le {limit} ]"));
+        lab.judge("probe p --duration 10m").exits(0).says(&format!("`gen 1 {limit}`"));
+    }
+}
+
+#[test]
+fn the_duration_binds_a_generator() {
+    let lab = Lab::workspace();
+    lab.write("problems/p/main.sh", "true").write("problems/p/brute.sh", "true");
+    lab.write(
+        "problems/p/gen.sh",
+        format!("[ $2 -lt 100 ] || {} spin 9000; echo $2", crate::support::rogue()),
+    );
+    lab.judge("probe p --max-size 100 --duration 1ms").exits(2).says("the time ran out");
 }
 
 #[test]
@@ -182,6 +251,9 @@ fn with_no_legal_large_input_nothing_is_claimed() {
     let lab = Lab::workspace();
     lab.write("problems/p/input.spec", ARRAY).write("problems/p/main.sh", "true");
     lab.write("problems/p/validator.sh", "read n; [ $n -lt 50 ]");
-    lab.judge("probe p").exits(2).says("no input of the largest size was legal").says("the validator says");
+    lab.judge("probe p")
+        .exits(2)
+        .says("no input of the largest size was legal")
+        .says("the validator rejects");
     lab.judge("probe p --max-size 40 --duration 1").exits(0).says("at n = 40");
 }

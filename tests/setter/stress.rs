@@ -105,6 +105,45 @@ fn a_checker_or_an_interactor_can_stand_in_for_the_brute() {
 }
 
 #[test]
+fn a_checker_that_reads_the_answer_blames_nobody() {
+    let lab = lab("true");
+    std::fs::remove_file(lab.path("problems/p/brute.sh")).unwrap();
+    lab.write("problems/p/checker.sh", "cmp -s \"$2\" \"$3\"");
+    lab.judge("stress p").exits(2).says("the checker reads ANSWER");
+    // This one passes any output where the answer is empty.
+    lab.write("problems/p/checker.sh", "for x in $(cat \"$3\"); do grep -qx $x \"$2\" || exit 1; done");
+    lab.case("cases/p/1", "1\n5\n", "5\n").judge("stress p").exits(2).says("the checker reads ANSWER");
+    // This one reads the answer only for some outputs, which the case does not show.
+    lab.write("problems/p/checker.sh", "! grep -q '[02468]$' \"$2\" || cmp -s \"$2\" \"$3\"");
+    lab.judge("stress p --seed 1 --runs 20").exits(0).says("not checked");
+    assert_eq!(lab.files("cases/p"), ["1.in", "1.out"]);
+}
+
+#[test]
+fn a_seed_that_makes_no_legal_input_is_passed_over() {
+    let lab = Lab::workspace();
+    lab.write("problems/p/input.spec", "n\n1 <= n <= 5").write("problems/p/main.sh", "cat");
+    // It refuses all that the second round makes.
+    let count = lab.path("count").display().to_string();
+    lab.write("problems/p/brute.sh", "cat").write(
+        "problems/p/validator.sh",
+        format!("printf x >> '{count}'; n=$(wc -c < '{count}'); [ $n = 1 ] || [ $n -gt 201 ]"),
+    );
+    lab.judge("stress p --runs 9 -j 1").exits(0).says("8 runs");
+}
+
+#[test]
+fn an_input_that_may_be_illegal_is_shown_and_not_saved() {
+    let lab = lab("[ $x -gt 90 ] && x=0");
+    std::fs::remove_file(lab.path("problems/p/validator.sh")).unwrap();
+    let run = lab.judge("stress p --seed 1 --shrink-time 10m");
+    run.exits(1).says("not saved as a case").says("expected `95`, got `4`");
+    let ones = |input: String| input.split_whitespace().filter(|word| *word == "1").count();
+    assert_eq!(ones(lab.read(".judge/shrunk.in")), 4);
+    assert!(ones(lab.read("cases/p/stress/1.in")) < 2);
+}
+
+#[test]
 fn an_interrupt_keeps_the_best_so_far() {
     let lab = lab("x=0");
     let stall =
@@ -164,5 +203,6 @@ fn a_finding_is_repeated_against_the_answer_that_it_has() {
     lab.write("problems/p/main.sh", "echo 1").case("cases/p/1", "1\n", "2\n");
     lab.write("problems/p/brute.sh", format!("echo run >> '{}'; echo 2", lab.path("runs").display()));
     lab.judge("stress p --case 1").exits(1);
-    assert_eq!(lab.read("runs"), "run\n");
+    // It is held against the case once, and asked for the answer once.
+    assert_eq!(lab.read("runs"), "run\nrun\n");
 }

@@ -136,11 +136,9 @@ fn add_given(
     let given_answer = given_answer.inspect_err(|_| keep(workspace, "unsaved.in", &input))?;
     let given_answer = given_answer.filter(|answer| answer.size > 0 || args.output.is_some());
 
-    let store = || {
-        let computed = with_helpers(workspace, problem, args.from.as_deref(), args, |helpers| {
-            helpers.validate(&input)?;
-            helpers.answer(&input)
-        })?;
+    let store = |helpers: Helpers| {
+        helpers.validate(&input)?;
+        let computed = helpers.answer(&input)?;
         let answer = computed.as_ref().or(given_answer.as_ref());
         let mut writer = CaseWriter::open(&problem.cases)?;
         check_free(&writer)?;
@@ -155,11 +153,16 @@ fn add_given(
             );
         }
         if answer.is_none() && !problem.has_jury() {
-            terminal::note("it has no expected output, so it will be run and shown, but not checked");
+            helpers
+                .pipeline
+                .events
+                .note("it has no expected output, so it will be run and shown, but not checked");
         }
-        Ok(vec![placed])
+        let placed = vec![placed];
+        helpers.remember_answer_source(&placed);
+        Ok(placed)
     };
-    store().inspect_err(|_| {
+    with_helpers(workspace, problem, args.from.as_deref(), args, store).inspect_err(|_| {
         let is_from_file = |path: &Option<PathBuf>| path.as_deref().is_some_and(|path| path.is_file());
         let typed =
             [("unsaved.in", Some(&input), &args.input), ("unsaved.out", given_answer.as_ref(), &args.output)];

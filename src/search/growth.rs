@@ -1,30 +1,30 @@
 //! How time and memory grow with the size of an input.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::Prober;
-use super::recipes::Input;
+use super::Search;
 use crate::limits::Limits;
+use crate::pipeline::{Candidate, Maker, Proposal};
 use crate::process::CPU_STEP;
-use crate::run::Event;
+use crate::run::{Event, Outcome};
 use crate::verdict::Verdict;
 
 const MOST_POINTS: usize = 8;
 const POINTS_IN_FIT: usize = 4;
-/// Less than this above the start-up, or than half of the start-up, is noise.
+/// A time is noise unless it is above the start-up by this much, and by half of the start-up.
 const NOISE: Duration = CPU_STEP.saturating_mul(2);
 /// A run that is quicker is made twice, and the better time counts.
 const QUICK: Duration = Duration::from_millis(40);
 
 pub struct Growth {
     pub shape: String,
-    /// Of the size, such as `n`.
+    /// The name of the size, such as `n`.
     pub name: String,
     pub largest: u64,
     pub limits: Limits,
-    /// Of the runs that came to their end, from the smallest size up.
+    /// The runs that came to their end, from the smallest size up.
     pub points: Vec<Point>,
     /// The run at the largest size, where that broke a limit.
     pub stopped: Option<(Verdict, Point)>,
@@ -41,83 +41,90 @@ pub struct Point {
 #[derive(Clone, Copy)]
 pub struct Fit {
     pub exponent: f64,
-    /// At the largest size, with the start-up.
+    /// The time at the largest size, with the start-up.
     pub forecast: Duration,
 }
 
-impl Prober<'_> {
-    /// On inputs like `full`, from small ones up to its size.
-    pub(super) fn measure_growth(&self, full: &Input) -> Result<Option<Growth>> {
-        let (name, largest) = full
-            .scale
-            .as_ref()
-            .map_or(("SIZE".into(), full.size), |scale| (scale.name.clone(), scale.largest));
-        let broke = self
-            .state()
-            .report
-            .failures
-            .last()
-            .map(|failure| &failure.finding.outcome)
-            .map(|outcome| (outcome.verdict, outcome.usage()));
-        let stopped = broke
-            .map(|(verdict, usage)| (verdict, Point { size: largest, cpu: usage.cpu, memory: usage.memory }));
-        let Some(start_up) = self.recipes.least()?.map(|least| self.measure(&least)).transpose()?.flatten()
-        else {
-            return Ok(None);
-        };
-        let (limits, mut points) = (self.tester.rules.limits, Vec::new());
+impl Search<'_> {
+    /// Measures inputs like `full`, from small ones up to its size. `broken` is its run, if that broke a limit.
+    pub(super) fn measure_growth(
+        &self,
+        least: &Proposal,
+        full: &Candidate,
+        broken: Option<&Outcome>,
+    ) -> Result<Option<Growth>> {
+        let Some(mut like_full) = full.origin.clone() else { return Ok(None) };
+        let mut name = "SIZE".to_owned();
+        if let (Maker::Shape { scale, .. }, Some(spec), Some(values)) =
+            (&mut like_full.maker, &self.inputs.spec, &full.values)
+        {
+            *scale = spec.scale_of(values);
+            name.clone_from(&scale.name);
+            like_full.size = scale.largest;
+        }
+        let largest = like_full.size;
+        let limits = self.solver.rules.limits;
+        let stopped = broken.map(|outcome| (outcome.verdict, Point::of(largest, outcome)));
+        let make = |proposal: &Proposal| self.make(proposal, Some(Instant::now()));
+        let Some(least) = make(least)? else { return Ok(None) };
+        let Some(start_up) = self.measure(&least, 1)? else { return Ok(None) };
         let sized = |size| {
             self.pipeline.events.send(Event::Status(format!("measuring growth, {name} = {size}")));
-            self.recipes.make_to_scale(full.recipe, full.seed, size, full.scale.as_ref())
+            make(&Proposal { size, ..like_full.clone() })
         };
+
+        let mut points = Vec::new();
         // A solver that is too slow may be so long before the last few doublings.
         let mut halvings =
             largest.ilog2().min(if stopped.is_some() { u32::MAX } else { MOST_POINTS as u32 - 1 });
         while halvings > 0 || stopped.is_none() {
-            let Some(input) = sized(largest >> halvings)? else {
+            let size = largest >> halvings;
+            let Some(input) = sized(size)? else {
                 let Some(fewer) = halvings.checked_sub(1) else { break };
                 halvings = fewer;
                 continue;
             };
-            let Some(point) = self.measure(&input)? else { break };
+            let Some(point) = self.measure(&input, size)? else { break };
             points.push(point);
             let clear = above_noise(&points, start_up.cpu).len();
-            if halvings == 0
-                || (stopped.is_some()
-                    && (point.cpu > limits.time / 2 || (point.cpu > limits.time / 6 && clear > 2)))
-            {
+            let is_near_limit = point.cpu > limits.time / 2 || (point.cpu > limits.time / 6 && clear > 2);
+            if halvings == 0 || (stopped.is_some() && is_near_limit) {
                 break;
             }
             halvings -= if clear == 0 && halvings > 12 { 3 } else { 1 };
         }
         // With a slow start-up, one doubling may lead from the noise to the limit. A size between gives a second point.
         if let &[only] = above_noise(&points, start_up.cpu)
+            && let between = only.size - only.size / 4
             && stopped.is_some()
-            && let Some(input) = sized(only.size - only.size / 4)?
-            && points.iter().all(|point| point.size != input.size)
-            && let Some(point) = self.measure(&input)?
+            && points.iter().all(|point| point.size != between)
+            && let Some(input) = sized(between)?
+            && let Some(point) = self.measure(&input, between)?
         {
             points.insert(points.len() - 1, point);
         }
         points.drain(..points.len().saturating_sub(MOST_POINTS));
         let fit = fit(&points, start_up.cpu, largest);
-        let growth = Growth { shape: full.recipe.name.clone(), name, largest, limits, points, stopped, fit };
+        let shape = like_full.shape_name().into();
+        let growth = Growth { shape, name, largest, limits, points, stopped, fit };
         Ok(Some(growth).filter(|growth| growth.points.len() > 1))
     }
 
-    /// `None` where the run fails.
-    fn measure(&self, input: &Input) -> Result<Option<Point>> {
+    /// Returns `None` where the run fails.
+    fn measure(&self, input: &Candidate, size: u64) -> Result<Option<Point>> {
         let run = || {
-            let outcome = self.tester.run(&input.text, None, self.pipeline.cancel)?;
-            anyhow::Ok((!outcome.verdict.is_failure()).then(|| outcome.usage()))
+            let outcome = self.solver.observe(&input.text, None, self.pipeline.cancel)?.outcome;
+            anyhow::Ok((!outcome.verdict.is_failure()).then(|| Point::of(size, &outcome)))
         };
         let Some(first) = run()? else { return Ok(None) };
         let second = if first.cpu < QUICK { run()?.unwrap_or(first) } else { first };
-        Ok(Some(Point {
-            size: input.size,
-            cpu: first.cpu.min(second.cpu),
-            memory: first.memory.min(second.memory),
-        }))
+        Ok(Some(Point { size, cpu: first.cpu.min(second.cpu), memory: first.memory.min(second.memory) }))
+    }
+}
+
+impl Point {
+    fn of(size: u64, outcome: &Outcome) -> Self {
+        Self { size, cpu: outcome.usage().cpu, memory: outcome.usage().memory }
     }
 }
 
