@@ -58,8 +58,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let cases = cases::find(&problem.cases, &terminal::warn)?;
     let Some(path) = &problem.spec else { return draft(&problem, cases, signature.as_ref()) };
-    let (spec, warnings) = Spec::load(path, signature.as_ref())?;
-    warnings.iter().for_each(|warning| terminal::warn(warning));
+    let spec = Spec::load(path, signature.as_ref())?;
     let check = |case: &CaseFiles| {
         let violation = spec.read(&files::read_clean(&case.input)?).err();
         Ok(violation.map(|violation| {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::model::{Predicate, Property, Spec};
+use super::model::{Kind, Predicate, Property, Spec};
 use super::walk::{Place, Replay, Stop, Values, Visitor};
 use super::{graph, plain};
 
@@ -80,7 +80,8 @@ impl Checker<'_> {
         let describe = |&var: &usize| {
             let (own, mut shown) = (&self.spec.vars[var], Vec::new());
             let kind = if own.is_text() { &Default::default() } else { &own.kind };
-            plain::write_value(&mut shown, kind, place.current[var], &[]);
+            let shift = if own.kind == Kind::Position { self.spec.first_position() - 1 } else { 0 };
+            plain::write_value(&mut shown, kind, place.current[var] + shift, &[]);
             format!("{} = {}", own.number_name(), String::from_utf8_lossy(&shown))
         };
         vars.iter().map(describe).collect::<Vec<_>>().join(" with ")

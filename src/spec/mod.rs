@@ -40,8 +40,8 @@ use model::Mistake;
 const LARGEST_SOURCE: usize = 32 << 10;
 
 impl Spec {
-    /// Also returns its warnings. With a `signature`, the file has constraints only.
-    pub fn load(path: &Path, signature: Option<&Layout>) -> Result<(Self, Vec<String>)> {
+    /// With a `signature`, the file has constraints only.
+    pub fn load(path: &Path, signature: Option<&Layout>) -> Result<Self> {
         let source = files::read_text(path)?;
         ensure!(source.len() <= LARGEST_SOURCE, "{} is over 32 KiB; is it a spec?", files::shown(path));
         let show = |Mistake { at, message }: &Mistake| {
@@ -61,11 +61,7 @@ impl Spec {
             )
         };
         let spec = Self::parse_for(&source, signature).map_err(|mistake| anyhow!(show(&mistake)))?;
-        let warnings = spec.warnings.iter().map(show).collect();
-        Ok((
-            Self { has_guesses: source.lines().any(|line| line.trim_end().ends_with(GUESS)), ..spec },
-            warnings,
-        ))
+        Ok(Self { has_guesses: source.lines().any(|line| line.trim_end().ends_with(GUESS)), ..spec })
     }
 
     /// A spec that all of `inputs` meet, with no limit wider than the values in them.

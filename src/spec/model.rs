@@ -19,7 +19,6 @@ pub struct Spec {
     pub(super) assumed_sums: Vec<(usize, i128)>,
     /// The lines of the source, without comments.
     pub(super) lines: Vec<String>,
-    pub(super) warnings: Vec<Mistake>,
     /// Whether it is a draft in which some limit has not been replaced.
     pub has_guesses: bool,
 }
@@ -79,6 +78,8 @@ pub struct Var {
     pub scopes: Vec<usize>,
     /// A count that the input does not give: `n?`.
     pub is_hidden: bool,
+    /// Whether a real number has to be written with all its decimals.
+    pub has_all_decimals: bool,
     /// Those that can be checked once this variable is read.
     pub comparisons: Vec<Comparison>,
     pub lower: Vec<Bound>,

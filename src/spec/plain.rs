@@ -212,6 +212,9 @@ impl<'a> Reader<'a> {
                     stray + 1
                 ));
             }
+            Kind::Real(places) if own.has_all_decimals => {
+                format!("a number with {places} decimals for {name}")
+            }
             Kind::Real(places) => format!("a number with at most {places} decimals for {name}"),
             _ => format!("an integer for {name}"),
         };
@@ -236,7 +239,10 @@ impl Visitor for Reader<'_> {
         let number = match &own.kind {
             _ if own.is_hidden => Some(self.hidden_count(var) as i128),
             Kind::Integer | Kind::Position => integer(token),
-            Kind::Real(places) => real(token, *places),
+            Kind::Real(places) => {
+                let written = token.iter().rev().position(|&letter| letter == b'.').unwrap_or(0);
+                real(token, *places).filter(|_| !own.has_all_decimals || written == *places as usize)
+            }
             Kind::Word(words) => {
                 words.iter().position(|word| word.as_bytes() == token).map(|place| place as i128)
             }

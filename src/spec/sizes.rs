@@ -158,13 +158,6 @@ impl Spec {
         let sizes =
             (0..self.vars.len()).filter(|&var| self.vars[var].is_size && self.vars[var].block == Some(block));
         self.assumed_sums = sizes.map(|var| (var, self.vars[var].range.1)).collect();
-        if let Some(&(var, most)) = self.assumed_sums.first() {
-            let sum = format!("sum({}) <= {most}", self.vars[var].number_name());
-            let message = format!(
-                "no sum is limited, so the input could be huge; inputs are made as if `{sum}` stood here"
-            );
-            self.warnings.push(self.vars[var].at.mistake(message));
-        }
     }
 
     /// Of the largest input, were there no totals.

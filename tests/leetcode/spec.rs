@@ -115,8 +115,27 @@ fn a_class_with_no_types_cannot_be_probed() {
 }
 
 #[test]
-fn a_flattened_power_draws_a_warning_wherever_it_stands() {
-    let spec = "0 <= a <= 231 - 1\n0 <= b <= 105 - 1";
-    let Some(lab) = with_spec(&class("a: int, b: int", "return 0"), spec) else { return };
-    lab.judge("spec p").exits(0).says("a copy of 2^31").says("a copy of 10^5");
+fn a_flattened_power_is_refused() {
+    let Some(lab) = with_spec(&class("a: int", "return 0"), "0 <= a <= 231 - 1") else { return };
+    lab.judge("probe p").exits(2).says("input.spec:1:11: 231 may be a copy of 2^31").says("`230+1`");
+}
+
+#[test]
+fn positions_count_from_zero_and_subscripts_mean_each_value() {
+    let bounds =
+        "1 <= len(nums), len(grid), len(grid[i]) <= 5\n0 <= grid[r][c], k <= 9\ns[i] in [01]\nlen(s) <= 3\n";
+    let source = class("nums: List[int], grid: List[List[int]], k: int, s: str", "return 0");
+    let Some(lab) = with_spec(&source, &format!("{bounds}0 <= nums[i] <= i (0 <= i < nums.length)")) else {
+        return;
+    };
+    add_cases(&lab, &[(r#"[0,1] [[1]] 1 "0""#, "0"), (r#"[0,2] [[1]] 1 "0""#, "0")]);
+    lab.judge("spec p").exits(1).says("nums[i] = 2 with i = 1").says("1 of 2 cases");
+    for line in
+        ["grid[i][j] == grid[j][i]", "nums[i] != nums[j]", "nums[k] = 0", "grid[i][j] <= i", "k[i] = 1"]
+    {
+        lab.write("problems/p/input.spec", format!("{bounds}{line}"))
+            .judge("spec p")
+            .exits(2)
+            .says("input.spec:5:");
+    }
 }

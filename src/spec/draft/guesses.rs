@@ -76,7 +76,7 @@ impl Guesser<'_> {
                 &[],
             );
             match flattened_power(number.abs()) {
-                // So that it draws no warning.
+                // A number that looks like a flattened power would be refused.
                 Some(_) if !shown.contains(&b'.') => format!("{}+1", number - 1),
                 _ => String::from_utf8_lossy(&shown).into_owned(),
             }

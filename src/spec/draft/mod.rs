@@ -108,11 +108,10 @@ fn class(seen: &[u8]) -> String {
             letters = outside;
         }
     }
-    letters.sort_by_key(|&letter| letter == b'-');
-    class.extend(
-        letters.iter().flat_map(|letter| {
-            b"]\\".contains(letter).then_some('\\').into_iter().chain([char::from(*letter)])
-        }),
-    );
+    // At the end, these signs cannot be taken for a negation, a list or a range.
+    letters.sort_by_key(|letter| b",|^-".iter().position(|sign| sign == letter));
+    class.extend(letters.iter().flat_map(|letter| {
+        b"]\\^".contains(letter).then_some('\\').into_iter().chain([char::from(*letter)])
+    }));
     class
 }

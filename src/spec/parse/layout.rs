@@ -16,7 +16,7 @@ pub struct Line {
 
 impl Line {
     fn cursor(&self) -> Cursor<'_> {
-        Cursor { rest: &self.tokens, end: self.end }
+        Cursor::new(&self.tokens, self.end)
     }
 }
 

@@ -11,7 +11,7 @@ pub enum Token {
     /// With its subscript, if any, after a `_`.
     Name(String),
     Quoted(String),
-    /// What stands between the brackets after `in`.
+    /// The text between the brackets after `in`, with its backslashes.
     Class(String),
     Symbol(&'static str),
 }
@@ -26,7 +26,7 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("−", "-"), ("–", "-"), ("·", "*"), ("⋅", "*"), ("∙", "*"), ("×", "*"), ("…", "..."), ("⋯", "..."), ("∣", "|"),
     ("<", "<"), (">", ">"), ("=", "="), ("+", "+"), ("-", "-"), ("*", "*"), ("/", "/"), ("%", "%"), ("^", "^"),
     ("(", "("), (")", ")"), ("{", "("), ("}", ")"), ("[", "["), ("]", "]"), ("\\{", "("), ("\\}", ")"),
-    (",", ","), (";", ";"), (":", ":"), ("|", "|"), ("?", "?"), (".", "."),
+    (",", ","), (";", ";"), (":", ":"), ("|", "|"), ("?", "?"), (".", "."), ("⌊", "⌊"), ("⌋", "⌋"),
     ("$", ""), ("`", ""), ("•", ""), ("~", ""), ("\u{200b}", ""), ("\\(", ""), ("\\)", ""), ("\\,", ""), ("\\;", ""), ("\\!", ""), ("\\ ", ""),
 ];
 
@@ -35,7 +35,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("le", "<="), ("leq", "<="), ("leqq", "<="), ("leqslant", "<="), ("lt", "<"),
     ("ge", ">="), ("geq", ">="), ("geqq", ">="), ("geqslant", ">="), ("gt", ">"), ("ne", "!="), ("neq", "!="),
     ("cdot", "*"), ("times", "*"), ("bmod", "%"), ("dots", "..."), ("ldots", "..."), ("cdots", "..."),
-    ("lvert", "|"), ("rvert", "|"), ("vert", "|"), ("lfloor", "("), ("rfloor", ")"), ("lbrace", "("), ("rbrace", ")"),
+    ("lvert", "|"), ("rvert", "|"), ("vert", "|"), ("lfloor", "⌊"), ("rfloor", "⌋"), ("lbrace", "("), ("rbrace", ")"),
     ("left", ""), ("right", ""), ("quad", ""), ("displaystyle", ""), ("mathrm", ""), ("mathit", ""), ("text", ""),
 ];
 
@@ -57,8 +57,16 @@ pub fn tokens(text: &str, line: usize) -> Result<(Tokens, &str), Mistake> {
         let follows_in = matches!(found.last(), Some((Token::Name(name), _)) if name == "in");
         let token = match first {
             '0'..='9' => Token::Number(number(&mut rest).into()),
-            '"' | '\'' => Token::Quoted(enclosed(&mut rest, first, at)?),
-            '[' if follows_in => Token::Class(enclosed(&mut rest, ']', at)?),
+            '"' | '\'' => Token::Quoted(unescaped(enclosed(&mut rest, first, at)?, at)?),
+            '(' if follows_in && is_interval(rest) => {
+                return Err(at.mistake("write a range as `1 < x < 5`, and a choice of two as `x in {1, 5}`"));
+            }
+            '~' if matches!(found.last(), Some((Token::Number(_), _)))
+                && rest[1..].trim_start().starts_with(|c| ('1'..='9').contains(&c)) =>
+            {
+                return Err(at.mistake("write a range as `1 <= x <= 100`, and one number without the `~`"));
+            }
+            '[' if follows_in => Token::Class(enclosed(&mut rest, ']', at)?.into()),
             '∈' | '∑' | 'Σ' => {
                 rest = &rest[first.len_utf8()..];
                 Token::Name(if first == '∈' { "in" } else { "sum" }.into())
@@ -119,18 +127,43 @@ fn name(rest: &mut &str, at: At) -> Result<String, Mistake> {
     Ok(if subscript.is_empty() { name } else { format!("{name}_{}", plain(subscript, SUBSCRIPTS)) })
 }
 
-/// What follows the first character, up to `close`. A backslash makes the next character an ordinary one.
-fn enclosed(rest: &mut &str, close: char, at: At) -> Result<String, Mistake> {
-    let (mut chars, mut inside) = (rest.chars(), String::new());
-    chars.next();
-    while let Some(c) = chars.next() {
+/// Takes the text between the first character and `close`. A `close` after a backslash does not end it.
+fn enclosed<'a>(rest: &mut &'a str, close: char, at: At) -> Result<&'a str, Mistake> {
+    let whole = *rest;
+    let mut chars = whole.char_indices().skip(1);
+    while let Some((offset, c)) = chars.next() {
         if c == close {
-            *rest = chars.as_str();
-            return Ok(inside);
+            *rest = &whole[offset + 1..];
+            return Ok(&whole[1..offset]);
         }
-        inside.extend(if c == '\\' { chars.next() } else { Some(c) });
+        if c == '\\' {
+            chars.next();
+        }
     }
     Err(at.mistake(format!("this is never closed; add `{close}`")))
+}
+
+/// A backslash makes a sign an ordinary character. Before a letter, as in `\d`, it would have to mean more.
+pub fn unescaped(text: &str, at: At) -> Result<String, Mistake> {
+    let mut plain = String::new();
+    let mut chars = text.chars();
+    while let Some(c) = chars.next() {
+        match if c == '\\' { chars.next() } else { Some(c) } {
+            Some(letter) if c == '\\' && letter.is_alphanumeric() => {
+                return Err(at.mistake(format!(
+                    "`\\{letter}` has no meaning here; list the characters, as in `[0-9]`, and write a backslash as `\\\\`"
+                )));
+            }
+            next => plain.extend(next),
+        }
+    }
+    Ok(plain)
+}
+
+/// Whether `text` starts like `(1, 5)`, which statements write for the numbers between the two.
+fn is_interval(text: &str) -> bool {
+    let inside = text[1..].split([')', ']']).next().unwrap_or_default();
+    inside.matches(',').count() == 1 && !inside.contains(['"', '\''])
 }
 
 fn symbol(rest: &mut &str) -> Option<Token> {
@@ -144,31 +177,62 @@ fn symbol(rest: &mut &str) -> Option<Token> {
     symbol.or_else(|| (!command.is_empty()).then(|| Token::Name(command.into())))
 }
 
-/// Makes one number of `200 000` and of `200,000`.
-pub fn join_thousands(tokens: Tokens) -> Tokens {
+/// Makes one number of `200 000` and of `200,000`, and refuses digits that could as well be two numbers.
+pub fn join_thousands(tokens: &[(Token, At)]) -> Result<Tokens, Mistake> {
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_relation = |token: Option<&(Token, At)>| {
+        matches!(token, Some((Token::Symbol("<" | "<=" | ">" | ">=" | "=" | "!="), _)))
+    };
     let mut joined: Tokens = Vec::new();
-    for (token, at) in tokens {
-        let group = match &token {
-            Token::Number(digits)
-                if digits.len() == 3 && digits.bytes().all(|byte| byte.is_ascii_digit()) =>
-            {
-                digits
-            }
-            _ => {
-                joined.push((token, at));
-                continue;
-            }
+    for (index, (token, at)) in tokens.iter().enumerate() {
+        let group = match token {
+            Token::Number(digits) if digits.len() == 3 && is_digits(digits) => digits.as_str(),
+            _ => "",
         };
-        match &mut joined[..] {
-            [.., (Token::Number(before), _)] => *before += group,
-            [.., (Token::Number(before), _), (Token::Symbol(","), comma)]
-                if comma.column + 1 == at.column || group.starts_with('0') =>
+        let is_only_a_group = group.starts_with('0');
+        let start = match &joined[..] {
+            _ if group.is_empty() => None,
+            [.., (Token::Number(_), _)] => Some(joined.len() - 1),
+            [.., (Token::Number(_), _), (Token::Symbol(","), comma)]
+                if comma.column + 1 == at.column || is_only_a_group =>
             {
-                *before += group;
-                joined.pop();
+                Some(joined.len() - 2)
             }
-            _ => joined.push((token, at)),
+            _ => None,
+        };
+        let Some((start, (Token::Number(head), head_at))) = start.map(|start| (start, joined[start].clone()))
+        else {
+            joined.push((token.clone(), *at));
+            continue;
+        };
+        let before = &joined[..start];
+        let could_part_chains =
+            is_relation(tokens.get(index + 1)) && before.iter().any(|token| is_relation(Some(token)));
+        let is_exponent = matches!(before.last(), Some((Token::Symbol("^"), _)));
+        let could_be_two = !is_only_a_group && (could_part_chains || is_in_arguments(before));
+        if could_be_two || is_exponent || head.starts_with('0') || !is_digits(&head) {
+            return Err(head_at.mistake(format!(
+                "is this one number or two? Write `{head}{group}`, `{head}.{group}` or `{head}, {group}`"
+            )));
         }
+        joined.truncate(start);
+        joined.push((Token::Number(head + group), head_at));
     }
-    joined
+    Ok(joined)
+}
+
+/// Whether the innermost bracket that `tokens` leave open belongs to `min` or `max`.
+fn is_in_arguments(tokens: &[(Token, At)]) -> bool {
+    let is_extreme =
+        |(token, _): &(Token, At)| matches!(token, Token::Name(name) if name == "min" || name == "max");
+    open_bracket(tokens).is_some_and(|open| tokens[..open].last().is_some_and(is_extreme))
+}
+
+/// The index of the innermost bracket that `tokens` leave open.
+pub fn open_bracket(tokens: &[(Token, At)]) -> Option<usize> {
+    let mut depth = 1;
+    tokens.iter().rposition(|(token, _)| {
+        depth += i32::from(*token == Token::Symbol(")")) - i32::from(*token == Token::Symbol("("));
+        depth == 0
+    })
 }

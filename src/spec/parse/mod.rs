@@ -1,22 +1,26 @@
 //! From the text of input.spec to a `Spec`.
 
+mod class;
 mod layout;
 mod lex;
 mod names;
+mod numbers;
 mod signature;
 mod statement;
+mod subscripts;
 mod term;
 
+pub(super) use numbers::flattened_power;
 pub(super) use signature::{item, length};
 
-use super::expr::{Expr, Op};
+use super::expr::Expr;
 use super::model::{At, Comparison, Kind, Mistake, Node, Predicate, Property, Relation, Spec, Total};
 use crate::leetcode::Layout;
 use layout::{Builder, Line};
 use names::Scaled;
 use signature::References;
 use statement::Statement;
-use term::{Form, Term};
+use term::{Form, Span, Term};
 
 const MOST_LINES: usize = 500;
 const MOST_STATEMENTS: usize = 1000;
@@ -44,7 +48,7 @@ impl Spec {
             let end = At { line, column: code.trim_end().chars().count() + 1 };
             builder.spec.lines.push(code.into());
             if statement::is_constraint(&tokens) {
-                statements.extend(statement::parse(tokens, end)?);
+                statements.extend(statement::parse(tokens, end, signature.is_some())?);
             } else if !tokens.is_empty() {
                 let indent = text
                     .chars()
@@ -82,12 +86,26 @@ impl Spec {
             }
         }
         builder.counts.iter().enumerate().try_for_each(|(block, count)| spec.set_count(block, count))?;
+        let sides: Vec<[&Term; 2]> = statements
+            .iter()
+            .filter_map(|one| {
+                if let Statement::Comparison(left, _, right) = one { Some([left, right]) } else { None }
+            })
+            .collect();
+        sides.iter().try_for_each(|&sides| spec.refuse_point_for_thousands(sides))?;
+        if signature.is_none() {
+            spec.imply_reals(&sides)?;
+        }
+        let spans: Vec<&Span> = statements
+            .iter()
+            .filter_map(|one| if let Statement::Span(span) = one { Some(span) } else { None })
+            .collect();
         let (totals, others): (Vec<_>, Vec<_>) = statements.iter().partition(|statement| {
             matches!(statement, Statement::Comparison(left, _, right) if is_total(left) || is_total(right))
         });
-        others.into_iter().try_for_each(|statement| spec.add(statement))?;
+        others.into_iter().try_for_each(|statement| spec.add(statement, &spans))?;
         spec.sub_tests = spec.find_sub_tests();
-        totals.into_iter().try_for_each(|statement| spec.add(statement))?;
+        totals.into_iter().try_for_each(|statement| spec.add(statement, &spans))?;
         (0..spec.vars.len()).for_each(|var| spec.add_own_bounds(var));
         Ok(spec)
     }
@@ -108,6 +126,7 @@ impl Spec {
         let position = self.blocks[block].position;
         let name = std::mem::take(&mut self.vars[position].name);
         let resolved = self.resolve(count, position)?;
+        self.check_subscripts(&[count], position, &[])?;
         self.vars[position].name = name;
         match resolved {
             Some(Scaled(expr, 0)) if expr.vars().iter().all(|&var| !self.is_beside(var, position)) => {
@@ -118,23 +137,42 @@ impl Spec {
         Ok(())
     }
 
-    fn add(&mut self, statement: &Statement) -> Result<(), Mistake> {
+    fn add(&mut self, statement: &Statement, spans: &[&Span]) -> Result<(), Mistake> {
+        let on_line =
+            |at: At| Vec::from_iter(spans.iter().copied().filter(|span| span.first.at.line == at.line));
         match statement {
-            Statement::Kind(..) => Ok(()),
-            Statement::Predicate(property, names, at) => self.add_predicate(*property, names, *at),
+            Statement::Kind(name, kind) => self.all_named(name)?.into_iter().try_for_each(|var| match kind {
+                Kind::Text(_) => self.check_text_subscripts(name, var, &on_line(name.at)),
+                _ => self.check_subscripts(&[name], var, &on_line(name.at)),
+            }),
+            Statement::AllDecimals(name) => {
+                self.all_named(name)?.into_iter().for_each(|var| self.vars[var].has_all_decimals = true);
+                Ok(())
+            }
+            Statement::Span(Span { index, first, .. }) => {
+                if self.vars.iter().any(|var| var.name == *index && var.kind != Kind::Position) {
+                    return Err(first.at.mistake(format!(
+                        "`{index}` is a value of the input; bound it on a line of its own"
+                    )));
+                }
+                Ok(())
+            }
+            Statement::Predicate(property, names, at) => {
+                self.add_predicate(*property, names, *at, &on_line(*at))
+            }
             Statement::Comparison(left, relation, right) => {
-                [left, right].into_iter().for_each(|side| self.warn_of_flat_powers(side));
+                let spans = on_line(left.at);
                 match (is_total(left), is_total(right)) {
-                    (true, _) => self.add_total(left, *relation, right, true),
-                    (_, true) => self.add_total(right, *relation, left, false),
-                    _ => self.add_comparison(left, *relation, right),
+                    (true, _) => self.add_total(left, *relation, right, true, &spans),
+                    (_, true) => self.add_total(right, *relation, left, false, &spans),
+                    _ => self.add_comparison(left, *relation, right, &spans),
                 }
             }
         }
     }
 
     /// `terms` as they are at each variable that is the last one which they need.
-    fn instances(&self, terms: [&Term; 2]) -> Result<Vec<(usize, Scaled, Scaled)>, Mistake> {
+    fn instances(&self, terms: [&Term; 2], spans: &[&Span]) -> Result<Vec<(usize, Scaled, Scaled)>, Mistake> {
         let names = terms.iter().flat_map(|term| term.parts()).filter(|part| part.name().is_some());
         let mut subjects = names.map(|name| self.all_named(name)).collect::<Result<Vec<_>, _>>()?.concat();
         subjects.sort_unstable();
@@ -142,6 +180,7 @@ impl Spec {
         let mut found = Vec::new();
         for subject in subjects.into_iter().filter(|&subject| self.vars[subject].kind != Kind::Position) {
             if let (Some(a), Some(b)) = (self.resolve(terms[0], subject)?, self.resolve(terms[1], subject)?) {
+                self.check_subscripts(&terms, subject, spans)?;
                 found.push((subject, a, b));
             }
         }
@@ -154,8 +193,17 @@ impl Spec {
         }
     }
 
-    fn add_comparison(&mut self, left: &Term, relation: Relation, right: &Term) -> Result<(), Mistake> {
-        for (subject, a, b) in self.instances([left, right])? {
+    fn add_comparison(
+        &mut self,
+        left: &Term,
+        relation: Relation,
+        right: &Term,
+        spans: &[&Span],
+    ) -> Result<(), Mistake> {
+        for (subject, a, b) in self.instances([left, right], spans)? {
+            let is_whole = a.1 == 0 && b.1 == 0;
+            self.refuse_rounding(left, subject, !is_whole, is_whole && relation == Relation::Less)?;
+            self.refuse_rounding(right, subject, !is_whole, is_whole && relation == Relation::AtMost)?;
             let (a, b, _) = a.align(b);
             self.keep_beside(subject, [a.vars(), b.vars()].concat());
             self.vars[subject].comparisons.push(Comparison {
@@ -182,23 +230,32 @@ impl Spec {
         relation: Relation,
         limit: &Term,
         is_left: bool,
+        spans: &[&Span],
     ) -> Result<(), Mistake> {
         let (summed, letters) = match (total.arguments_of("sum"), total.arguments_of("count")) {
             (Some([summed]), _) => (summed.clone(), None),
-            (_, Some([text, Term { form: Form::Quoted(letters), .. }]))
-                if !letters.is_empty() && letters.is_ascii() =>
-            {
-                (
-                    Term { form: Form::Call("len".into(), vec![text.clone()]), at: text.at },
-                    Some(letters.clone().into_bytes()),
-                )
+            (_, Some([text, counted @ ..])) if !counted.is_empty() => {
+                let letter = |term: &Term| {
+                    match &term.form {
+                    Form::Quoted(letter) if letter.len() == 1 => Ok(letter.as_bytes()[0]),
+                    _ => Err(term.at.mistake("`count` counts single characters: write `count(s, \"A\")`, or `count(s, \"A\", \"B\")` for both together")),
+                }
+                };
+                let length = Term { form: Form::Call("len".into(), vec![text.clone()]), at: text.at };
+                (length, Some(counted.iter().map(letter).collect::<Result<Vec<u8>, _>>()?))
             }
             _ => return Err(total.at.mistake("write `sum(n)` or `count(s, \"A\")`")),
         };
         let (mut terms, mut bound) = (Vec::new(), Expr::Number(0));
-        for (subject, term, limit) in self.instances([&summed, limit])? {
+        for (subject, term, resolved) in self.instances([&summed, limit], spans)? {
+            let is_whole = term.1 == 0 && resolved.1 == 0;
+            let may_round = is_whole && relation == if is_left { Relation::AtMost } else { Relation::Less };
+            self.refuse_rounding(&summed, subject, !is_whole, false)?;
+            self.refuse_rounding(limit, subject, !is_whole, may_round)?;
+            let limit = resolved;
             if term.0.last_var() != Some(subject)
                 || limit.0.mentions(subject)
+                || limit.0.vars().into_iter().any(|var| self.is_beside(var, subject))
                 || relation == Relation::Unequal
             {
                 return Err(total
@@ -215,6 +272,15 @@ impl Spec {
                 )));
             }
             let (term, limit, _) = term.align(limit);
+            // A limit in a branch has no value in the rounds that take another, where the total is 0.
+            let is_in_branch =
+                |var: usize| self.vars[var].scopes.len() > self.enclosing(self.vars[var].block).count();
+            let has_least = !is_left || relation == Relation::Equal;
+            if (!terms.is_empty() && limit != bound)
+                || (has_least && limit.vars().into_iter().any(is_in_branch))
+            {
+                return Err(total.at.mistake("the limit of a total has to be the same value for all that it adds; give each line of `either` its own names, and use `<=`"));
+            }
             self.keep_beside(subject, term.vars());
             terms.push((subject, term));
             bound = limit;
@@ -242,7 +308,13 @@ impl Spec {
         Ok(())
     }
 
-    fn add_predicate(&mut self, property: Property, names: &[Term], at: At) -> Result<(), Mistake> {
+    fn add_predicate(
+        &mut self,
+        property: Property,
+        names: &[Term],
+        at: At,
+        spans: &[&Span],
+    ) -> Result<(), Mistake> {
         let only = |name: &Term| match self.all_named(name)?[..] {
             [var] => Ok(var),
             _ => Err(name
@@ -260,7 +332,15 @@ impl Spec {
             if var.kind != Kind::Integer && !matches!(property, Property::Distinct | Property::Sorted) {
                 return Err(name.at.mistake(format!("`{}` has to be an integer", var.name)));
             }
+            if let (Kind::Word(words), Property::Sorted) = (&var.kind, property)
+                && !words.is_sorted_by_key(|word| (word.parse::<i128>().ok(), word))
+            {
+                return Err(name
+                    .at
+                    .mistake(format!("list the words of `{}` in rising order, to sort them", var.name)));
+            }
         }
+        self.check_subscripts(&Vec::from_iter(names), vars.iter().copied().max().unwrap_or_default(), spans)?;
         if let Some(block) = block {
             self.blocks[block].predicates.push(Predicate { property, vars, line: at.line });
         }
@@ -276,34 +356,6 @@ impl Spec {
             self.vars.iter().skip(1).flat_map(|var| &var.comparisons).flat_map(|one| [&one.left, &one.right]);
         let is_tied = counts.chain(sides).any(|expr| expr.mentions(0) || expr.mentions(block.position));
         (block.count == Expr::Var(0) && block.predicates.is_empty() && !is_tied).then_some(id)
-    }
-
-    fn warn_of_flat_powers(&mut self, term: &Term) {
-        match &term.form {
-            Form::Binary(Op::Mul | Op::Sub, a, b) => {
-                [a, b].into_iter().for_each(|part| self.warn_of_flat_powers(part))
-            }
-            &Form::Number(flat, 0) => {
-                let Some(power) = flattened_power(flat) else { return };
-                let message =
-                    format!("{flat} looks like a copy of {power}; if {flat} is meant, write {}+1", flat - 1);
-                let warning = term.at.mistake(message);
-                if !self.warnings.contains(&warning) {
-                    self.warnings.push(warning);
-                }
-            }
-            _ => {}
-        }
-    }
-}
-
-/// The power that a copy from a page may have turned into `number`, as it turns 10⁵ into 105.
-pub(super) fn flattened_power(number: i128) -> Option<String> {
-    match number {
-        103..=109 => Some(format!("10^{}", number - 100)),
-        1010..=1018 => Some(format!("10^{}", number - 1000)),
-        231 | 232 | 263 => Some(format!("2^{}", number - 200)),
-        _ => None,
     }
 }
 

@@ -1,6 +1,6 @@
 //! From terms to expressions: which variable a name means, as seen from another.
 
-use super::term::{Form, ONE_ELEMENT, Term};
+use super::term::{Form, Term};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{At, Kind, Mistake, Spec};
 use crate::text;
@@ -20,20 +20,21 @@ impl Scaled {
 }
 
 impl Spec {
-    /// Every variable that is written so. `a_i` and `ai` mean `a`, and `x_1` means `x1`.
-    pub(super) fn named(&self, written: &str, at: At) -> Result<Vec<usize>, Mistake> {
-        let (stem, subscript) = written.split_once('_').unwrap_or((written, ""));
-        if subscript.contains(['+', '-']) {
-            return Err(at.mistake(ONE_ELEMENT));
-        }
-        let spellings = [written, &written.replace('_', ""), stem, written.trim_end_matches(['i', 'j'])]
-            .map(String::from);
-        for name in spellings.iter().filter(|name| !name.is_empty()) {
-            let all = (0..self.vars.len()).filter(|&var| self.vars[var].name == *name);
+    /// Every variable that is written so, and the subscripts in the spelling. `a_i` and `ai` are `a` with the
+    /// subscript `i`, while `x_1` is `x1` if the layout has that name.
+    fn named(&self, written: &str, at: At) -> Result<(Vec<usize>, Vec<String>), Mistake> {
+        let whole = [(written.to_owned(), ""), (written.replace('_', ""), "")];
+        let splits =
+            written.rmatch_indices('_').map(|(end, _)| (written[..end].to_owned(), &written[end + 1..]));
+        let stem = written.trim_end_matches(['i', 'j']);
+        for (name, subscript) in
+            whole.into_iter().chain(splits).chain([(stem.to_owned(), &written[stem.len()..])])
+        {
+            let all = (0..self.vars.len()).filter(|&var| !name.is_empty() && self.vars[var].name == name);
             let (positions, own): (Vec<_>, Vec<_>) =
                 all.partition(|&var| self.vars[var].kind == Kind::Position);
             if let Some(found) = [own, positions].into_iter().find(|found| !found.is_empty()) {
-                return Ok(found);
+                return Ok((found, split_subscript(subscript)));
             }
         }
         let known = self.vars.iter().filter(|var| var.kind != Kind::Position && !var.name.is_empty());
@@ -48,11 +49,31 @@ impl Spec {
     }
 
     pub(super) fn all_named(&self, term: &Term) -> Result<Vec<usize>, Mistake> {
-        self.named(term.name().ok_or_else(|| term.at.mistake("expected a name"))?, term.at)
+        Ok(self.named(term.name().ok_or_else(|| term.at.mistake("expected a name"))?, term.at)?.0)
+    }
+
+    /// All subscripts of the name `term`, however they are written.
+    pub(super) fn subscripts_of(&self, term: &Term) -> Result<Vec<String>, Mistake> {
+        let Form::Name(name, in_brackets) = &term.form else { return Ok(Vec::new()) };
+        Ok([self.named(name, term.at)?.1, in_brackets.clone()].concat())
+    }
+
+    /// The variable that `name` means when `subject` is read, if it is known then.
+    pub(super) fn find(&self, name: &Term, subject: usize) -> Result<Option<usize>, Mistake> {
+        let all = self.all_named(name)?;
+        let latest = |test: fn(&Self, usize, usize) -> bool| {
+            all.iter().rev().copied().find(|&var| test(self, var, subject))
+        };
+        Ok(latest(Self::is_in_sight).or_else(|| latest(Self::is_beside)))
+    }
+
+    /// The value of `i` in the first round of a block. LeetCode counts from 0.
+    pub(in crate::spec) fn first_position(&self) -> i128 {
+        self.json.is_none().into()
     }
 
     /// Whether `var` has one value that is known when `subject` is read.
-    fn is_in_sight(&self, var: usize, subject: usize) -> bool {
+    pub(super) fn is_in_sight(&self, var: usize, subject: usize) -> bool {
         var <= subject && self.vars[subject].scopes.starts_with(&self.vars[var].scopes)
     }
 
@@ -71,13 +92,7 @@ impl Spec {
 
     /// `term` as it is when `subject` is read, or `None` if it names something that is not known then.
     pub(super) fn resolve(&self, term: &Term, subject: usize) -> Result<Option<Scaled>, Mistake> {
-        let find = |name: &Term| {
-            let all = self.all_named(name)?;
-            let latest = |test: fn(&Self, usize, usize) -> bool| {
-                all.iter().rev().copied().find(|&var| test(self, var, subject))
-            };
-            Ok(latest(Self::is_in_sight).or_else(|| latest(Self::is_beside)))
-        };
+        let find = |name: &Term| self.find(name, subject);
         for name in term.parts().into_iter().filter(|part| part.name().is_some()) {
             if find(name)?.is_none() {
                 return Ok(None);
@@ -91,7 +106,7 @@ impl Spec {
         let scaled = match &term.form {
             Form::Number(digits, places) => Scaled(Expr::Number(*digits), *places),
             Form::Quoted(_) => return wrong("text cannot be compared; write `s in \"yes\" \"no\"`"),
-            Form::Name(name) => match (find(term)?, &self.vars[find(term)?].kind) {
+            Form::Name(name, _) => match (find(term)?, &self.vars[find(term)?].kind) {
                 (_, Kind::Text(_)) => {
                     return wrong(&format!("`{name}` is text; its length is `len({name})`"));
                 }
@@ -99,6 +114,7 @@ impl Spec {
                     return wrong(&format!("`{name}` is one of some words, and cannot be compared"));
                 }
                 (var, Kind::Real(places)) => Scaled(Expr::Var(var), *places),
+                (var, Kind::Position) => Scaled(Expr::Var(var).plus(self.first_position() - 1), 0),
                 (var, _) => Scaled(Expr::Var(var), 0),
             },
             Form::Call(function, arguments) => match (function.as_str(), &arguments[..]) {
@@ -120,6 +136,11 @@ impl Spec {
                         "write `{function}(a, b)`; a bound on an array holds for each of its values"
                     ));
                 }
+                ("frac", [a, b]) => combine(self.lower(a, find)?, Op::Div, self.lower(b, find)?, term.at)?,
+                ("⌊", [inner]) => {
+                    let Scaled(inner, scale) = self.lower(inner, find)?;
+                    Scaled(inner.with(Op::Div, &Expr::Number(10i128.pow(scale))), 0)
+                }
                 ("abs", _) => return wrong("write `abs(x)`"),
                 _ => {
                     return wrong(&format!(
@@ -136,6 +157,14 @@ impl Spec {
         }
         Ok(scaled)
     }
+}
+
+/// The subscripts in `i,j`, `i_j` or `ij`.
+fn split_subscript(text: &str) -> Vec<String> {
+    if text.chars().all(|c| "ijk".contains(c)) {
+        return text.chars().map(String::from).collect();
+    }
+    text.split([',', '_']).map(String::from).collect()
 }
 
 fn combine(a: Scaled, op: Op, b: Scaled, at: At) -> Result<Scaled, Mistake> {

@@ -1,7 +1,10 @@
 //! What one line of constraints says, as it is written.
 
-use super::lex::{Token, join_thousands};
-use super::term::{Cursor, Form, Term};
+use super::class;
+use super::lex::{Token, join_thousands, open_bracket};
+use super::numbers::refuse_flattened;
+use super::term::{Cursor, Form, Span, Term};
+use crate::spec::expr::Op;
 use crate::spec::model::{At, Kind, Mistake, Property, Relation};
 use crate::text;
 
@@ -25,12 +28,15 @@ const RELATIONS: [(&str, Relation, bool); 6] = [
     ("!=", Relation::Unequal, false),
 ];
 
-const MOST_DECIMALS: i128 = 18;
+const MOST_DECIMALS: i128 = super::numbers::MOST_DECIMALS as i128;
 
 pub enum Statement {
     Comparison(Term, Relation, Term),
     Kind(Term, Kind),
     Predicate(Property, Vec<Term>, At),
+    /// `decimals(x) = 4` says that none of the decimals is left out.
+    AllDecimals(Term),
+    Span(Span),
 }
 
 fn has_relation(tokens: &[(Token, At)]) -> bool {
@@ -46,8 +52,9 @@ pub fn is_constraint(tokens: &[(Token, At)]) -> bool {
     is_call || has_relation(tokens) || has_in(tokens)
 }
 
-pub fn parse(tokens: Vec<(Token, At)>, end: At) -> Result<Vec<Statement>, Mistake> {
-    let tokens = if has_in(&tokens) { tokens } else { join_thousands(tokens) };
+/// Only in LeetCode's form `may_have_spaces`: elsewhere a text is one token.
+pub fn parse(tokens: Vec<(Token, At)>, end: At, may_have_spaces: bool) -> Result<Vec<Statement>, Mistake> {
+    let tokens = if has_in(&tokens) { tokens } else { join_thousands(&tokens)? };
     if let [(Token::Symbol("-"), dash), (_, next), ..] = &tokens[..]
         && next.column > dash.column + 1
     {
@@ -56,11 +63,11 @@ pub fn parse(tokens: Vec<(Token, At)>, end: At) -> Result<Vec<Statement>, Mistak
         );
     }
     let mut statements = Vec::new();
-    for part in without_asides(&tokens).split(|(token, _)| *token == Token::Symbol(";")) {
-        let mut cursor = Cursor { rest: part, end };
+    for part in take_asides(&tokens, &mut statements)?.split(|(token, _)| *token == Token::Symbol(";")) {
+        let mut cursor = Cursor::new(part, end);
         while !cursor.rest.is_empty() {
             match (has_in(cursor.rest), has_relation(cursor.rest)) {
-                (true, _) => membership(&mut cursor, &mut statements)?,
+                (true, _) => membership(&mut cursor, &mut statements, may_have_spaces)?,
                 (_, true) => chain(&mut cursor, &mut statements)?,
                 _ => statements.push(predicate(&mut cursor)?),
             }
@@ -70,75 +77,158 @@ pub fn parse(tokens: Vec<(Token, At)>, end: At) -> Result<Vec<Statement>, Mistak
                     .mistake("expected the end of the line; a remark needs a `#` before it"));
             }
         }
+        statements.extend(cursor.spans.into_iter().map(Statement::Span));
     }
     Ok(statements)
 }
 
-/// Without closing punctuation, brackets around it all, or a `(1 <= i <= n)` at its end.
-fn without_asides(mut tokens: &[(Token, At)]) -> &[(Token, At)] {
+/// Strips closing punctuation and brackets around the whole line. A `(1 <= i <= n)` at its end becomes a span.
+fn take_asides<'a>(
+    mut tokens: &'a [(Token, At)],
+    statements: &mut Vec<Statement>,
+) -> Result<&'a [(Token, At)], Mistake> {
     while let [before @ .., (Token::Symbol("." | ","), _)] = tokens {
         tokens = before;
     }
-    let [before @ .., (Token::Symbol(")"), _)] = tokens else { return tokens };
-    let mut depth = 1;
-    let open = before.iter().rposition(|(token, _)| {
-        depth += i32::from(*token == Token::Symbol(")")) - i32::from(*token == Token::Symbol("("));
-        depth == 0
-    });
-    let is_index =
-        |(token, _): &(Token, At)| matches!(token, Token::Name(name) if name == "i" || name == "j");
-    match open.map(|open| (&before[..open], &before[open + 1..])) {
-        Some(([], inside)) if has_relation(inside) => inside,
+    let [before @ .., (Token::Symbol(")"), close)] = tokens else { return Ok(tokens) };
+    let is_index = |(token, _): &(Token, At)| matches!(token, Token::Name(name) if is_aside_index(name));
+    match open_bracket(before).map(|open| (&before[..open], &before[open + 1..])) {
+        Some(([], inside)) if has_relation(inside) => Ok(inside),
         Some((outside, inside)) if has_relation(inside) && inside.iter().any(is_index) => {
-            without_asides(outside)
+            let spans = spans(Cursor::new(inside, *close)).ok_or_else(|| {
+                inside[0].1.mistake("a constraint holds for each value, so these brackets can only give all the subscripts, as `(1 <= i <= n)` does; remove them if it does hold for each")
+            })?;
+            statements.extend(spans.into_iter().map(Statement::Span));
+            take_asides(outside, statements)
         }
-        _ => tokens,
+        _ => Ok(tokens),
     }
 }
 
+pub fn is_aside_index(name: &str) -> bool {
+    name == "i" || name == "j"
+}
+
+/// Reads `1 <= i <= n, 0 <= j < m`. Returns `None` unless it says just where each subscript starts and ends.
+fn spans(mut cursor: Cursor) -> Option<Vec<Span>> {
+    let mut comparisons = Vec::new();
+    while !cursor.rest.is_empty() {
+        chain(&mut cursor, &mut comparisons).ok()?;
+        cursor.eat(";");
+    }
+    let index = |term: &Term| term.name().filter(|name| is_aside_index(name)).map(String::from);
+    let mut firsts = Vec::new();
+    let mut lasts = Vec::new();
+    for comparison in comparisons {
+        let Statement::Comparison(small, relation @ (Relation::Less | Relation::AtMost), large) = comparison
+        else {
+            return None;
+        };
+        let gap = Term::integer((relation == Relation::Less).into(), small.at);
+        match index(&small) {
+            Some(index) => lasts.push((index, large.with(Op::Sub, gap))),
+            None => firsts.push((index(&large)?, small.with(Op::Add, gap))),
+        }
+    }
+    let span = |(index, first): (String, Term)| {
+        let (_, last) = lasts.remove(lasts.iter().position(|(other, _)| *other == index)?);
+        Some(Span { index, first, last: Some(last) })
+    };
+    firsts.into_iter().map(span).collect::<Option<_>>().filter(|_| lasts.is_empty())
+}
+
+/// Reads `1 <= l, r <= n`, and any chains that follow it after commas.
 fn chain(cursor: &mut Cursor, statements: &mut Vec<Statement>) -> Result<(), Mistake> {
+    let tokens = cursor.rest;
     let relation = |cursor: &mut Cursor| RELATIONS.into_iter().find(|(symbol, ..)| cursor.eat(symbol));
     let mut left = cursor.list()?;
     let mut next =
         Some(relation(cursor).ok_or_else(|| cursor.at().mistake("expected a comparison, such as `<=`"))?);
     let mut named: Vec<String> = Vec::new();
+    let mut links = 0;
+    // A list of names far inside a chain, as in `1 <= a <= n, m <= b <= 9`, may as well be where two chains meet.
+    let mut doubtful: Option<At> = None;
     while let Some((_, this, is_turned)) = next {
         named.extend(left.iter().flat_map(Term::names).map(String::from));
         let mut right = cursor.list()?;
         next = relation(cursor);
-        // In `1 <= n <= 9, 1 <= m <= 9` the comma starts another chain.
-        let is_border = |term: &Term| term.names().iter().all(|name| named.iter().any(|one| one == name));
+        links += 1;
+        let is_order = |relation| matches!(relation, Relation::Less | Relation::AtMost);
+        let is_known = |term: &Term| term.names().iter().all(|name| named.iter().any(|one| one == name));
+        // In `1 <= n <= 9, 1 <= m <= 9` and in `u != v, w <= 9` the comma starts another chain.
         let starts_over = right.len() > 1
-            && next.is_some_and(|(_, next, _)| {
-                right.iter().any(is_border)
-                    || (next != this && matches!(next, Relation::Equal | Relation::Unequal))
+            && next.is_some_and(|(_, next, turns)| {
+                right.iter().any(is_known) || !is_order(this) || !is_order(next) || turns != is_turned
             });
-        let following = if starts_over { right.split_off(1) } else { right.clone() };
+        let following = match &right[..] {
+            _ if !starts_over => right.clone(),
+            [first, ..] if right.len() == 2 || is_known(first) => right.split_off(1),
+            [.., last] if last.is_constant() => right.split_off(right.len() - 1),
+            _ => return Err(right[1].at.mistake(TWO_CHAINS)),
+        };
+        if let Some(at) = doubtful.take().filter(|_| next.is_some() && !starts_over) {
+            return Err(at.mistake(TWO_CHAINS));
+        }
+        if !starts_over && links > 1 {
+            doubtful = right.get(1).map(|term| term.at);
+        }
+        if !starts_over && this == Relation::Unequal && next.is_some_and(|(_, next, _)| next == this) {
+            return Err(right[0].at.mistake("say which pairs differ, as in `a != b; b != c; a != c`"));
+        }
+        for list in [&left, &right] {
+            refuse_decimal_comma(list, this, tokens)?;
+        }
         for (a, b) in left.iter().flat_map(|a| right.iter().map(move |b| (a.clone(), b.clone()))) {
             let (a, b) = if is_turned { (b, a) } else { (a, b) };
             statements.extend(comparison(a, this, b)?);
         }
         if starts_over {
             named.clear();
+            links = 0;
         }
         left = following;
     }
     Ok(())
 }
 
+const TWO_CHAINS: &str =
+    "it is not clear where one constraint ends and the next starts; put each on a line of its own";
+
+/// Refuses a list that is more likely one number, such as `2,5*10^5`.
+fn refuse_decimal_comma(list: &[Term], relation: Relation, tokens: &[(Token, At)]) -> Result<(), Mistake> {
+    for pair in list.windows(2) {
+        let at = pair[1].at;
+        let is_tight = tokens.windows(3).any(|three| {
+            matches!(three, [(Token::Number(_), _), (_, comma), (Token::Number(_), own)]
+                if *own == at && comma.column + 1 == at.column)
+        });
+        if is_tight || (relation != Relation::Unequal && pair.iter().all(Term::is_constant)) {
+            return Err(at.mistake("a comma makes a list; write a fraction with a point, as in `2.5*10^5`, and a choice as `x in {2, 5}`"));
+        }
+    }
+    Ok(())
+}
+
 fn comparison(left: Term, relation: Relation, right: Term) -> Result<Vec<Statement>, Mistake> {
     let Some(names) = left.arguments_of("decimals") else {
+        refuse_flattened(&left, relation, &right)?;
         return Ok(vec![Statement::Comparison(left, relation, right)]);
     };
     match (relation, &right.form) {
         (Relation::AtMost | Relation::Equal, &Form::Number(places @ 0..=MOST_DECIMALS, 0)) => {
-            Ok(names.iter().map(|name| Statement::Kind(name.clone(), Kind::Real(places as u32))).collect())
+            let kinds = names.iter().map(|name| Statement::Kind(name.clone(), Kind::Real(places as u32)));
+            let exact = names.iter().filter(|_| relation == Relation::Equal).cloned();
+            Ok(kinds.chain(exact.map(Statement::AllDecimals)).collect())
         }
         _ => Err(right.at.mistake(format!("write `decimals(x) <= 4`, with a number up to {MOST_DECIMALS}"))),
     }
 }
 
-fn membership(cursor: &mut Cursor, statements: &mut Vec<Statement>) -> Result<(), Mistake> {
+fn membership(
+    cursor: &mut Cursor,
+    statements: &mut Vec<Statement>,
+    may_have_spaces: bool,
+) -> Result<(), Mistake> {
     let names = cursor.list()?;
     if !cursor.eat_word("in") {
         return Err(cursor.at().mistake("expected `in`, on a line without comparisons"));
@@ -146,10 +236,23 @@ fn membership(cursor: &mut Cursor, statements: &mut Vec<Statement>) -> Result<()
     let at = cursor.at();
     let kind = if let Some(Token::Class(class)) = cursor.peek() {
         cursor.advance();
-        Kind::Text(letters(class).map_err(|message| at.mistake(message))?)
+        Kind::Text(class::letters(class, may_have_spaces, at)?)
     } else {
         let mut words = Vec::new();
         while !cursor.rest.is_empty() {
+            if let [(Token::Number(digits), start), after @ ..] = cursor.rest {
+                let is_range = match after {
+                    [(Token::Symbol("-"), dash), (_, next), ..] => {
+                        dash.column == start.column + digits.len() || next.column > dash.column + 1
+                    }
+                    _ => false,
+                };
+                if is_range || digits.contains(['e', 'E']) {
+                    return Err(start.mistake(
+                        "list each value as the input has it, as in `x in {1, 2, 3}`, or write `1 <= x <= 3`",
+                    ));
+                }
+            }
             if !["(", ")", ","].into_iter().any(|symbol| cursor.eat(symbol)) {
                 let word = word(cursor)?
                     .ok_or_else(|| cursor.at().mistake("expected a word in quotes, or a number"))?;
@@ -177,33 +280,6 @@ pub fn word(cursor: &mut Cursor) -> Result<Option<String>, Mistake> {
     }
     cursor.rest = rest;
     Ok(Some(word))
-}
-
-fn letters(class: &str) -> Result<Vec<u8>, String> {
-    if let Some((least, most)) = class.split_once(',')
-        && [least, most].iter().all(|end| end.ends_with(|c: char| c.is_ascii_alphanumeric()))
-        && least.trim().parse::<i64>().is_ok()
-    {
-        return Err(format!(
-            "brackets hold characters; for a range of numbers write `{least} <= x <= {}`",
-            most.trim()
-        ));
-    }
-    let (mut rest, mut letters) = (class.as_bytes(), Vec::new());
-    while let [first, after @ ..] = rest {
-        let last;
-        (last, rest) = if let [b'-', last, after @ ..] = after { (last, after) } else { (first, after) };
-        if first > last || !last.is_ascii() {
-            return Err(
-                "expected ASCII characters, and ranges that rise, such as `[a-z]`; a `-` itself goes last"
-                    .into(),
-            );
-        }
-        for letter in (*first..=*last).filter(u8::is_ascii_graphic) {
-            letters.extend((!letters.contains(&letter)).then_some(letter));
-        }
-    }
-    if letters.is_empty() { Err("expected characters, such as `[a-z]`".into()) } else { Ok(letters) }
 }
 
 fn predicate(cursor: &mut Cursor) -> Result<Statement, Mistake> {

@@ -1,6 +1,6 @@
 //! Expressions as they are written, before their names mean anything.
 
-use super::lex::Token;
+use super::lex::{self, Token};
 use crate::spec::expr::Op;
 use crate::spec::model::{At, Mistake};
 
@@ -16,15 +16,47 @@ pub struct Term {
 pub enum Form {
     /// Its digits, and how many of them follow the point.
     Number(i128, u32),
-    Name(String),
+    /// A name, and the subscripts in square brackets after it.
+    Name(String, Vec<String>),
     Quoted(String),
-    /// `|x|` is a call of `|`.
+    /// `|x|` is a call of `|`, `⌊x⌋` one of `⌊`, and `\frac{a}{b}` one of `frac`.
     Call(String, Vec<Term>),
     Binary(Op, Box<Term>, Box<Term>),
 }
 
+/// The values that a line gives its subscript, as `(1 <= i <= n)` and `a_1, ..., a_n` do.
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub index: String,
+    pub first: Term,
+    /// A list may end with its dots.
+    pub last: Option<Term>,
+}
+
 impl Term {
-    fn with(self, op: Op, other: Self) -> Self {
+    pub fn integer(value: i128, at: At) -> Self {
+        Self { form: Form::Number(value, 0), at }
+    }
+
+    pub fn named(name: &str, at: At) -> Self {
+        Self { form: Form::Name(name.into(), Vec::new()), at }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.names().is_empty()
+    }
+
+    /// The stem and the one subscript of `a_1` or `a[1]`.
+    fn element(&self) -> Option<(&str, &str)> {
+        let Form::Name(name, subscripts) = &self.form else { return None };
+        match &subscripts[..] {
+            [subscript] => Some((name, subscript)),
+            [] => name.rsplit_once('_').or_else(|| name.split_at_checked(name.len().checked_sub(1)?)),
+            _ => None,
+        }
+    }
+
+    pub fn with(self, op: Op, other: Self) -> Self {
         Self { at: self.at, form: Form::Binary(op, self.into(), other.into()) }
     }
 
@@ -39,7 +71,7 @@ impl Term {
     }
 
     pub fn name(&self) -> Option<&str> {
-        if let Form::Name(name) = &self.form { Some(name) } else { None }
+        if let Form::Name(name, _) = &self.form { Some(name) } else { None }
     }
 
     pub fn names(&self) -> Vec<&str> {
@@ -59,9 +91,15 @@ pub struct Cursor<'a> {
     pub rest: &'a [(Token, At)],
     /// Just past the line.
     pub end: At,
+    /// The spans of the lists with dots that have been read.
+    pub spans: Vec<Span>,
 }
 
 impl<'a> Cursor<'a> {
+    pub fn new(rest: &'a [(Token, At)], end: At) -> Self {
+        Self { rest, end, spans: Vec::new() }
+    }
+
     pub fn at(&self) -> At {
         self.rest.first().map_or(self.end, |(_, at)| *at)
     }
@@ -88,13 +126,21 @@ impl<'a> Cursor<'a> {
         if self.eat(symbol) { Ok(()) } else { Err(self.at().mistake(format!("expected `{symbol}`"))) }
     }
 
-    /// Terms between commas. The dots of `a_1, ..., a_n` are passed over.
+    /// Reads terms between commas. `a_1, ..., a_n` becomes one term, whose subscript has a span.
     pub fn list(&mut self) -> Result<Vec<Term>, Mistake> {
         let mut terms = vec![self.term()?];
         while self.eat(",") {
-            if !self.eat("...") || !matches!(self.peek(), Some(Token::Symbol(_))) {
+            let at = self.at();
+            if !self.eat("...") {
                 terms.push(self.term()?);
+                continue;
             }
+            let has_last = self.eat(",") || matches!(self.peek(), Some(Token::Name(_)));
+            let last = has_last.then(|| self.term()).transpose()?;
+            let span = fold_elements(&mut terms, last.as_ref()).ok_or_else(|| {
+                at.mistake("dots stand for all of one array, as in `a_1, ..., a_n`; or write `a_i`")
+            })?;
+            self.spans.push(span);
         }
         Ok(terms)
     }
@@ -113,19 +159,25 @@ impl<'a> Cursor<'a> {
 
     fn product(&mut self) -> Result<Term, Mistake> {
         let mut term = self.power()?;
+        let mut follows_division = false;
         loop {
             // `2n` and `n(n-1)`.
             let is_factor = match self.peek() {
                 Some(Token::Name(name)) => name != "in" && matches!(term.form, Form::Number(..)),
                 next => next == Some(&Token::Symbol("(")),
             };
-            match self
-                .operator(&[("*", Op::Mul), ("/", Op::Div), ("%", Op::Rem)])
-                .or(is_factor.then_some(Op::Mul))
-            {
-                Some(op) => term = term.with(op, self.power()?),
-                None => return Ok(term),
+            let at = self.at();
+            let written = self.operator(&[("*", Op::Mul), ("/", Op::Div), ("%", Op::Rem)]);
+            let Some(op) = written.or(is_factor.then_some(Op::Mul)) else { return Ok(term) };
+            let factor = self.power()?;
+            if written.is_none() && follows_division {
+                return Err(at.mistake("is this part of the divisor? Write `a / (2*n)` or `a / 2 * n`"));
             }
+            if written.is_none() && term.name().is_some() && factor.name().is_some() {
+                return Err(at.mistake("write a product as `a * i`, and each value as `a_i`"));
+            }
+            follows_division = op != Op::Mul;
+            term = term.with(op, factor);
         }
     }
 
@@ -149,8 +201,11 @@ impl<'a> Cursor<'a> {
             Some(Token::Symbol("|")) => {
                 Form::Call("|".into(), vec![self.term().and_then(|term| self.expect("|").map(|()| term))?])
             }
-            Some(Token::Name(name)) if name.ends_with("frac") => {
-                return Ok(self.atom()?.with(Op::Div, self.atom()?));
+            Some(Token::Symbol("⌊")) => {
+                Form::Call("⌊".into(), vec![self.term().and_then(|term| self.expect("⌋").map(|()| term))?])
+            }
+            Some(Token::Name(name)) if ["frac", "dfrac", "tfrac"].contains(&name.as_str()) => {
+                Form::Call("frac".into(), vec![self.atom()?, self.atom()?])
             }
             Some(Token::Name(name)) if FUNCTIONS.contains(&name.as_str()) && self.eat("(") => {
                 let arguments = self.list()?;
@@ -168,15 +223,18 @@ impl<'a> Cursor<'a> {
         Ok(Term { form, at })
     }
 
-    /// `a[i][j]` means `a`, and `s.length` means `len(s)`.
+    /// Reads the subscripts of `a[i][j]`, and `s.length` as `len(s)`.
     fn subscripted(&mut self, name: &str, at: At) -> Result<Term, Mistake> {
+        let mut subscripts = Vec::new();
         while self.eat("[") {
-            if self.term()?.name().is_none() {
-                return Err(at.mistake(ONE_ELEMENT));
+            match self.advance() {
+                Some(Token::Name(index) | Token::Number(index)) if self.eat("]") => {
+                    subscripts.push(index.clone())
+                }
+                _ => return Err(at.mistake(ONE_ELEMENT)),
             }
-            self.expect("]")?;
         }
-        let term = Term { form: Form::Name(name.into()), at };
+        let term = Term { form: Form::Name(name.into(), subscripts), at };
         if let [(Token::Symbol("."), _), (Token::Name(word), _), rest @ ..] = self.rest
             && word == "length"
         {
@@ -187,7 +245,36 @@ impl<'a> Cursor<'a> {
     }
 }
 
-pub const ONE_ELEMENT: &str = "a constraint holds for every element, and cannot name one; for a rising array write `sorted(a)` and `distinct(a)`";
+/// Replaces the `a_1, a_2` at the end of `terms`, which dots and `last` follow, by one term for each value.
+fn fold_elements(terms: &mut Vec<Term>, last: Option<&Term>) -> Option<Span> {
+    let mut head = terms.pop()?;
+    let (stem, number) = head.element()?;
+    let stem = stem.to_owned();
+    let mut first: u8 = number.parse().ok()?;
+    let is_before =
+        |term: &Term, next: u8| term.element() == Some((&stem, &(i32::from(next) - 1).to_string()));
+    while let Some(earlier) = terms.pop_if(|term| is_before(term, first)) {
+        head = earlier;
+        first -= 1;
+    }
+    if terms.last().and_then(Term::element).is_some_and(|(other, _)| other == stem) {
+        return None;
+    }
+    let at = head.at;
+    let mut span = Span { index: format!("{first}..."), first: Term::integer(first.into(), at), last: None };
+    if let Some(last) = last {
+        let (_, subscript) = last.element().filter(|(other, _)| *other == stem)?;
+        let mut tokens = lex::tokens(subscript, at.line).ok()?.0;
+        tokens.iter_mut().for_each(|(_, own)| *own = last.at);
+        let mut cursor = Cursor::new(&tokens, last.at);
+        span.last = Some(cursor.term().ok().filter(|_| cursor.rest.is_empty())?);
+        span.index += subscript;
+    }
+    terms.push(Term { form: Form::Name(stem, vec![span.index.clone()]), at });
+    Some(span)
+}
+
+pub const ONE_ELEMENT: &str = "a constraint holds for each value, as in `1 <= a_i <= 9`, and cannot pick some; there are `sorted(a)` and `distinct(a)`, and a validator can check the rest";
 
 fn number(text: &str) -> Option<Form> {
     let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));

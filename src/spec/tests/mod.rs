@@ -1,4 +1,5 @@
 mod generating;
+mod meaning;
 mod reading;
 mod shrinking;
 

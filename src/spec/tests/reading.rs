@@ -24,7 +24,7 @@ fn constraints_are_read_as_statements_spell_them() {
     let arrays = [
         "−10^9 ≤ a_i ≤ 10⁹",
         "|aᵢ| ≤ 1e9",
-        r"-10^9 \le a_{i,j} \le 10^9 (1 \le i \le n)",
+        r"-10^9 \le a_{i} \le 10^9 (1 \le i \le n)",
         "-10^9 <= a[i] <= 10^9",
         r"* $-10^9 \le a\_i \le 10^9$",
         r"-10^9 \le a_1, a_2, \dots, a_n \le 10^9",
@@ -71,16 +71,6 @@ fn mistakes_have_a_place_and_a_remedy() {
             "{source}: {at:?} {message}"
         );
     }
-}
-
-#[test]
-fn likely_slips_draw_a_warning() {
-    let warning =
-        |source| parse(source).warnings.iter().map(|warning| warning.message.clone()).collect::<String>();
-    assert!(warning("n\n1 <= n <= 2·105").contains("10^5"));
-    assert!(warning("n\n-1018 <= n <= 5").contains("10^18"));
-    assert!(warning(SUMS.rsplit_once('\n').unwrap().0).contains("`sum(n) <= 200000`"));
-    assert_eq!(warning("n\n1 <= n <= 104+1") + &SPECS.map(warning).concat(), "");
 }
 
 #[test]

@@ -3,16 +3,16 @@
 mod references;
 mod statements;
 
-pub use references::{References, item, length};
+pub use references::{INDICES, References, item, length};
 
 use super::layout::Builder;
 use super::statement::Statement;
-use super::term::{Form, Term};
+use super::term::Term;
 use crate::leetcode::{Callable, Type};
 use crate::spec::json::{CHILDREN, Call, Design, Json, Slot};
 use crate::spec::model::{At, Kind, Mistake, Node, Relation};
 use references::column;
-use statements::{Lengths, name};
+use statements::Lengths;
 
 /// How many calls follow the constructor's in a design problem.
 const CALLS: &str = "calls";
@@ -64,15 +64,15 @@ impl Declarer<'_> {
     }
 
     fn count(&mut self, builder: &mut Builder, own: &str, nodes: &mut Vec<Node>) -> Result<usize, Mistake> {
-        let zero = Term { form: Form::Number(0, 0), at: self.at };
-        self.statements.push(Statement::Comparison(zero, Relation::AtMost, name(own, self.at)));
+        let zero = Term::integer(0, self.at);
+        self.statements.push(Statement::Comparison(zero, Relation::AtMost, Term::named(own, self.at)));
         self.var(builder, own, Kind::Integer, nodes)
     }
 
     fn design(&mut self, builder: &mut Builder, nodes: &mut Vec<Node>) -> Result<Design, Mistake> {
         let (count, callables) = (self.count(builder, CALLS, nodes)?, &self.references.layout.methods);
         let (mut choice, mut methods) = (0, Vec::new());
-        nodes.push(builder.block(name(CALLS, self.at), false, |builder| {
+        nodes.push(builder.block(Term::named(CALLS, self.at), false, |builder| {
             let (mut body, mut branches) = (Vec::new(), Vec::new());
             let names = callables.iter().map(|method| method.name.clone());
             choice = self.var(builder, "", Kind::Word(names.collect()), &mut body)?;
@@ -146,7 +146,7 @@ impl Declarer<'_> {
             Head::Length(var) => var,
         };
         let count = self.lengths.fixed.get(&length(own, depth)).cloned();
-        let count = count.unwrap_or_else(|| name(&length(own, depth), self.at));
+        let count = count.unwrap_or_else(|| Term::named(&length(own, depth), self.at));
         let (inner, block) = ((own, kind.item().unwrap_or(kind), depth + 1), builder.spec.blocks.len());
         let (mut item, is_array) = (Slot::Row(Vec::new()), kind.innermost().1 == 1 && *inner.1 != Type::Text);
         nodes.push(builder.block(count, is_array, |builder| {

@@ -22,13 +22,9 @@ pub struct Lengths {
     pub named: Vec<(String, usize, usize)>,
 }
 
-pub fn name(name: &str, at: At) -> Term {
-    Term { form: Form::Name(name.into()), at }
-}
-
 fn replaced(term: &Term, by: &dyn Fn(&Term) -> Option<Term>) -> Term {
     let form = match &term.form {
-        Form::Name(_) => return by(term).map_or_else(|| term.clone(), |new| Term { at: term.at, ..new }),
+        Form::Name(..) => return by(term).map_or_else(|| term.clone(), |new| Term { at: term.at, ..new }),
         Form::Call(function, all) => {
             Form::Call(function.clone(), all.iter().map(|one| replaced(one, by)).collect())
         }
@@ -90,9 +86,12 @@ impl References<'_> {
         // In `len(a[i]) = len(b[i]) = 2`, the second equality settles the first.
         (0..2).for_each(|_| statements.retain(&mut stays));
         for statement in statements {
-            if let Statement::Comparison(left, _, right) = statement {
-                (*left, *right) = (lengths.expanded(left), lengths.expanded(right));
-            }
+            let terms = match statement {
+                Statement::Comparison(left, _, right) => vec![left, right],
+                Statement::Span(span) => span.last.iter_mut().collect(),
+                _ => Vec::new(),
+            };
+            terms.into_iter().for_each(|term| *term = lengths.expanded(term));
         }
         lengths.fixed =
             lengths.fixed.iter().map(|(list, count)| (list.clone(), lengths.expanded(count))).collect();
@@ -113,6 +112,13 @@ impl References<'_> {
                 self.widths.entry(own.clone()).or_insert(width as usize);
             }
             if let Some(&width) = self.widths.get(own) {
+                if let Some(count) = lengths.fixed.get(&length(own, depth - 1))
+                    && !matches!(count.form, Form::Number(count, 0) if count == width as i128)
+                {
+                    return Err(count
+                        .at
+                        .mistake(format!("another line names {width} items, so this has to be {width}")));
+                }
                 self.groups
                     .insert(item(own, depth), (0..width).map(|place| column(own, depth, place)).collect());
             }
@@ -132,7 +138,11 @@ impl References<'_> {
     pub fn spread(&self, statement: &Statement) -> Vec<Statement> {
         let group = |term: &Term| self.groups.get(term.name()?);
         let nth = |term: &Term, index: usize| {
-            replaced(term, &|own| group(own).map(|names| name(&names[index % names.len()], own.at)))
+            replaced(term, &|own| {
+                let Form::Name(_, subscripts) = &own.form else { return None };
+                let name = group(own).map(|names| names[index % names.len()].clone())?;
+                Some(Term { form: Form::Name(name, subscripts.clone()), at: own.at })
+            })
         };
         let count = |terms: &[&Term]| {
             terms.iter().flat_map(|term| term.parts()).filter_map(group).map(Vec::len).max().unwrap_or(1)
@@ -144,6 +154,10 @@ impl References<'_> {
             Statement::Kind(own, kind) => {
                 (0..count(&[own])).map(|index| Statement::Kind(nth(own, index), kind.clone())).collect()
             }
+            Statement::AllDecimals(own) => {
+                Vec::from_iter((0..count(&[own])).map(|index| Statement::AllDecimals(nth(own, index))))
+            }
+            Statement::Span(span) => vec![Statement::Span(span.clone())],
             // Of rows: edges are their first two items, and they are sorted by their first.
             Statement::Predicate(property, names, at)
                 if names.len() == 1 && names[0].name().is_some_and(|name| name.contains('[')) =>
@@ -172,20 +186,15 @@ impl References<'_> {
         statements: &mut Vec<Statement>,
     ) -> Result<(), Mistake> {
         let stated = statements.iter_mut().find_map(|statement| match statement {
-            Statement::Kind(term, stated) if term.name() == Some(own) => Some((term.at, stated)),
+            Statement::Kind(term, stated) if term.name() == Some(own) => Some(stated),
             _ => None,
         });
         let implied = match (kind, stated) {
-            (_, Some((at, stated))) => {
-                if let Kind::Text(letters) = stated {
-                    letters.extend(
-                        (self.lines_with_space.contains(&at.line) && !letters.contains(&b' '))
-                            .then_some(b' '),
-                    );
-                    if *kind != Type::Text {
-                        *stated =
-                            Kind::Word(letters.iter().map(|&letter| char::from(letter).into()).collect());
-                    }
+            (_, Some(stated)) => {
+                if let Kind::Text(letters) = stated
+                    && *kind != Type::Text
+                {
+                    *stated = Kind::Word(letters.iter().map(|&letter| char::from(letter).into()).collect());
                 }
                 return Ok(());
             }
@@ -198,7 +207,7 @@ impl References<'_> {
             }
             _ => return Ok(()),
         };
-        statements.push(Statement::Kind(name(own, at), implied));
+        statements.push(Statement::Kind(Term::named(own, at), implied));
         Ok(())
     }
 }
