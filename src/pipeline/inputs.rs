@@ -27,7 +27,7 @@ pub struct Inputs<'a> {
 }
 
 impl Pipeline<'_> {
-    /// Its warnings go to the events. `None` also where a class gives no signature, as when it does not compile.
+    /// `None` also where a class gives no signature, as when it does not compile.
     pub fn load_spec(&self, problem: &Problem) -> Result<Option<Spec>> {
         let Some(path) = &problem.spec else { return Ok(None) };
         let signature = self.signature(problem);
@@ -35,9 +35,7 @@ impl Pipeline<'_> {
         let Ok(signature) = signature.inspect_err(|error| self.events.warn(&format!("{error:#}"))) else {
             return Ok(None);
         };
-        let (spec, warnings) = Spec::load(path, signature.as_ref())?;
-        warnings.iter().for_each(|warning| self.events.warn(warning));
-        Ok(Some(spec))
+        Spec::load(path, signature.as_ref()).map(Some)
     }
 
     /// By the first of its LeetCode classes that has one. `None` where it has no class.

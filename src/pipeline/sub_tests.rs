@@ -47,8 +47,7 @@ impl Pipeline<'_> {
         let input = files::read_clean(&case.input).ok()?;
         let written =
             request.problem.as_ref().and_then(|problem| Spec::load(problem.spec.as_ref()?, None).ok());
-        let parts =
-            written.map(|(spec, _)| spec).or_else(|| Spec::infer_layout(&input))?.sub_tests(&input)?;
+        let parts = written.or_else(|| Spec::infer_layout(&input))?.sub_tests(&input)?;
         self.events.send(Event::Status(format!("looking for the sub-test of {} that fails", case.name)));
         let (solver, cancel) = (row.solution.program.as_ref().ok()?, self.cancel.within(MOST_TIME));
         let search = Search { engine: self.engine, solver, case, parts, cancel };
