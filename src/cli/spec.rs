@@ -4,6 +4,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
 
 use super::Status;
+use crate::cancel::Cancel;
 use crate::files;
 use crate::leetcode::Layout;
 use crate::limits::MIB;
@@ -79,7 +80,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     // Constraints that each can hold may still not hold together.
     if cases.is_empty() {
-        spec.random(1, 10).map_err(|refusal| anyhow!(refusal.message))?;
+        spec.random(1, 10, &Cancel::default()).map_err(|refusal| anyhow!(refusal.message))?;
     }
     let scale = spec.scale();
     let sizes = visible(format!("{} goes up to {}", scale.name, scale.largest));

@@ -94,7 +94,8 @@ impl<'a> Inputs<'a> {
         for attempt in 0..MOST_DROPPED {
             cancel.check()?;
             // The validator may want more than the least sizes hold.
-            let values = spec.random(seed ^ attempt << 48, size.saturating_add(attempt / 20));
+            let values = spec.random(seed ^ attempt << 48, size.saturating_add(attempt / 20), cancel);
+            cancel.check()?;
             let input = spec.write(&values.map_err(|refusal| anyhow!(refusal.message))?);
             match self.ask_validator(&input, cancel)? {
                 Ok(()) => return Ok(input),

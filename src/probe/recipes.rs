@@ -168,8 +168,10 @@ impl<'a> Recipes<'a> {
         let (inputs, cancel) = (self.inputs, self.pipeline.cancel);
         cancel.check()?;
         let (spec, values) = match (&recipe.maker, inputs.spec.as_ref().zip(scale)) {
-            (Maker::Shape(shape), Some((spec, scale))) => (spec, spec.generate(*shape, seed, size, scale)),
-            (Maker::Random, Some((spec, _))) => (spec, spec.random(seed, size)),
+            (Maker::Shape(shape), Some((spec, scale))) => {
+                (spec, spec.generate(*shape, seed, size, scale, cancel))
+            }
+            (Maker::Random, Some((spec, _))) => (spec, spec.random(seed, size, cancel)),
             (maker, _) => {
                 let own_seed = seed + if let Maker::Generator(added) = maker { *added } else { 0 };
                 let sizes = inputs.origin(own_seed, size);
@@ -184,6 +186,7 @@ impl<'a> Recipes<'a> {
                 }));
             }
         };
+        cancel.check()?;
         match values {
             Ok(values) => {
                 let (text, sizes, scale) =

@@ -4,8 +4,8 @@
 //! `l+1..=n`, so `l` is at most `n-1`, so `n` is at least 2. Values that are chosen in order within these bounds
 //! leave room for all later ones. Validation goes by the comparisons as they were written.
 
-use super::expr::{Expr, Op};
-use super::model::{Bound, Kind, LARGEST, Mistake, Property, Relation, Spec};
+use super::expr::{Expr, Op, text_count};
+use super::model::{Bound, Comparison, Kind, LARGEST, Mistake, Property, Relation, Spec, Step};
 
 /// What is derived past these is dropped, so that no spec takes long.
 const MOST_BOUNDS: usize = 8;
@@ -61,7 +61,10 @@ impl Spec {
             self.require(&Expr::Number(1), &this, origin);
             self.require(&this, &most, origin);
         }
-        for one in &own.comparisons {
+        let steps = own.comparisons.iter().enumerate().filter_map(|(index, one)| step_in(one, index, var));
+        self.vars[var].step = steps.max_by_key(|step| step.modulus.number().unwrap_or(LARGEST));
+        let of_step = self.vars[var].step.as_ref().map(|step| step.comparison);
+        for (_, one) in own.comparisons.iter().enumerate().filter(|(index, _)| Some(*index) != of_step) {
             let origin = Origin { is_soft: false, line: one.line };
             match one.relation {
                 Relation::Less => self.require(&one.left.plus(1), &one.right, origin),
@@ -189,14 +192,23 @@ impl Spec {
             {
                 let line = least.line.max(most.line);
                 needed.push((least.expr.clone(), most.expr.clone(), least.is_soft || most.is_soft, line));
+                if own.step.is_some() {
+                    needed.push((
+                        Expr::Number(1),
+                        self.value_count(var, &least.expr, &most.expr),
+                        true,
+                        line,
+                    ));
+                }
                 needed.extend(avoids.then(|| (least.expr.plus(1), most.expr.clone(), true, line)));
                 needed.extend(
-                    self.room_for_predicates(var, &least.expr, &most.expr)
-                        .into_iter()
-                        .map(|(a, b)| (a, b, true, line)),
+                    self.room_for_distinct(var, &least.expr, &most.expr).map(|(a, b)| (a, b, true, line)),
                 );
             }
         }
+        needed.extend(
+            self.room_for_graphs(var).into_iter().map(|(small, large, line)| (small, large, true, line)),
+        );
         for (small, large, is_soft, line) in needed {
             let Some(earlier) = small.last_var().max(large.last_var()) else { continue };
             let is_beside = own.block.is_some_and(|block| self.blocks[block].beside.contains(&earlier));
@@ -205,35 +217,48 @@ impl Spec {
         }
     }
 
-    /// How the length of its block has to compare with the number of values from `least` to `most`.
-    fn room_for_predicates(&self, var: usize, least: &Expr, most: &Expr) -> Vec<(Expr, Expr)> {
+    /// How many values `var` can take from `least` to `most`.
+    fn value_count(&self, var: usize, least: &Expr, most: &Expr) -> Expr {
+        let Some(Step { modulus, remainder, .. }) = &self.vars[var].step else {
+            return most.with(Op::Sub, least).plus(1);
+        };
+        let steps_up_to = |end: &Expr| end.with(Op::Sub, remainder).with(Op::Div, modulus);
+        steps_up_to(most).with(Op::Sub, &steps_up_to(&least.plus(-1)))
+    }
+
+    /// What a `distinct` needs of the length of its block, where `var` has values from `least` to `most`.
+    /// In each pair, the first is at most the second.
+    pub(super) fn room_for_distinct(&self, var: usize, least: &Expr, most: &Expr) -> Option<(Expr, Expr)> {
+        let block =
+            &self.blocks[self.vars[var].block.filter(|_| self.has_property(var, Property::Distinct))?];
+        let values = match &self.vars[var].kind {
+            Kind::Text(letters) => texts_up_to(letters.len(), least, most),
+            _ => self.value_count(var, least, most),
+        };
+        let varies = |other| block.contains(other) || block.beside.contains(&other);
+        (!values.vars().into_iter().any(varies)).then(|| (block.count.clone(), values))
+    }
+
+    /// What the graphs whose first end is `var` need of their number of edges, each with its line.
+    /// In each pair, the first is at most the second.
+    pub(super) fn room_for_graphs(&self, var: usize) -> Vec<(Expr, Expr, usize)> {
         let Some(block) = self.vars[var].block.map(|block| &self.blocks[block]) else { return Vec::new() };
-        let (count, mut needed) = (&block.count, Vec::new());
-        let mut values = most.with(Op::Sub, least).plus(1);
-        if values.vars().into_iter().any(|other| block.contains(other)) {
-            return needed;
-        }
-        for predicate in self.predicates_of(var).filter(|predicate| predicate.vars[0] == var) {
-            // With `u < v`, one vertex is out of the reach of `u`.
-            if let [_, other] = predicate.vars[..]
-                && self.vars[other].bounded_by().any(|one| one == var)
-            {
-                values = most.with(Op::Sub, least).plus(2);
-            }
-            let pairs = values.with(Op::Mul, &values.plus(-1)).with(Op::Div, &Expr::Number(2));
-            match (predicate.property, &self.vars[var].kind, predicate.vars.len()) {
-                (Property::Distinct, Kind::Text(letters), 1) => {
-                    needed.push((count.clone(), Expr::Number(letters.len() as i128).with(Op::Pow, most)))
-                }
-                (Property::Distinct, _, 1) => needed.push((count.clone(), values.clone())),
-                (Property::Simple, ..) => needed.push((count.clone(), pairs)),
-                (Property::Connected, ..) => needed.push((values.plus(-1), count.clone())),
-                (Property::Tree, _, 2) => {
-                    needed.extend([(values.plus(-1), count.clone()), (count.clone(), values.plus(-1))])
-                }
-                (Property::Dag, ..) => needed.push((Expr::Number(2), values.clone())),
-                _ => {}
-            }
+        let mut needed = Vec::new();
+        for predicate in
+            self.predicates_of(var).filter(|one| one.vars.len() == 2 && one.vars.iter().min() == Some(&var))
+        {
+            let (Some(first), Some(last)) = self.vertex_range(&predicate.vars) else { continue };
+            let edges = block.count.clone();
+            let others = last.with(Op::Sub, &first);
+            let pairs = others.plus(1).with(Op::Mul, &others).with(Op::Div, &Expr::Number(2));
+            let limits = match predicate.property {
+                Property::Simple => vec![(edges, pairs)],
+                Property::Connected => vec![(others, edges)],
+                Property::Tree => vec![(others.clone(), edges.clone()), (edges, others)],
+                Property::Dag => vec![(Expr::Number(1), others)],
+                _ => Vec::new(),
+            };
+            needed.extend(limits.into_iter().map(|(small, large)| (small, large, predicate.line)));
         }
         needed
     }
@@ -268,6 +293,9 @@ impl Spec {
             };
             return Err(own.at.mistake(format!("`{name}` has {advice}")));
         };
+        let is_constant = |step: &&Step| step.modulus.number().and(step.remainder.number()).is_some();
+        let stepped = own.step.as_ref().filter(is_constant).and_then(|step| step.narrow((least, most), &[]));
+        let (least, most) = stepped.map_or((least, most), |(range, _)| range);
         if least > most {
             let lines = if one == other {
                 self.quote(one)
@@ -285,5 +313,34 @@ impl Spec {
         }
         self.vars[var].range = (least, most);
         Ok(())
+    }
+}
+
+/// The step in `comparison`, if that has the form `var % m = r` or `var % 2 != r`.
+fn step_in(comparison: &Comparison, index: usize, var: usize) -> Option<Step> {
+    let Comparison { left, relation, right, .. } = comparison;
+    [(left, right), (right, left)].into_iter().find_map(|(side, other)| {
+        let Expr::Binary(Op::Rem, dividend, modulus) = side else { return None };
+        let remainder = match (relation, modulus.number(), other.number()) {
+            (Relation::Equal, ..) => other.clone(),
+            (Relation::Unequal, Some(2), Some(avoided @ (0 | 1))) => Expr::Number(1 - avoided),
+            _ => return None,
+        };
+        let is_solved = **dividend == Expr::Var(var) && !modulus.mentions(var) && !remainder.mentions(var);
+        is_solved.then(|| Step { modulus: (**modulus).clone(), remainder, comparison: index })
+    })
+}
+
+/// How many texts have a length from `least` to `most`.
+fn texts_up_to(letters: usize, least: &Expr, most: &Expr) -> Expr {
+    let base = Expr::Number(letters as i128);
+    match most.number() {
+        _ if letters == 1 => most.with(Op::Sub, least).plus(1),
+        Some(most) if text_count(letters, most) > LARGEST => Expr::Number(LARGEST),
+        _ if least == most => base.with(Op::Pow, most),
+        _ => {
+            let difference = base.with(Op::Pow, &most.plus(1)).with(Op::Sub, &base.with(Op::Pow, least));
+            difference.with(Op::Div, &base.plus(-1))
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::model::{Kind, Predicate, Property, Spec};
 use super::walk::{Place, Replay, Stop, Values, Visitor};
 use super::{graph, plain};
+use crate::cancel::Cancel;
 
 pub const TOO_LARGE: &str = "an input may have at most 10 million numbers, or 40 million characters";
 
@@ -45,6 +46,10 @@ impl Spec {
 
     /// An error comes with the place of its line among those that hold something.
     pub(super) fn check(&self, values: &Values) -> Result<(), (usize, Stop)> {
+        self.check_until(values, &Cancel::default())
+    }
+
+    pub(super) fn check_until(&self, values: &Values, cancel: &Cancel) -> Result<(), (usize, Stop)> {
         let mut checker = Checker {
             spec: self,
             replay: Replay::new(values),
@@ -53,7 +58,7 @@ impl Spec {
             starts: vec![Default::default(); self.blocks.len()],
             totals: vec![0; self.totals.len()],
         };
-        self.walk(&mut checker).map_err(|stop| (checker.line, stop))
+        self.walk_until(&mut checker, cancel).map_err(|stop| (checker.line, stop))
     }
 }
 
@@ -78,11 +83,9 @@ impl Checker<'_> {
         vars.sort_unstable_by(|a, b| b.cmp(a));
         vars.dedup();
         let describe = |&var: &usize| {
-            let (own, mut shown) = (&self.spec.vars[var], Vec::new());
-            let kind = if own.is_text() { &Default::default() } else { &own.kind };
+            let own = &self.spec.vars[var];
             let shift = if own.kind == Kind::Position { self.spec.first_position() - 1 } else { 0 };
-            plain::write_value(&mut shown, kind, place.current[var] + shift, &[]);
-            format!("{} = {}", own.number_name(), String::from_utf8_lossy(&shown))
+            own.with_value("=", place.current[var] + shift)
         };
         vars.iter().map(describe).collect::<Vec<_>>().join(" with ")
     }

@@ -20,6 +20,9 @@ pub enum Op {
     Pow,
     Min,
     Max,
+    /// The least total length of `a` distinct texts that have at least `b` letters, from an alphabet of this size.
+    /// With a size of 1, it is also the least sum of `a` distinct numbers from `b` on.
+    DistinctSum(u8),
 }
 
 /// The least and the greatest value, both included.
@@ -36,8 +39,29 @@ impl Op {
             Self::Pow => a.checked_pow(b.try_into().ok()?),
             Self::Min => Some(a.min(b)),
             Self::Max => Some(a.max(b)),
+            Self::DistinctSum(1) => a.checked_mul(b)?.checked_add(a.checked_mul(a.checked_sub(1)?)? / 2),
+            Self::DistinctSum(letters) => {
+                (b >= 0).then(|| least_total_length(a, b, |length| text_count(letters.into(), length)))
+            }
         }
     }
+}
+
+/// How many texts have this length, or `i128::MAX` if it is more.
+pub fn text_count(letters: usize, length: i128) -> i128 {
+    (letters as i128).saturating_pow(length.clamp(0, 200) as u32)
+}
+
+/// The total length of the `count` shortest texts from `length` on, given how many are `available` at each length.
+pub fn least_total_length(mut count: i128, mut length: i128, available: impl Fn(i128) -> i128) -> i128 {
+    let mut total: i128 = 0;
+    while count > 0 {
+        let taken = count.min(available(length));
+        total = total.saturating_add(taken.saturating_mul(length));
+        count -= taken;
+        length = length.saturating_add(1);
+    }
+    total
 }
 
 impl Expr {
@@ -87,11 +111,17 @@ impl Expr {
             Self::Var(var) => Some(of(*var)),
             Self::Abs(inner) => {
                 let (least, most) = inner.range(of)?;
-                Some((0, least.checked_abs()?.max(most.checked_abs()?)))
+                let (one, other) = (least.checked_abs()?, most.checked_abs()?);
+                Some((if least <= 0 && 0 <= most { 0 } else { one.min(other) }, one.max(other)))
             }
             Self::Binary(Op::Rem, _, divisor) => Some((0, divisor.range(of)?.1)),
             Self::Binary(op, a, b) => {
                 let (a, b) = (a.range(of)?, b.range(of)?);
+                // The powers of a negative number change sign, so their extremes need not lie at the corners.
+                if *op == Op::Pow && a.0 < 0 && b.0 < b.1 {
+                    let most = op.apply(a.0.checked_abs()?.max(a.1), b.1)?;
+                    return Some((-most, most));
+                }
                 // A power also turns at zero.
                 let firsts = [a.0, a.1, if *op == Op::Pow { 0.max(a.0).min(a.1) } else { a.0 }];
                 let mut corners = firsts.into_iter().flat_map(|a| [op.apply(a, b.0), op.apply(a, b.1)]);

@@ -4,6 +4,7 @@
 //! and writes as text, and `json` for LeetCode. `check`, `generate` and `shrink` know nothing of that: they are
 //! visitors of one `walk`.
 
+mod attainable;
 mod bounds;
 mod check;
 mod draft;
@@ -14,6 +15,7 @@ mod json;
 mod model;
 mod parse;
 mod plain;
+mod reach;
 mod shape;
 mod shrink;
 mod sizes;
@@ -24,6 +26,7 @@ mod walk;
 pub use check::TOO_LARGE;
 pub use draft::{GUESS, draft};
 pub use model::Spec;
+pub use reach::Reach;
 pub use shape::Shape;
 pub use sizes::Scale;
 pub use walk::Values;
@@ -72,22 +75,6 @@ impl Spec {
     /// Only a layout for `input`, which is enough to find its sub-tests.
     pub fn infer_layout(input: &[u8]) -> Option<Self> {
         draft::accepting_any_token(&draft::layout(&[input])?).map(|(spec, _)| spec)
-    }
-
-    /// The sizes in `values`, such as `t = 1, n = 200000`; of one that repeats, the greatest.
-    pub fn describe(&self, values: &Values) -> String {
-        let has_sizes = self.has_sizes();
-        let sizes = self
-            .vars
-            .iter()
-            .zip(&values.0)
-            .filter(|(var, _)| var.is_size || (!has_sizes && var.kind == model::Kind::Integer));
-        let free = sizes.filter(|(var, _)| !var.is_text() || var.bounded_by().next().is_none());
-        let described = free.filter_map(|(var, column)| {
-            let (least, most) = (column.numbers.iter().min()?, column.numbers.iter().max()?);
-            Some(format!("{} {} {most}", var.number_name(), if least == most { "=" } else { "<=" }))
-        });
-        described.take(4).collect::<Vec<_>>().join(", ")
     }
 
     /// The sub-tests of an input that fits the layout, if it has any.

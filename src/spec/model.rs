@@ -1,6 +1,6 @@
 //! What a spec says, with every name resolved. Variables are numbered in the order in which they are read.
 
-use super::expr::{Expr, Range};
+use super::expr::{Expr, Op, Range};
 
 /// Keeps the difference of any two values, and a small multiple of it, within 128 bits.
 pub const LARGEST: i128 = 10i128.pow(36);
@@ -86,6 +86,7 @@ pub struct Var {
     pub upper: Vec<Bound>,
     /// Comparisons that later values need and that make no bound, each as "the first is at most the second".
     pub needs: Vec<(Expr, Expr)>,
+    pub step: Option<Step>,
     /// Over all inputs.
     pub range: Range,
     /// Whether it says how large the input is.
@@ -145,6 +146,26 @@ pub struct Bound {
     pub line: usize,
 }
 
+/// What `a % 2 = 1` says of `a`, in terms of earlier variables.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub modulus: Expr,
+    pub remainder: Expr,
+    /// Its index among the variable's comparisons.
+    pub comparison: usize,
+}
+
+impl Step {
+    /// Narrows a range to the first and the last value with the remainder, and also returns the modulus.
+    pub fn narrow(&self, (least, most): Range, current: &[i128]) -> Option<(Range, i128)> {
+        let modulus = self.modulus.value(current).filter(|modulus| (1..=LARGEST).contains(modulus))?;
+        let remainder = self.remainder.value(current)?.rem_euclid(modulus);
+        let first = least.checked_add(remainder.checked_sub(least)?.rem_euclid(modulus))?;
+        let last = most.checked_sub(most.checked_sub(remainder)?.rem_euclid(modulus))?;
+        Some(((first, last), modulus))
+    }
+}
+
 /// Of all the values of `vars` in one run of a block.
 #[derive(Clone, Debug)]
 pub struct Predicate {
@@ -202,6 +223,12 @@ impl Var {
         (least, most)
     }
 
+    /// Narrows `range` to the values that the variable's step allows, and also returns how far apart they are.
+    #[inline]
+    pub fn stepped(&self, range: Range, current: &[i128]) -> (Range, i128) {
+        self.step.as_ref().and_then(|step| step.narrow(range, current)).unwrap_or((range, 1))
+    }
+
     /// The variables in its bounds.
     pub fn bounded_by(&self) -> impl Iterator<Item = usize> {
         self.lower
@@ -242,25 +269,39 @@ impl Spec {
         all.filter(move |predicate| predicate.vars.contains(&var))
     }
 
+    /// Whether `property` is asked of `var` alone.
+    pub(super) fn has_property(&self, var: usize, property: Property) -> bool {
+        self.predicates_of(var).any(|one| one.property == property && one.vars.len() == 1)
+    }
+
+    /// Whether `var` lies under an `either`, so that a round may lack it.
+    pub(super) fn is_in_branch(&self, var: usize) -> bool {
+        self.vars[var].scopes.len() > self.enclosing(self.vars[var].block).count()
+    }
+
     pub(super) fn range_of(&self, expr: &Expr) -> Option<Range> {
         expr.range(&|var| self.vars[var].range)
     }
 
-    /// The bounds of an edge's end that do not depend on the other end, as the first and the last vertex.
+    /// The first and the last vertex of a graph: the bounds of its `ends` that do not depend on the round.
+    pub(super) fn vertex_range(&self, ends: &[usize]) -> (Option<Expr>, Option<Expr>) {
+        let varies = |var| self.vars[ends[0]].block.is_some_and(|block| self.blocks[block].contains(var));
+        let is_fixed = |bound: &&Bound| !bound.is_soft && !bound.expr.vars().into_iter().any(varies);
+        let join = |op| move |a: Expr, b: Expr| if a == b { a } else { a.with(op, &b) };
+        let tightest = |bounds: &[Bound], op| {
+            bounds.iter().filter(is_fixed).map(|bound| bound.expr.clone()).reduce(join(op))
+        };
+        let vars = || ends.iter().map(|&end| &self.vars[end]);
+        let first = vars().filter_map(|var| tightest(&var.lower, Op::Max)).reduce(join(Op::Min));
+        let last = vars().filter_map(|var| tightest(&var.upper, Op::Min)).reduce(join(Op::Max));
+        (first, last)
+    }
+
+    /// The values of `vertex_range`. An end that has no value makes the range empty.
     pub(super) fn vertices(&self, ends: &[usize], current: &[i128]) -> Range {
-        let mut all = (LARGEST, -LARGEST);
-        for var in ends.iter().map(|&end| &self.vars[end]) {
-            let is_own = |bound: &&Bound| {
-                let inside = |other| var.block.is_some_and(|block| self.blocks[block].contains(other));
-                !bound.is_soft && !bound.expr.vars().into_iter().any(inside)
-            };
-            let values = |bounds: &[Bound]| -> Vec<i128> {
-                bounds.iter().filter(is_own).filter_map(|bound| bound.expr.value(current)).collect()
-            };
-            let (least, most) = (values(&var.lower).into_iter().max(), values(&var.upper).into_iter().min());
-            all = (least.map_or(all.0, |least| least.min(all.0)), most.map_or(all.1, |most| most.max(all.1)));
-        }
-        (all.0.max(-LARGEST), all.1.min(LARGEST))
+        let value = |end: Option<Expr>| Some(end?.value(current)?.clamp(-LARGEST, LARGEST));
+        let (first, last) = self.vertex_range(ends);
+        (value(first).unwrap_or(LARGEST), value(last).unwrap_or(-LARGEST))
     }
 
     /// A line of the source, as a message names it.

@@ -142,6 +142,10 @@ impl Visitor for Writer<'_> {
         self.output.push(b'\n');
         Ok(())
     }
+
+    fn empty_lines(&mut self, count: usize) {
+        self.output.resize(self.output.len() + count, b'\n');
+    }
 }
 
 struct Reader<'a> {

@@ -17,6 +17,15 @@ pub struct Shape {
     pub(super) branch: Option<usize>,
     /// Whether values are no further from zero than the size of the input.
     pub(super) is_small: bool,
+    pub(super) aim: Option<Aim>,
+}
+
+/// Takes one variable to a bound, by making it and each variable before it least or greatest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aim {
+    pub var: usize,
+    /// One bit for each variable, which is set where that is to be greatest.
+    pub greatest: u128,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -125,6 +134,7 @@ impl Shape {
         graph: Graph::Random,
         branch: None,
         is_small: false,
+        aim: None,
     };
 
     /// Mostly plain random, and at times one of the patterns.
@@ -234,6 +244,10 @@ impl Spec {
         while patterns.len() + others.len() > 0 {
             shapes.extend(patterns.next().into_iter().chain(others.next()));
         }
+        // These come early, since they are mostly small, and no other shape stands in for them.
+        let aimed = self.aimed_shapes(&shapes);
+        let start = shapes.len().min(3);
+        shapes.splice(start..start, aimed);
         shapes
     }
 
@@ -312,10 +326,13 @@ impl Spec {
     }
 
     fn branch_words(&self) -> &[String] {
-        let tags = self.blocks.iter().flat_map(|block| &block.body).find_map(|node| match node {
-            Node::Either(tag, _) => Some(&self.vars[*tag].kind),
-            _ => None,
-        });
+        let tags =
+            self.blocks.iter().flat_map(|block| &block.body).chain(&self.layout).find_map(
+                |node| match node {
+                    Node::Either(tag, _) => Some(&self.vars[*tag].kind),
+                    _ => None,
+                },
+            );
         if let Some(Kind::Word(words)) = tags { words } else { &[] }
     }
 }

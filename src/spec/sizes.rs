@@ -1,7 +1,7 @@
 //! How large the inputs of a spec are, and which variables decide that.
 
 use super::expr::{Expr, Op};
-use super::model::{At, Kind, Mistake, Node, Spec, Total, Var};
+use super::model::{At, Kind, Mistake, Node, Property, Spec, Total, Var};
 use super::walk::{MOST_WEIGHT, NUMBER_WEIGHT, Values};
 
 /// A limit on other values counts as a size up to this: the `n` of `1 <= u <= n`, but not a modulus.
@@ -126,7 +126,15 @@ impl Spec {
         let (mut found, mut amount) = (Vec::new(), term.clone());
         for id in self.enclosing(self.vars[*var].block).take_while(|&block| Some(block) != total.scope) {
             found.push((Some(id), amount.clone()));
-            amount = self.blocks[id].count.with(Op::Mul, &self.least_from(self.blocks[id].position, amount));
+            let own = &self.vars[*var];
+            let is_distinct =
+                amount == Expr::Var(*var) && own.range.0 >= 0 && self.has_property(*var, Property::Distinct);
+            let op = match &own.kind {
+                _ if !is_distinct || own.block != Some(id) => Op::Mul,
+                Kind::Text(letters) => Op::DistinctSum(letters.len() as u8),
+                _ => Op::DistinctSum(1),
+            };
+            amount = self.blocks[id].count.with(op, &self.least_from(self.blocks[id].position, amount));
         }
         found.push((total.scope, amount));
         found
@@ -135,6 +143,9 @@ impl Spec {
     pub(super) fn check_totals(&self) -> Result<(), Mistake> {
         for total in self.totals.iter().filter(|total| total.letters.is_none()) {
             let (Some((most, line)), [term]) = (&total.most, &total.terms[..]) else { continue };
+            if self.is_in_branch(term.0) {
+                continue;
+            }
             let least = self.least_per_round(total, term).pop().and_then(|(_, all)| self.range_of(&all));
             if let Some(((least, _), (_, most))) =
                 least.zip(self.range_of(most)).filter(|(least, most)| least.0 > most.1)

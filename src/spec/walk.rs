@@ -2,12 +2,19 @@
 
 use super::expr::Expr;
 use super::model::{Block, Comparison, Kind, Node, Relation, Spec};
+use crate::cancel::Cancel;
 
 /// The largest input: 10 million numbers, or 40 million characters.
 pub const MOST_WEIGHT: usize = 40_000_000;
 pub const NUMBER_WEIGHT: usize = 4;
 /// From this length on, it pays to find out whether an array is plain.
 const LONG_ARRAY: usize = 32;
+/// A plain array is taken in pieces of this length, so that a cancel is noticed between them.
+const LONGEST_PIECE: usize = 1 << 14;
+/// A walk looks at its cancel once in this many rounds.
+const ROUNDS_PER_LOOK: usize = 64;
+/// Rounds that hold no value add no weight, so those that cannot be skipped have a limit of their own.
+const MOST_EMPTY_ROUNDS: usize = 1_000_000;
 
 /// An input apart from its text: all the values of each variable, in order.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +39,7 @@ pub enum Stop {
     TooLarge,
     /// There are no more values.
     Exhausted,
+    Cancelled,
     Wrong(String),
 }
 
@@ -44,9 +52,27 @@ pub struct Place {
     /// For `Block::beside`: the values of a variable in the latest run of its block.
     kept: Vec<Option<Vec<i128>>>,
     weight: usize,
+    values: usize,
+    rounds: usize,
+    empty_rounds: usize,
+    pub cancel: Cancel,
 }
 
 impl Place {
+    pub fn new(spec: &Spec, cancel: &Cancel) -> Self {
+        let is_kept = |var| spec.blocks.iter().any(|block| block.beside.contains(&var));
+        Self {
+            current: vec![0; spec.vars.len()],
+            counts: vec![0; spec.blocks.len()],
+            kept: (0..spec.vars.len()).map(|var| is_kept(var).then(Vec::new)).collect(),
+            weight: 0,
+            values: 0,
+            rounds: 0,
+            empty_rounds: 0,
+            cancel: cancel.clone(),
+        }
+    }
+
     /// The round that `block` is in, from 0, and how many it has. Outside all blocks there is one.
     #[inline]
     pub fn round(&self, spec: &Spec, block: Option<usize>) -> (usize, usize) {
@@ -74,6 +100,9 @@ pub trait Visitor {
         Ok(())
     }
 
+    /// The walk skips rounds that hold no value. This stands for their `count` empty lines.
+    fn empty_lines(&mut self, _count: usize) {}
+
     fn start_block(&mut self, _block: usize, _place: &mut Place) -> Result<(), Stop> {
         Ok(())
     }
@@ -90,10 +119,11 @@ pub trait Visitor {
 
 impl Spec {
     pub(super) fn walk(&self, visitor: &mut impl Visitor) -> Result<(), Stop> {
-        let is_kept = |var| self.blocks.iter().any(|block| block.beside.contains(&var));
-        let kept = (0..self.vars.len()).map(|var| is_kept(var).then(Vec::new)).collect();
-        let mut place =
-            Place { current: vec![0; self.vars.len()], counts: vec![0; self.blocks.len()], kept, weight: 0 };
+        self.walk_until(visitor, &Cancel::default())
+    }
+
+    pub(super) fn walk_until(&self, visitor: &mut impl Visitor, cancel: &Cancel) -> Result<(), Stop> {
+        let mut place = Place::new(self, cancel);
         self.walk_nodes(&self.layout, visitor, &mut place)?;
         visitor.end_round(None, &place)
     }
@@ -104,6 +134,7 @@ impl Spec {
                 Node::Value(var) => {
                     let value = visitor.value(*var, place)?;
                     place.current[*var] = value;
+                    place.values += 1;
                     place.weight += if self.vars[*var].is_text() { value as usize } else { NUMBER_WEIGHT };
                     if let Some(kept) = &mut place.kept[*var] {
                         kept.push(value);
@@ -124,37 +155,90 @@ impl Spec {
         let count = block.count.value(&place.current).filter(|&count| count >= 0).ok_or_else(|| {
             Stop::Wrong(format!("the count in {} is negative", self.quote(self.vars[block.position].at.line)))
         })?;
-        let least_weight = if matches!(block.body.first(), Some(Node::Value(var)) if !self.vars[*var].is_text())
-        {
-            NUMBER_WEIGHT
-        } else {
-            1
+        let empty_lines = self.lines_without_values(&block.body, block.position, &place.current);
+        let least_weight = match (empty_lines, block.body.first()) {
+            (Some(lines), _) => lines.saturating_mul(NUMBER_WEIGHT as i128),
+            (_, Some(Node::Value(var))) if !self.vars[*var].is_text() => NUMBER_WEIGHT as i128,
+            _ => 1,
         };
-        if !place.has_room_for(count.saturating_mul(least_weight as i128)) {
+        if !place.has_room_for(count.saturating_mul(least_weight)) {
             return Err(Stop::TooLarge);
         }
-        // Rounds that hold nothing have to run into the limit too.
-        place.weight += usize::from(count == 0);
-        place.counts[id] = count as usize;
+        let count = usize::try_from(count).unwrap_or(usize::MAX);
+        place.counts[id] = count;
         place.kept[block.position..block.end].iter_mut().flatten().for_each(Vec::clear);
         visitor.start_block(id, place)?;
-        let count = count as usize;
-        let plain = (count >= LONG_ARRAY).then(|| self.plain_array(block, place)).flatten();
+        if let (Some(lines), 2..) = (empty_lines, count) {
+            // The rounds are all alike, so the first stands for the others.
+            self.walk_round(id, 0, visitor, place)?;
+            let skipped = lines as usize * (count - 1);
+            place.weight += skipped * NUMBER_WEIGHT;
+            visitor.empty_lines(skipped);
+            return visitor.end_block(id, place);
+        }
+        let mut plain = (count >= LONG_ARRAY).then(|| self.plain_array(block, place)).flatten();
         let mut round = 0;
         while round < count {
-            place.current[block.position] = round as i128 + 1;
-            for &var in &block.beside {
-                place.current[var] =
-                    place.kept[var].as_ref().and_then(|kept| kept.get(round)).copied().unwrap_or_default();
+            self.walk_round(id, round, visitor, place)?;
+            round += 1;
+            if let Some(var) = plain {
+                let wanted = LONGEST_PIECE.min(count - round);
+                let taken = visitor.more_values(var, wanted, place);
+                plain = plain.filter(|_| taken == wanted);
+                place.weight += taken * NUMBER_WEIGHT;
+                round += taken;
             }
-            self.walk_nodes(&block.body, visitor, place)?;
-            visitor.end_round(Some(id), place)?;
-            let taken =
-                plain.filter(|_| round == 0).map_or(0, |var| visitor.more_values(var, count - 1, place));
-            place.weight += taken * NUMBER_WEIGHT;
-            round += 1 + taken;
+            place.rounds += 1;
+            if (plain.is_some() || place.rounds % ROUNDS_PER_LOOK == 0) && place.cancel.is_set() {
+                return Err(Stop::Cancelled);
+            }
         }
         visitor.end_block(id, place)
+    }
+
+    #[inline]
+    fn walk_round(
+        &self,
+        id: usize,
+        round: usize,
+        visitor: &mut impl Visitor,
+        place: &mut Place,
+    ) -> Result<(), Stop> {
+        let block = &self.blocks[id];
+        place.current[block.position] = round as i128 + 1;
+        for &var in &block.beside {
+            place.current[var] =
+                place.kept[var].as_ref().and_then(|kept| kept.get(round)).copied().unwrap_or_default();
+        }
+        let values_before = place.values;
+        self.walk_nodes(&block.body, visitor, place)?;
+        place.empty_rounds += usize::from(place.values == values_before);
+        if place.empty_rounds > MOST_EMPTY_ROUNDS {
+            return Err(Stop::TooLarge);
+        }
+        visitor.end_round(Some(id), place)
+    }
+
+    /// How many empty lines `nodes` make, if they hold no value whatever the variables from `first` on are.
+    /// In JSON, an empty list counts as a line.
+    fn lines_without_values(&self, nodes: &[Node], first: usize, current: &[i128]) -> Option<i128> {
+        nodes.iter().try_fold(0, |lines: i128, node| {
+            let more = match node {
+                Node::Value(_) | Node::Either(..) => return None,
+                Node::EndLine => 1,
+                Node::Block(id) => {
+                    let Block { count, body, .. } = &self.blocks[*id];
+                    match count
+                        .value(current)
+                        .filter(|&rounds| rounds >= 0 && count.last_var() < Some(first))?
+                    {
+                        0 => self.json.is_some().into(),
+                        rounds => rounds.saturating_mul(self.lines_without_values(body, first, current)?),
+                    }
+                }
+            };
+            Some(lines.saturating_add(more))
+        })
     }
 
     /// The variable of `block`, if `Visitor::more_values` may take its values.

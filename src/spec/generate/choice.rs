@@ -9,24 +9,50 @@ use crate::spec::walk::Place;
 
 /// A few sub-tests of a fair size show as much as many, and are easier to read.
 const FEW_SUB_TESTS: i128 = 5;
+/// An attempt gives up once it has tried this many values that did not fit, and this many more for each that did.
+const FIRST_TRIES: usize = 50_000;
+const TRIES_PER_VALUE: usize = 200;
 
 impl Generator<'_> {
     /// What `var` may be, after the values so far.
     #[inline]
     pub(super) fn range(&self, var: usize, place: &mut Place) -> Range {
         let own = &self.spec.vars[var];
-        let range = Some(own.bounds(&place.current, self.with_soft)).filter(|(least, most)| least <= most);
+        let is_aimed_at = self.floor == 0 && self.shape.aim.is_some_and(|aim| aim.var == var);
+        let bounds = |with_soft| own.stepped(own.bounds(&place.current, with_soft), &place.current).0;
+        let mut range = Some(bounds(self.with_soft && !is_aimed_at))
+            .filter(|(least, most)| least <= most)
+            .unwrap_or_else(|| bounds(false));
+        let mut for_rest = None;
+        if own.is_text() && self.roles[var].is_distinct {
+            let letters = self.roles[var].letters.len();
+            let (round, count) = place.round(self.spec, own.block);
+            range.0 = self.texts[var].free_length(letters, range).unwrap_or(range.1 + 1);
+            for_rest = self
+                .sums
+                .limits(var)
+                .then(|| self.texts[var].least_total(letters, range.0, count - round - 1));
+        }
         let shares = match (self.shape.split, self.shape.sizes) {
             (Split::Uneven, _) => i128::MAX,
             (_, Sizes::Random) => 2,
             _ => 1,
         };
-        self.sums.narrow(var, range.unwrap_or_else(|| own.bounds(&place.current, false)), shares, place)
+        let range = self.sums.narrow(var, range, shares, for_rest, place);
+        own.stepped(range, &place.current).0
     }
 
     /// The part of a range that suits the size.
     #[inline]
-    pub(super) fn capped(&self, var: usize, (least, most): Range, count: usize) -> Range {
+    pub(super) fn capped(&self, var: usize, range: Range, count: usize, place: &Place) -> Range {
+        let own = &self.spec.vars[var];
+        let (_, step) = own.stepped(range, &place.current);
+        let ((least, most), _) = own.stepped(self.near_size(var, range, count, step), &place.current);
+        (least, most.max(least))
+    }
+
+    #[inline]
+    fn near_size(&self, var: usize, (least, most): Range, count: usize, step: i128) -> Range {
         let (own, role) = (&self.spec.vars[var], &self.roles[var]);
         if own.is_size {
             let least = least.max(self.floor.min(most));
@@ -38,11 +64,15 @@ impl Generator<'_> {
         }
         let unit = if let Kind::Real(places) = own.kind { 10i128.pow(places) } else { 1 };
         let room = if role.is_distinct || role.is_in_tuple { count as i128 } else { 0 };
-        let (middle, reach) = (0.clamp(least, most), (self.size + self.floor + room).saturating_mul(unit));
+        let (middle, reach) =
+            (0.clamp(least, most), (self.size + self.floor + room).saturating_mul(unit.max(step)));
         (least.max(middle.saturating_sub(reach)), most.min(middle.saturating_add(reach)))
     }
 
     pub(super) fn choose_size(&mut self, var: usize, (least, most): Range, place: &mut Place) -> i128 {
+        if let Some(aimed) = self.aimed_size(var, (least, most), place) {
+            return aimed;
+        }
         let role = &self.roles[var];
         let counts_sub_tests = var == 0 && self.spec.has_sized_sub_tests();
         // The most that the next size can be, with this one at `value`.
@@ -85,13 +115,15 @@ impl Generator<'_> {
     pub(super) fn choose_value(&mut self, var: usize, range: Range, place: &Place) -> i128 {
         let (own, role) = (&self.spec.vars[var], &self.roles[var]);
         let among = place.round(self.spec, own.block);
-        let pattern = match self.shape.values {
+        let pattern = match self.pattern_of(var) {
+            _ if role.is_tag && self.shape.aim.is_some() => return self.aimed_branch(var),
             _ if role.is_tag => match self.shape.branch.filter(|_| among.0 >= among.1 / 4) {
                 Some(branch) => return (branch as i128).min(range.1),
                 None if self.shape.sizes == Sizes::Least => Pattern::Least,
                 None => Pattern::Random,
             },
-            _ if role.is_single => self.shape.singles,
+            pattern @ (Pattern::Least | Pattern::Greatest) if among.0 == 0 => pattern,
+            pattern if role.is_single => pattern,
             _ if role.is_distinct || role.is_in_tuple => Pattern::Random,
             Pattern::Widest if role.starts_pair => Pattern::Least,
             pattern => pattern,
@@ -101,7 +133,28 @@ impl Generator<'_> {
             .map(|block| &self.spec.blocks[block])
             .filter(|block| block.is_array)
             .and_then(|block| block.parent);
-        patterns::number(pattern, range, among, place.round(self.spec, outer).0, self.salt, &mut self.random)
+        let row = place.round(self.spec, outer).0;
+        let ((least, most), step) = own.stepped(range, &place.current);
+        least
+            + step
+                * patterns::number(
+                    pattern,
+                    (0, (most - least) / step),
+                    among,
+                    row,
+                    self.salt,
+                    &mut self.random,
+                )
+    }
+
+    #[inline]
+    pub(super) fn pattern_of(&self, var: usize) -> Pattern {
+        match self.shape.aim {
+            Some(aim) if var <= aim.var && aim.greatest >> var & 1 == 1 => Pattern::Greatest,
+            Some(aim) if var <= aim.var => Pattern::Least,
+            _ if self.roles[var].is_single => self.shape.singles,
+            _ => self.shape.values,
+        }
     }
 
     #[inline]
@@ -119,25 +172,51 @@ impl Generator<'_> {
         self.roles[var].unique_with.iter().map(|&var| current[var]).collect()
     }
 
-    /// One in `range` that fits, near `wanted` if there is one.
+    /// Finds a value in `range` that fits, near `wanted` if there is one. The work for this is limited.
     #[cold]
     pub(super) fn nearest(
         &mut self,
         var: usize,
         wanted: i128,
-        (least, most): Range,
-        current: &mut [i128],
+        range: Range,
+        place: &mut Place,
     ) -> Option<i128> {
+        // The search goes by steps from the least value.
+        let ((least, most), step) = self.spec.vars[var].stepped(range, &place.current);
+        let last = (most - least).div_euclid(step).max(0);
+        let wanted = ((wanted - least) / step).clamp(0, last);
         let mut random = self.random.fork();
-        let mut fits = |value| (least..=most).contains(&value) && self.fits(var, value, current);
-        let around = |steps| (1..=steps).flat_map(|step| [wanted - step, wanted + step]);
-        around(3)
-            .find(|&value| fits(value))
-            .or_else(|| fits(least).then(|| last_passing((least, wanted), &mut fits)))
-            .or_else(|| fits(most).then(|| -last_passing((-most, -wanted), |value| fits(-value))))
-            .or_else(|| {
-                (0..20).map(|_| patterns::between(&mut random, (least, most))).find(|&value| fits(value))
-            })
-            .or_else(|| around(2000).find(|&value| fits(value)))
+        let cursor = self.cursors[var];
+        let is_repeat = self.seen[var].contains(&self.tuple(var, &place.current));
+        let allowed = (FIRST_TRIES + TRIES_PER_VALUE * self.made).saturating_sub(self.tried);
+        let mut tried = 0;
+        let mut fits = |steps: i128| {
+            tried += 1;
+            (0..=last).contains(&steps) && self.fits(var, least + steps * step, &mut place.current)
+        };
+        let around = |distance| (0..=distance).flat_map(|away| [wanted - away, wanted + away]).skip(1);
+        let mut found = None;
+        if !is_repeat {
+            found = around(3)
+                .find(|&steps| fits(steps))
+                .or_else(|| fits(0).then(|| last_passing((0, wanted), &mut fits)))
+                .or_else(|| fits(last).then(|| -last_passing((-last, -wanted), |steps| fits(-steps))));
+        }
+        let draws = if is_repeat && last < 4 * self.seen[var].len() as i128 { 2 } else { 20 };
+        found = found.or_else(|| {
+            (0..draws).map(|_| patterns::between(&mut random, (0, last))).find(|&steps| fits(steps))
+        });
+        let is_cancelled = || place.cancel.is_set();
+        if found.is_none() && self.seen[var].is_empty() {
+            found = around(last.min(2000)).take(allowed).find(|&steps| fits(steps));
+        } else if found.is_none() {
+            // Distinct values are looked for where the previous search ended, so that none is tried twice.
+            let onward = (0..=last).map(|offset| (cursor + offset) % (last + 1)).take(allowed);
+            found =
+                onward.take_while(|steps| steps % 1024 != 0 || !is_cancelled()).find(|&steps| fits(steps));
+            self.cursors[var] = found.unwrap_or(cursor);
+        }
+        self.tried += tried;
+        found.map(|steps| least + steps * step)
     }
 }

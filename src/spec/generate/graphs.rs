@@ -7,6 +7,15 @@ use fastrand::Rng;
 use crate::spec::model::Property;
 use crate::spec::shape::Graph;
 
+/// What the other constraints on the ends of edges allow.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub may_loop: bool,
+    /// Whether the second end of each edge has to be a vertex of its own.
+    pub has_child: bool,
+    pub may_relabel: bool,
+}
+
 /// The parent of each vertex but 0, which is the root.
 pub fn parents(graph: Graph, vertices: usize, may_relabel: bool, random: &mut Rng) -> Vec<usize> {
     let mut parents = vec![0; vertices.saturating_sub(1)];
@@ -52,7 +61,7 @@ pub fn edges(
     properties: &[Property],
     vertices: usize,
     count: usize,
-    may_loop: bool,
+    Rules { may_loop, has_child, may_relabel }: Rules,
     random: &mut Rng,
 ) -> Option<Vec<(usize, usize)>> {
     let has = |property| properties.contains(&property);
@@ -62,7 +71,10 @@ pub fn edges(
     if count > 0 && (vertices == 0 || (pairs == 0 && !may_loop) || (is_simple && count > pairs)) {
         return None;
     }
-    let is_spanned = graph != Graph::Random || has(Property::Tree) || has(Property::Connected);
+    if has_child && count >= vertices.max(1) {
+        return None;
+    }
+    let is_spanned = has_child || graph != Graph::Random || has(Property::Tree) || has(Property::Connected);
     let mut edges = tree(graph, if is_spanned { vertices.min(count + 1) } else { 0 }, random);
     let mut seen: HashSet<_> =
         if edges.len() < count { edges.iter().copied().collect() } else { HashSet::new() };
@@ -87,8 +99,8 @@ pub fn edges(
     if graph == Graph::Random {
         random.shuffle(&mut edges);
     }
-    let relabel = relabelling(graph, vertices, random);
-    let may_turn = graph == Graph::Random && !has(Property::Dag);
+    let relabel = relabelling(if may_relabel { graph } else { Graph::Path }, vertices, random);
+    let may_turn = graph == Graph::Random && !has_child && !has(Property::Dag);
     Some(
         edges
             .into_iter()

@@ -77,14 +77,16 @@ pub fn letters(
     }));
 }
 
-/// Steps on to the next word of its length. False after the last.
-pub fn next_word(word: &mut [u8], alphabet: &[u8]) -> bool {
-    word.iter_mut().rev().any(|letter| {
+/// Steps on to the next word of the same length. The first follows the last.
+pub fn next_word(word: &mut [u8], alphabet: &[u8]) {
+    for letter in word.iter_mut().rev() {
         let next =
-            alphabet.iter().position(|one| one == letter).map_or(0, |place| (place + 1) % alphabet.len());
+            alphabet.iter().position(|one| one == letter).map_or(0, |index| (index + 1) % alphabet.len());
         *letter = alphabet[next];
-        next > 0
-    })
+        if next > 0 {
+            break;
+        }
+    }
 }
 
 /// All different, if the range has room for that.

@@ -2,7 +2,7 @@
 
 use super::{Generator, graphs, patterns};
 use crate::spec::expr::Range;
-use crate::spec::model::Comparison;
+use crate::spec::model::{Comparison, LARGEST, Predicate, Property};
 use crate::spec::shape::{Graph, Pattern};
 use crate::spec::walk::{MOST_WEIGHT, NUMBER_WEIGHT, Place, Stop};
 
@@ -30,40 +30,132 @@ impl Generator<'_> {
         };
         let (may_rise, may_fall, may_loop) = (allows(first, last), allows(last, first), allows(first, first));
         let vertices = (last - first + 1).clamp(0, (MOST_WEIGHT / NUMBER_WEIGHT) as i128) as usize;
-        let edges = graphs::edges(graph, properties, vertices, count, may_loop, &mut self.random)
-            .ok_or(Stop::Exhausted)?;
-        let oriented = edges
-            .into_iter()
-            .map(|(a, b)| if (a < b && !may_rise) || (a > b && !may_fall) { (b, a) } else { (a, b) });
+        // Each edge of a tree has a child of its own, so the child goes to an end whose values are distinct.
+        let is_child = [u, v].map(|end| self.roles[end].is_distinct);
+        let has_child = is_child.contains(&true);
+        let rules = graphs::Rules { may_loop, has_child, may_relabel: !has_child || (may_rise && may_fall) };
+        let graph = if is_child == [true; 2] { Graph::Path } else { graph };
+        let Some(mut edges) = graphs::edges(graph, properties, vertices, count, rules, &mut self.random)
+        else {
+            if has_child {
+                self.note_room(block, vertices as i128 - 1, place);
+            }
+            return Err(Stop::Exhausted);
+        };
+        for (a, b) in &mut edges {
+            if is_child == [true, false] {
+                std::mem::swap(a, b);
+            }
+            let is_wrong_way = (a < b && !may_rise) || (a > b && !may_fall);
+            if is_wrong_way && has_child {
+                *a = vertices - 1 - *a;
+                *b = vertices - 1 - *b;
+            } else if is_wrong_way {
+                std::mem::swap(a, b);
+            }
+        }
+        match [u, v].map(|end| self.roles[end].is_sorted) {
+            [true, _] => edges.sort_unstable(),
+            [_, true] => edges.sort_by_key(|edge| edge.1),
+            _ => {}
+        }
         (self.plans[u], self.plans[v]) =
-            oriented.map(|(a, b)| (first + a as i128, first + b as i128)).unzip();
+            edges.into_iter().map(|(a, b)| (first + a as i128, first + b as i128)).unzip();
         Ok(())
     }
 
-    /// At the first value of `var` in its block, which may be in `range`.
-    pub(super) fn plan_values(&mut self, var: usize, range: Range, count: usize) -> Result<(), Stop> {
-        let (role, pattern, random) = (&self.roles[var], self.shape.values, &mut self.random);
+    /// Plans the values of a `distinct(x, y)` whose bounds stay the same, as distinct points of a box.
+    pub(super) fn plan_tuples(&mut self, block: usize, place: &mut Place) -> Result<(), Stop> {
+        let spec = self.spec;
+        let count = place.counts[block];
+        let is_free = |&var: &usize| {
+            let is_alone = spec.predicates_of(var).count() == 1 && !self.sums.limits(var);
+            is_alone && self.roles[var].is_steady && self.plans[var].is_empty() && !spec.vars[var].is_size
+        };
+        let mut tuples =
+            spec.blocks[block].predicates.iter().filter(|one| one.property == Property::Distinct);
+        let Some(Predicate { vars, .. }) =
+            tuples.find(|one| count > 0 && one.vars.len() > 1 && one.vars.iter().all(is_free))
+        else {
+            return Ok(());
+        };
+        place.current[spec.blocks[block].position] = 1;
+        // Each side of the box has its least value, its step and its number of values.
+        let mut sides = Vec::new();
+        for &var in vars {
+            let range =
+                Some(self.range(var, place)).filter(|(least, most)| least <= most).ok_or(Stop::Exhausted)?;
+            let ((least, most), step) =
+                spec.vars[var].stepped(self.capped(var, range, count, place), &place.current);
+            sides.push((least, step, (most - least) / step + 1));
+        }
+        let points = sides.iter().fold(1, |points: i128, side| points.saturating_mul(side.2));
+        if points > LARGEST {
+            return Ok(());
+        }
+        let Some(mut chosen) =
+            patterns::distinct(self.pattern_of(vars[0]), (0, points - 1), count, &mut self.random)
+        else {
+            self.note_room(block, points, place);
+            return Err(Stop::Exhausted);
+        };
+        for (&var, (least, step, values)) in vars.iter().zip(sides).rev() {
+            self.plans[var] = chosen.iter().map(|point| least + point % values * step).collect();
+            chosen.iter_mut().for_each(|point| *point /= values);
+        }
+        Ok(())
+    }
+
+    /// Plans the `count` values of `var` in `range`, at its first value in a run of its block.
+    pub(super) fn plan_values(
+        &mut self,
+        var: usize,
+        mut range: Range,
+        count: usize,
+        place: &mut Place,
+    ) -> Result<(), Stop> {
+        let own = &self.spec.vars[var];
+        let role = &self.roles[var];
+        let pattern = self.pattern_of(var);
+        let (_, step) = own.stepped(range, &place.current);
+        if role.is_distinct_in_sum {
+            // Distinct values may pass their even share of the sum by as much as others then stay below it.
+            let bounds = own.stepped(own.bounds(&place.current, false), &place.current).0;
+            let share = self.sums.narrow(var, bounds, 1, None, place).1.min(range.1);
+            let spread = (count as i128 - 1).saturating_mul(step);
+            range.1 = share.saturating_add(spread / 2).max(range.0.saturating_add(spread)).min(bounds.1);
+        }
+        // All but collisions are planned as numbers of steps from the least value.
+        let last = (range.1 - range.0) / step;
+        let random = &mut self.random;
         let is_free = role.is_steady && !role.is_in_tuple;
-        let mut plan = match patterns::colliding(pattern, range, count, !role.is_distinct).filter(|_| is_free)
+        let may_collide = is_free && step == 1 && !role.is_distinct_in_sum;
+        let mut plan = match may_collide
+            .then(|| patterns::colliding(pattern, range, count, !role.is_distinct))
+            .flatten()
         {
             _ if role.is_permutation => {
                 patterns::distinct(pattern, (1, count as i128), count, random).ok_or(Stop::Exhausted)?
             }
             Some(colliding) => colliding,
-            None if is_free && (role.is_distinct || pattern == Pattern::Distinct) => {
-                patterns::distinct(pattern, range, count, random).unwrap_or_default()
+            None => {
+                let is_distinct = is_free && (role.is_distinct || pattern == Pattern::Distinct);
+                let mut steps =
+                    is_distinct.then(|| patterns::distinct(pattern, (0, last), count, random)).flatten();
+                if steps.is_none() && role.is_sorted {
+                    // Values that have to rise leave room for those after them.
+                    let room = if role.is_distinct { count as i128 - 1 } else { 0 };
+                    let range = (0, (last - room).max(0));
+                    steps = Some(
+                        (0..count)
+                            .map(|at| patterns::number(pattern, range, (at, count), 0, self.salt, random))
+                            .collect(),
+                    );
+                }
+                steps.unwrap_or_default().into_iter().map(|steps| range.0 + steps * step).collect()
             }
-            None => Vec::new(),
         };
         if role.is_sorted {
-            if plan.is_empty() {
-                // Values that have to rise leave room for those after them.
-                let range =
-                    (range.0, range.0.max(range.1 - if role.is_distinct { count as i128 } else { 0 }));
-                plan = (0..count)
-                    .map(|at| patterns::number(pattern, range, (at, count), 0, self.salt, random))
-                    .collect();
-            }
             plan.sort_unstable();
         }
         self.plans[var] = plan;

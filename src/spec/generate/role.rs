@@ -1,6 +1,7 @@
 //! What the generator has to know of a variable, worked out once.
 
-use crate::spec::model::{Kind, Node, Property, Relation, Spec};
+use crate::spec::expr::Expr;
+use crate::spec::model::{Comparison, Kind, Node, Property, Relation, Spec, Total};
 
 pub struct Role {
     /// The most that suits the size of the input.
@@ -10,6 +11,8 @@ pub struct Role {
     pub is_sorted: bool,
     pub is_distinct: bool,
     pub is_permutation: bool,
+    /// Whether its values are distinct numbers with a limited sum, which only a plan of all of them can meet.
+    pub is_distinct_in_sum: bool,
     /// Of a `distinct(x, y)`.
     pub is_in_tuple: bool,
     /// The numbers of the `distinct` that it is the last of.
@@ -29,14 +32,21 @@ pub struct Role {
 impl Role {
     pub fn new(spec: &Spec, var: usize, cap: i128) -> Self {
         let own = &spec.vars[var];
-        let has =
-            |property| spec.predicates_of(var).any(|one| one.property == property && one.vars.len() == 1);
+        let has = |property| spec.has_property(var, property);
         let distinct = || spec.predicates_of(var).filter(|one| one.property == Property::Distinct);
         let block = own.block.map(|block| &spec.blocks[block]);
         let is_inside =
             |other| block.is_some_and(|block| block.contains(other) || block.beside.contains(&other));
-        let is_filtered =
-            !own.needs.is_empty() || own.comparisons.iter().any(|one| one.relation == Relation::Unequal);
+        let is_filter = |(index, one): (usize, &Comparison)| match &own.step {
+            Some(step) if step.comparison == index => {
+                [step.modulus.vars(), step.remainder.vars()].concat().into_iter().any(is_inside)
+            }
+            _ => one.relation == Relation::Unequal,
+        };
+        let is_filtered = !own.needs.is_empty() || own.comparisons.iter().enumerate().any(is_filter);
+        let is_steady = !is_filtered && !own.bounded_by().any(is_inside);
+        let is_limited =
+            |total: &Total| total.least.is_none() && total.terms.contains(&(var, Expr::Var(var)));
         let is_tag = |node: &Node| matches!(node, Node::Either(tag, _) if *tag == var);
         let is_twin = |next: &usize| {
             spec.vars[*next].scopes == own.scopes && spec.vars[*next].bounded_by().eq(own.bounded_by())
@@ -52,9 +62,10 @@ impl Role {
             is_permutation: has(Property::Permutation),
             is_in_tuple: distinct().any(|one| one.vars.len() > 1),
             unique_with: tuple.map(|one| one.vars.clone()).unwrap_or_default(),
-            is_steady: !is_filtered && !own.bounded_by().any(is_inside),
+            is_steady,
+            is_distinct_in_sum: is_steady && has(Property::Distinct) && spec.totals.iter().any(is_limited),
             is_single: spec.is_single(var),
-            is_tag: block.is_some_and(|block| block.body.iter().any(is_tag)),
+            is_tag: block.map_or(&spec.layout, |block| &block.body).iter().any(is_tag),
             starts_pair: (var..spec.vars.len()).any(|end| spec.range_start(end) == Some(var))
                 || (own.bounded_by().next().is_some()
                     && (var + 1..spec.vars.len()).take(1).any(|next| is_twin(&next))),

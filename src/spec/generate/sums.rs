@@ -79,16 +79,25 @@ impl<'a> Sums<'a> {
     }
 
     /// What is left of `range` for `var`. It may take `shares` times its even share of what is to spare.
+    /// `for_rest` is what its later values in this run of its block need, where that is more than their least.
     #[inline]
-    pub fn narrow(&self, var: usize, (mut least, mut most): Range, shares: i128, place: &mut Place) -> Range {
+    pub fn narrow(
+        &self,
+        var: usize,
+        (mut least, mut most): Range,
+        shares: i128,
+        for_rest: Option<i128>,
+        place: &mut Place,
+    ) -> Range {
         for claim in &self.claims[var] {
             let (total, used) = (&self.totals[claim.total], self.used[claim.total]);
             let (mut reserve, mut later, mut per_round) = (0i128, 0i128, 1i128);
             for (block, amount) in &claim.rounds {
                 let (round, count) = place.round(self.spec, Some(*block));
                 let left = (count - round - 1) as i128;
-                reserve =
-                    reserve.saturating_add(left.saturating_mul(amount.value(&place.current).unwrap_or(0)));
+                let is_own = claim.amount == Expr::Var(var) && Some(*block) == self.spec.vars[var].block;
+                let usual = left.saturating_mul(amount.value(&place.current).unwrap_or(0));
+                reserve = reserve.saturating_add(for_rest.filter(|_| is_own).unwrap_or(usual));
                 (later, per_round) = (
                     later.saturating_add(left.saturating_mul(per_round)),
                     per_round.saturating_mul(count as i128),
@@ -116,6 +125,14 @@ impl<'a> Sums<'a> {
             }
         }
         (least, most)
+    }
+
+    pub fn limits(&self, var: usize) -> bool {
+        !self.claims[var].is_empty()
+    }
+
+    pub fn restart(&mut self) {
+        self.used.fill(0);
     }
 
     /// `var` has got its value.

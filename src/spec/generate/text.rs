@@ -1,64 +1,81 @@
 //! The letters of texts: their pattern, their being different or sorted, and letters that are counted.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{Generator, patterns};
-use crate::spec::expr::Expr;
+use crate::spec::expr::{Expr, Range, least_total_length, text_count};
 use crate::spec::shape::Pattern;
 use crate::spec::walk::{Place, Stop};
 
+/// The texts that a distinct variable has had in the current run of its block.
+#[derive(Clone, Default)]
+pub struct DistinctTexts {
+    seen: HashSet<Vec<u8>>,
+    /// How many texts of each length have been used.
+    used: BTreeMap<i128, i128>,
+    /// For each length, the text at which the previous search for a new one ended.
+    cursors: BTreeMap<i128, Vec<u8>>,
+}
+
+impl DistinctTexts {
+    fn available(&self, letters: usize, length: i128) -> i128 {
+        text_count(letters, length) - self.used.get(&length).unwrap_or(&0)
+    }
+
+    /// The least length in a range for which a text is left.
+    pub fn free_length(&self, letters: usize, (least, most): Range) -> Option<i128> {
+        (least..=most).find(|&length| self.available(letters, length) > 0)
+    }
+
+    /// The total length of the `count` shortest texts that are left, from the length `least` on.
+    pub fn least_total(&self, letters: usize, least: i128, count: usize) -> i128 {
+        least_total_length(count as i128, least, |length| self.available(letters, length))
+    }
+
+    /// Uses up `text`, or if that has been used, another of its length. One has to be left.
+    fn take(&mut self, mut text: Vec<u8>, alphabet: &[u8]) -> Vec<u8> {
+        let length = text.len() as i128;
+        if self.seen.contains(&text) {
+            let cursor = self.cursors.entry(length).or_insert(text);
+            while self.seen.contains(cursor) {
+                patterns::next_word(cursor, alphabet);
+            }
+            text = cursor.clone();
+        }
+        *self.used.entry(length).or_default() += 1;
+        self.seen.insert(text.clone());
+        text
+    }
+}
+
 impl Generator<'_> {
-    /// Returns the length, which is more than `length` where the shorter texts are used up.
+    /// Adds a text, and returns its length. That is another in `range` where the texts of `length` are used up.
     pub(super) fn add_text(
         &mut self,
         var: usize,
         mut length: i128,
-        longest: i128,
+        (least, most): Range,
         place: &Place,
     ) -> Result<i128, Stop> {
-        if !place.has_room_for(length) {
-            return Err(Stop::TooLarge);
-        }
-        let (role, (row, rows)) = (&self.roles[var], place.round(self.spec, self.spec.vars[var].block));
-        let (pattern, column) =
-            (if role.is_in_tuple { Pattern::Random } else { self.shape.values }, &mut self.values.0[var]);
-        let start = column.letters.len();
-        patterns::letters(
-            &mut column.letters,
-            pattern,
-            &role.letters,
-            length as usize,
-            row,
-            &mut self.random,
-        );
-        if !role.is_distinct {
-            return Ok(length);
-        }
-        let mut word = column.letters.split_off(start);
-        for attempt in 0.. {
-            if self.seen_texts[var].insert(word.clone()) {
-                break;
-            }
-            // In a pattern, each word follows the one before it.
-            let previous = column.numbers.last().filter(|_| attempt == 0 && pattern != Pattern::Random);
-            if let Some(&previous) = previous.filter(|previous| (length..=longest).contains(previous)) {
-                (word, length) = (column.letters[start - previous as usize..].to_vec(), previous);
-            }
-            let is_used_up = if pattern == Pattern::Random && attempt < 20 {
-                word.clear();
-                patterns::letters(&mut word, pattern, &role.letters, length as usize, row, &mut self.random);
-                attempt % 4 == 3
-            } else {
-                !patterns::next_word(&mut word, &role.letters)
-            };
-            if is_used_up && length < longest {
-                word.push(role.letters[0]);
-                length += 1;
-            } else if attempt > 2 * rows + 20 {
+        let role = &self.roles[var];
+        if role.is_distinct {
+            length = self.texts[var].free_length(role.letters.len(), (length, most)).unwrap_or(least);
+            if self.texts[var].available(role.letters.len(), length) == 0 {
                 return Err(Stop::Exhausted);
             }
         }
-        column.letters.extend(word);
+        if !place.has_room_for(length) {
+            return Err(Stop::TooLarge);
+        }
+        let (row, _) = place.round(self.spec, self.spec.vars[var].block);
+        let pattern = if role.is_in_tuple { Pattern::Random } else { self.shape.values };
+        let letters = &mut self.values.0[var].letters;
+        let start = letters.len();
+        patterns::letters(letters, pattern, &role.letters, length as usize, row, &mut self.random);
+        if role.is_distinct {
+            let text = self.texts[var].take(letters.split_off(start), &role.letters);
+            letters.extend(text);
+        }
         Ok(length)
     }
 

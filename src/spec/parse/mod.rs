@@ -273,8 +273,7 @@ impl Spec {
             }
             let (term, limit, _) = term.align(limit);
             // A limit in a branch has no value in the rounds that take another, where the total is 0.
-            let is_in_branch =
-                |var: usize| self.vars[var].scopes.len() > self.enclosing(self.vars[var].block).count();
+            let is_in_branch = |var| self.is_in_branch(var);
             let has_least = !is_left || relation == Relation::Equal;
             if (!terms.is_empty() && limit != bound)
                 || (has_least && limit.vars().into_iter().any(is_in_branch))

@@ -73,7 +73,7 @@ impl Spec {
     }
 
     /// Whether `var` has one value that is known when `subject` is read.
-    pub(super) fn is_in_sight(&self, var: usize, subject: usize) -> bool {
+    pub(in crate::spec) fn is_in_sight(&self, var: usize, subject: usize) -> bool {
         var <= subject && self.vars[subject].scopes.starts_with(&self.vars[var].scopes)
     }
 

@@ -29,7 +29,7 @@ fn every_shape_and_size_is_made_and_accepted() {
         let spec = parse(source);
         for round in 0..fuzz::rounds(24) {
             let values = spec
-                .random(random.u64(..), 1 + round % 24)
+                .random(random.u64(..), 1 + round % 24, &Cancel::default())
                 .unwrap_or_else(|refusal| panic!("{refusal:?}\n{source}"));
             assert_accepted(&spec, values, &mut random, source);
         }
@@ -41,7 +41,7 @@ fn every_shape_and_size_is_made_and_accepted() {
     }
 }
 
-fn random_spec(random: &mut Rng) -> String {
+pub fn random_spec(random: &mut Rng) -> String {
     let parts = [
         (
             "a[n]",
@@ -108,7 +108,7 @@ fn a_random_spec_accepts_what_it_generates_and_shrinks_to() {
     for _ in 0..rounds {
         let source = random_spec(&mut random);
         let spec = parse(&source);
-        if let Ok(values) = spec.random(random.u64(..), random.u64(1..30)) {
+        if let Ok(values) = spec.random(random.u64(..), random.u64(1..30), &Cancel::default()) {
             assert_accepted(&spec, values, &mut random, &source);
             made += 1;
         }
@@ -185,4 +185,60 @@ fn a_long_array_is_held_to_its_bounds_like_a_short_one() {
     }
     let rising = shaped("n\na[n]\n1 <= n <= 50\n1 <= a <= 50", "sorted", 50);
     assert!(rising.split_whitespace().skip(1).eq((1..=50).map(|number| number.to_string())), "{rising}");
+}
+
+#[test]
+fn tight_constraints_are_met_at_the_greatest_size_that_they_allow() {
+    let words = "n\nrepeat n:\n s\n1 <= n <= 1000\ns in [ab]\ndistinct(s)\n";
+    let array = "n\na[n]\n1 <= n <= 1000\n1 <= a <= 600\ndistinct(a)\n";
+    let tree = "n\nrepeat n-1:\n a b\n2 <= n <= 300\n1 <= a, b <= n\ntree(a, b)\n";
+    let specs = [
+        // There are 2 + 4 + ... + 64 words of up to 6 letters, with 642 letters in all.
+        (format!("{words}|s| <= 99\nsum(|s|) <= 642"), 126),
+        (format!("{words}|s| <= 3"), 14),
+        (format!("{array}a % 2 = 1"), 300),
+        (format!("{array}a % 2 != 0\nsorted(a)"), 300),
+        (format!("{array}a % 3 != 0"), 400),
+        (format!("{array}sum(a) <= 5050"), 100),
+        (format!("{tree}a < b\ndistinct(b)"), 300),
+        (format!("{tree}a < b\ndistinct(a)\nsorted(b)"), 300),
+        (format!("{tree}distinct(a)\ndistinct(b)"), 300),
+        ("n\nrepeat n:\n x y\n1 <= n <= 1000\n1 <= x, y <= 20\ndistinct(x, y)".into(), 400),
+        ("n k\na[n]\n1 <= n <= 200\n1 <= k <= 10^9\n1 <= a <= 10^6\na % k = 0\ndistinct(a)".into(), 200),
+    ];
+    for (source, greatest) in specs {
+        let spec = parse(&source);
+        for (name, shape) in spec.shapes() {
+            let values = generated(&spec, shape, u64::MAX)
+                .unwrap_or_else(|refusal| panic!("{name}: {refusal:?}\n{source}"));
+            assert!(spec.read(&spec.write(&values)).is_ok(), "{name}\n{source}");
+            assert!(
+                shape != Shape::default() || values.0[0].numbers == [greatest],
+                "{}\n{source}",
+                spec.describe(&values)
+            );
+        }
+        assert!((0..20).all(|seed| spec.random(seed, 1 + seed, &Cancel::default()).is_ok()), "{source}");
+    }
+}
+
+#[test]
+fn empty_rounds_are_skipped() {
+    let spec = parse("n\nrepeat n:\n repeat 0:\n  x\n1 <= n <= 10^18\n1 <= x <= 2");
+    let text = text_of(&spec, &generated(&spec, Shape::default(), u64::MAX).unwrap());
+    assert_eq!(text, "1000000000000000000\n");
+    assert!(spec.read(text.as_bytes()).is_ok());
+    assert_eq!(shaped("n m\nrepeat n:\n a[m]\n1 <= n, a <= 3\nm = 0", "random", 3), "3 0\n\n\n\n");
+}
+
+#[test]
+fn the_generator_stops_when_cancelled_and_admits_when_it_gives_up() {
+    let cancel = Cancel::default();
+    let sparse = parse("a b\n2 <= a, b <= 10^9\n(a * b) % 1000000007 = 12345");
+    assert!(sparse.random(1, 10, &cancel).unwrap_err().message.contains("could not make"));
+    cancel.set();
+    for source in [SUMS, TREE, GRID] {
+        let spec = parse(source);
+        assert!(spec.generate(Shape::default(), 1, 1000, &spec.scale(), &cancel).unwrap_err().is_cancelled);
+    }
 }

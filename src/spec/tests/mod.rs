@@ -1,9 +1,11 @@
 mod generating;
 mod meaning;
+mod reaching;
 mod reading;
 mod shrinking;
 
 use super::*;
+use crate::cancel::Cancel;
 
 const SUMS: &str = "t\nrepeat t:\n    n k\n    a[n]\n1 <= t <= 10^4\n1 <= k <= n <= 2*10^5\n-10^9 <= a <= 10^9\nsum(n) <= 2*10^5";
 const TREE: &str = "n\nrepeat n-1:\n    u v w\n1 <= n <= 2*10^5\n1 <= u, v <= n\n0 <= w <= 10^9\ntree(u, v)";
@@ -49,7 +51,7 @@ fn text_of(spec: &Spec, values: &Values) -> String {
 }
 
 fn generated(spec: &Spec, shape: Shape, size: u64) -> Result<Values, generate::Refusal> {
-    spec.generate(shape, 1, size, &spec.scale())
+    spec.generate(shape, 1, size, &spec.scale(), &Cancel::default())
 }
 
 fn shaped(source: &str, name: &str, size: u64) -> String {
