@@ -4,6 +4,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
 
 use super::Status;
+use crate::cancel::Cancel;
 use crate::files;
 use crate::leetcode::Layout;
 use crate::limits::MIB;
@@ -58,8 +59,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let cases = cases::find(&problem.cases, &terminal::warn)?;
     let Some(path) = &problem.spec else { return draft(&problem, cases, signature.as_ref()) };
-    let (spec, warnings) = Spec::load(path, signature.as_ref())?;
-    warnings.iter().for_each(|warning| terminal::warn(warning));
+    let spec = Spec::load(path, signature.as_ref())?;
     let check = |case: &CaseFiles| {
         let violation = spec.read(&files::read_clean(&case.input)?).err();
         Ok(violation.map(|violation| {
@@ -80,7 +80,7 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     // Constraints that each can hold may still not hold together.
     if cases.is_empty() {
-        spec.random(1, 10).map_err(|refusal| anyhow!(refusal.message))?;
+        spec.random(1, 10, &Cancel::default()).map_err(|refusal| anyhow!(refusal.message))?;
     }
     let scale = spec.scale();
     let sizes = visible(format!("{} goes up to {}", scale.name, scale.largest));

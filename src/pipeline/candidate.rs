@@ -116,9 +116,9 @@ impl Inputs<'_> {
                     self.run_generator(seed, size, cancel).with_context(|| format!("on {proposal}"))?;
                 return Ok(Ok(Candidate { origin, ..self.candidate(text) }));
             }
-            Maker::Random => spec.map(|spec| (spec, spec.random(seed, size)))?,
+            Maker::Random => spec.map(|spec| (spec, spec.random(seed, size, cancel)))?,
             Maker::Shape { shape, scale, .. } => {
-                spec.map(|spec| (spec, spec.generate(*shape, seed, size, scale)))?
+                spec.map(|spec| (spec, spec.generate(*shape, seed, size, scale, cancel)))?
             }
         };
         cancel.check()?;
