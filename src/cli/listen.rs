@@ -1,18 +1,17 @@
 //! `judge listen`.
 
-use std::collections::HashMap;
+use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
 use super::{Status, complain, test, watch};
 use crate::import::Listener;
-use crate::import::companion::Task;
+use crate::import::companion::{Receiver, Task};
 use crate::process;
 use crate::report::terminal::{self, BOLD, paint};
 use crate::report::{hints, placed};
 use crate::text::{shortened, visible};
-use crate::workspace::scaffold::Template;
 use crate::workspace::{Problem, Workspace};
 use crate::{files, pipeline};
 
@@ -51,13 +50,16 @@ pub fn run(args: &Args) -> Result<Status> {
         "listening on port {port}; click Competitive Companion's + on a problem or a contest"
     ));
 
+    let mut receiver = Receiver::new(&workspace, &template);
     if args.watch {
+        let receiver = RefCell::new(receiver);
         let receive_all = || {
             listener.warnings().for_each(|warning| terminal::warn(&warning));
             let tasks = std::iter::from_fn(|| listener.next(Duration::ZERO));
             tasks
-                .flat_map(|task| {
-                    receive(&task, &workspace, &template).inspect_err(|error| _ = complain(error))
+                .flat_map(|mut task| {
+                    receive(&mut task, &workspace, &mut receiver.borrow_mut())
+                        .inspect_err(|error| _ = complain(error))
                 })
                 .collect()
         };
@@ -67,33 +69,30 @@ pub fn run(args: &Args) -> Result<Status> {
     }
 
     let interrupt = process::cancel_on_interrupt()?;
-    let (mut status, mut batches, mut last) =
-        (Status::Passed, HashMap::<String, usize>::new(), None::<Instant>);
+    let mut status = Status::Passed;
+    let mut last = None::<Instant>;
     loop {
         interrupt.check()?;
         listener.warnings().for_each(|warning| terminal::warn(&warning));
-        let Some(task) = listener.next(Duration::from_millis(50)) else {
+        let Some(mut task) = listener.next(Duration::from_millis(50)) else {
             if args.once && last.is_some_and(|last| last.elapsed() > LONGEST_PAUSE) {
                 bail!("the rest of the contest did not come");
             }
             continue;
         };
-        if let Err(error) = receive(&task, &workspace, &template) {
+        if let Err(error) = receive(&mut task, &workspace, &mut receiver) {
             status = status.max(complain(&error));
         }
         last = Some(Instant::now());
-        let is_complete = task.batch.is_none_or(|batch| {
-            *batches.entry(batch.id).and_modify(|count| *count += 1).or_insert(1) >= batch.size
-        });
-        if args.once && is_complete {
+        if args.once && receiver.is_complete(&task) {
             return Ok(status);
         }
     }
 }
 
 /// Makes the problem unless the workspace has it, and prints what was done.
-fn receive(task: &Task, workspace: &Workspace, template: &Template) -> Result<Problem> {
-    let received = task.receive(workspace, template)?;
+fn receive(task: &mut Task, workspace: &Workspace, receiver: &mut Receiver) -> Result<Problem> {
+    let received = receiver.receive(task)?;
     let (problem, solver) = (&received.problem, super::new::register(workspace, &received.problem)?);
     let mut samples: String =
         placed::render(&received.samples).lines().map(|line| format!("  {line}\n")).collect();

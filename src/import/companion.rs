@@ -1,11 +1,13 @@
 //! A problem as the Competitive Companion extension sends it.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use serde::Deserialize;
 use toml_edit::{DocumentMut, value};
 
+use crate::build::digest;
 use crate::files;
 use crate::limits::{Size, Time};
 use crate::sites::{self, Sites};
@@ -29,10 +31,10 @@ pub struct Task {
     tests: Vec<Sample>,
     input: Option<Channel>,
     output: Option<Channel>,
-    pub batch: Option<Batch>,
+    batch: Option<Batch>,
 }
 
-#[derive(Deserialize)]
+#[derive(Hash, Deserialize)]
 struct Sample {
     input: String,
     output: String,
@@ -47,10 +49,52 @@ struct Channel {
 }
 
 /// A contest comes as `size` tasks with one `id`.
-#[derive(Clone, Deserialize)]
-pub struct Batch {
-    pub id: String,
-    pub size: usize,
+#[derive(Deserialize)]
+struct Batch {
+    id: String,
+    size: usize,
+}
+
+/// Turns tasks into problems, and keeps those of one batch apart.
+pub struct Receiver<'a> {
+    workspace: &'a Workspace,
+    template: &'a Template,
+    /// The tasks so far of each batch that is not complete, by the batch's id.
+    batches: HashMap<String, Vec<Arrival>>,
+}
+
+struct Arrival {
+    /// A digest of the task's title and samples.
+    contents: String,
+    /// `None` where it was refused.
+    problem: Option<String>,
+}
+
+impl<'a> Receiver<'a> {
+    pub fn new(workspace: &'a Workspace, template: &'a Template) -> Self {
+        Self { workspace, template, batches: HashMap::new() }
+    }
+
+    /// Makes the problem unless the workspace has it, and adds the samples that it lacks.
+    pub fn receive(&mut self, task: &mut Task) -> Result<Received> {
+        let contents = digest((&task.name, &task.tests));
+        let mut earlier =
+            task.batch.as_ref().and_then(|batch| self.batches.remove(&batch.id)).unwrap_or_default();
+        let others = earlier.iter().filter(|arrival| arrival.contents != contents);
+        let taken: Vec<&String> = others.flat_map(|arrival| &arrival.problem).collect();
+        let received = task.receive(self.workspace, self.template, &taken);
+        earlier
+            .push(Arrival { contents, problem: received.as_ref().ok().map(|one| one.problem.name.clone()) });
+        if let Some(batch) = task.batch.as_ref().filter(|batch| earlier.len() < batch.size) {
+            self.batches.insert(batch.id.clone(), earlier);
+        }
+        received
+    }
+
+    /// Whether the batch of `task`, which has been received, has no more to come.
+    pub fn is_complete(&self, task: &Task) -> bool {
+        task.batch.as_ref().is_none_or(|batch| !self.batches.contains_key(&batch.id))
+    }
 }
 
 pub struct Received {
@@ -64,11 +108,14 @@ pub struct Received {
 }
 
 impl Task {
-    /// Makes the problem unless the workspace has it, and adds the samples that it lacks.
-    pub fn receive(&self, workspace: &Workspace, template: &Template) -> Result<Received> {
+    /// `taken` are the problems that other tasks of its batch have become.
+    fn receive(&mut self, workspace: &Workspace, template: &Template, taken: &[&String]) -> Result<Received> {
         let sites = workspace.config.sites()?;
+        if let Some(url) = sites.own_page(&self.url, &self.name) {
+            self.url = url;
+        }
         let name = self.problem_name(&sites);
-        let (problem, is_new) = match self.find_in(workspace, &sites, &name)? {
+        let (problem, is_new) = match self.find_in(workspace, &sites, &name, taken)? {
             Some(problem) => (problem, false),
             None => {
                 let mut names =
@@ -110,17 +157,22 @@ impl Task {
         sites.problem_name(&self.url).unwrap_or_else(|| sites::name_from(&self.name, ""))
     }
 
-    /// By its URL, or by its title if it has none, whatever it has been renamed to.
-    /// Or else a problem called `name` that has no `url`.
-    fn find_in(&self, workspace: &Workspace, sites: &Sites, name: &str) -> Result<Option<Problem>> {
+    /// Whatever it has been renamed to. An address that names no problem of a known site may be that of a page
+    /// with several, so there the title counts too. Failing that, it is a problem called `name` that has no `url`.
+    fn find_in(
+        &self,
+        workspace: &Workspace,
+        sites: &Sites,
+        name: &str,
+        taken: &[&String],
+    ) -> Result<Option<Problem>> {
         let id = sites.identify(&self.url);
+        let has_title = |problem: &Problem| problem.settings.title.as_ref() == Some(&self.name);
         let is_this = |problem: &Problem| {
             problem.settings.url.as_ref().is_some_and(|url| match id.as_ref().zip(sites.identify(url)) {
                 Some((id, other)) => id.is_same(&other),
-                None if url.is_empty() || self.is_from_domjudge() => {
-                    *url == self.url && problem.settings.title.as_ref() == Some(&self.name)
-                }
-                None => *url == self.url,
+                None if url.is_empty() || self.is_from_domjudge() => *url == self.url && has_title(problem),
+                None => *url == self.url && (has_title(problem) || problem.settings.title.is_none()),
             })
         };
         // Loading every problem is slow, and one whose problem.toml lacks a word of the key is another.
@@ -132,13 +184,16 @@ impl Task {
                 .map_or(true, |text| words.iter().all(|word| text.contains(word)))
         };
         let names = workspace.problem_names()?;
-        let mut candidates = names.iter().filter(may_be_this).filter_map(|name| workspace.problem(name).ok());
-        if let Some(problem) = candidates.find(is_this) {
+        let free = names.iter().filter(|name| !taken.contains(name));
+        let candidates = free.filter(may_be_this).filter_map(|name| workspace.problem(name).ok());
+        if let Some(problem) = candidates.filter(is_this).min_by_key(|problem| !has_title(problem)) {
             return Ok(Some(problem));
         }
         // One whose problem.toml is broken may be this very problem, so that is an error.
         let same_name = workspace.has_problem(name).then(|| workspace.problem(name)).transpose()?;
-        Ok(same_name.filter(|problem| problem.settings.url.is_none() && !self.url.is_empty()))
+        let is_unclaimed =
+            |problem: &Problem| problem.settings.url.is_none() && !taken.contains(&&problem.name);
+        Ok(same_name.filter(|problem| is_unclaimed(problem) && !self.url.is_empty()))
     }
 
     fn settings(&self, sites: &Sites) -> Result<DocumentMut> {

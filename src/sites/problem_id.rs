@@ -47,6 +47,17 @@ impl Sites {
         self.serving(url)?.identify(&Url::parse(url)?)
     }
 
+    /// The problem's own address, where `url` is a page with all of a contest's problems and `title` starts with
+    /// an index. Codeforces has such a page: `/contest/9/problems` and `A. Tiles` give `/contest/9/problem/A`.
+    pub fn own_page(&self, url: &str, title: &str) -> Option<String> {
+        let page = Url::parse(url)?;
+        let contest = page.0.path().strip_suffix("/problems")?;
+        let (index, _) =
+            title.split_once(". ").filter(|(index, _)| index.chars().all(|c| c.is_ascii_alphanumeric()))?;
+        let own = format!("{}{contest}/problem/{index}", page.origin());
+        self.identify(&own)?.contest.map(|_| own)
+    }
+
     /// Such as `cf-1850-a`, `abc300-a` or `hdu-1000`.
     pub fn problem_name(&self, url: &str) -> Option<String> {
         let prefix = self.serving(url).and_then(|site| site.settings.prefix.clone());

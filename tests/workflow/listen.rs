@@ -145,6 +145,48 @@ fn a_problem_is_known_by_its_site_contest_and_index() {
     assert!(log.contains("is of another contest"), "{log}");
 }
 
+fn titled(title: &str, url: &str, input: &str) -> Value {
+    json!({"name": title, "url": url, "tests": [{"input": input, "output": "0\n"}], "batch": {"id": "b"}})
+}
+
+#[test]
+fn a_task_of_the_complete_problemset_gets_its_own_address() {
+    let lab = Lab::workspace();
+    let page = "https://codeforces.com/gym/1001/problems?locale=en";
+    receive(&lab, [titled("A. Mr. X", page, "1\n"), titled("B2. Hard", page, "2\n")]);
+    receive(&lab, [titled("B2. Трудная", "https://codeforces.com/gym/1001/problem/B2", "2\n")]);
+    assert_eq!(lab.files("cases").len(), 4);
+    assert_eq!(problems(&lab), ["cf-1001-a", "cf-1001-b2"]);
+    assert!(
+        lab.read("problems/cf-1001-a/problem.toml").contains("https://codeforces.com/gym/1001/problem/A\"")
+    );
+}
+
+#[test]
+fn two_tasks_of_a_batch_are_never_one_problem() {
+    for url in ["https://example.org/round", "https://cses.fi/problemset/task/1", ""] {
+        let lab = Lab::workspace();
+        let tasks =
+            [("One", "1\n"), ("Two", "1\n"), ("Two", "3\n")].map(|(title, input)| titled(title, url, input));
+        for _ in 0..2 {
+            receive(&lab, tasks.clone());
+            let inputs =
+                problems(&lab).into_iter().map(|name| lab.read(&format!("cases/{name}/sample/1.in")));
+            assert_eq!(inputs.collect::<String>(), "1\n1\n3\n", "{url}");
+            assert_eq!(lab.files("cases").len(), 6, "{url}");
+        }
+    }
+}
+
+#[test]
+fn tasks_that_come_singly_from_one_unknown_page_stay_apart() {
+    let lab = Lab::workspace();
+    for title in ["One", "Two", "One"] {
+        receive(&lab, [titled(title, "https://example.org/round", "1\n")]);
+    }
+    assert_eq!(problems(&lab), ["example-round", "example-round-2"]);
+}
+
 #[test]
 fn domjudge_problems_are_known_by_their_titles() {
     let lab = Lab::workspace();
