@@ -2,11 +2,14 @@
 
 use serde::de::IgnoredAny;
 
+use super::answer::{self, Rest};
+
 /// Each text ends with a newline.
 #[derive(Debug, PartialEq)]
 pub struct Example {
     pub input: String,
     pub output: String,
+    pub rest: Rest,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,11 +20,12 @@ enum Heading {
     Other,
 }
 
-const HEADINGS: [(Heading, &str); 4] = [
+const HEADINGS: [(Heading, &str); 5] = [
     (Heading::Input, "sample input,example input,input,输入样例,样例输入,输入,入力例"),
     (Heading::Output, "sample output,example output,output,输出样例,样例输出,输出,出力例"),
     (Heading::Other, "examples,example,samples,sample,示例"),
     (Heading::Other, "explanation,constraints,notes,note,follow-up,follow up,解释,提示,说明,进阶"),
+    (Heading::Other, "sample explanation,hints,hint,source,样例解释,样例说明,数据范围"),
 ];
 
 /// Whether `statement` has a heading for its examples, as no input of a program is likely to.
@@ -41,47 +45,74 @@ pub fn examples(statement: &str, is_json: bool) -> Vec<Example> {
     let statement = statement.replace('\u{a0}', " ").replace(['\u{200b}', '\u{feff}'], "");
     // Before the examples, "Input" and "Output" head the description of the formats.
     let first = statement.lines().position(is_sample).filter(|_| !is_json).unwrap_or(0);
-    let mut sections: Vec<(Heading, Vec<&str>)> = Vec::new();
-    for line in statement.lines().skip(first).map(str::trim_end).filter(|line| !line.starts_with("```")) {
-        match (heading(line), sections.last_mut()) {
-            (Some((heading, rest)), _) => sections.push((heading, vec![rest])),
-            (None, Some((_, lines))) if lines[..] != [""] || line != "Copy" => lines.push(line),
+    let lines: Vec<&str> = statement.lines().map(str::trim_end).collect();
+    let description = lines[..first].join("\n");
+    let example = |pair: &[Section]| {
+        let [given, wanted] = pair else { return None };
+        if (given.heading, wanted.heading) != (Heading::Input, Heading::Output) {
+            return None;
+        }
+        let [input, output] = [given, wanted].map(|section| section.lines.join("\n"));
+        let [mut input, output] = [&input, &output].map(|text| text.trim_matches('\n'));
+        let (output, rest) = if is_json {
+            input = input.trim().trim_matches('`');
+            (leading_value(output.trim().trim_start_matches('`')).into(), Rest::Nothing)
+        } else if wanted.is_fenced {
+            (output.into(), Rest::Nothing)
+        } else {
+            answer::split(output, &description)
+        };
+        (!output.is_empty()).then(|| Example {
+            input: format!("{input}\n"),
+            output: format!("{output}\n"),
+            rest,
+        })
+    };
+    sections(&lines[first..]).windows(2).filter_map(example).collect()
+}
+
+/// A heading, with the lines below it.
+struct Section<'a> {
+    heading: Heading,
+    lines: Vec<&'a str>,
+    /// Whether the lines are those of one Markdown code block, which leaves no doubt where they end.
+    is_fenced: bool,
+}
+
+fn sections<'a>(lines: &[&'a str]) -> Vec<Section<'a>> {
+    let is_fence = |line: &str| line.starts_with("```");
+    let mut sections: Vec<Section> = Vec::new();
+    // A block that holds headings, as LeetCode's examples do, is read as any other text.
+    let mut is_in_block = false;
+    let mut lines = lines.iter().copied();
+    while let Some(line) = lines.next() {
+        let open = sections.last_mut().filter(|section| !section.is_fenced);
+        let is_blank = |section: &Section| section.lines.iter().all(|line| line.is_empty());
+        match (heading(line), open) {
+            (_, Some(open))
+                if is_fence(line) && !is_in_block && open.heading != Heading::Other && is_blank(open) =>
+            {
+                open.lines = lines.by_ref().take_while(|line| !is_fence(line)).collect();
+                open.is_fenced = true;
+            }
+            _ if is_fence(line) => is_in_block = !is_in_block,
+            (Some((heading, rest)), _) => {
+                sections.push(Section { heading, lines: vec![rest], is_fenced: false })
+            }
+            (None, Some(open)) if line != "Copy" || !is_blank(open) => open.lines.push(line),
             _ => {}
         }
     }
-    let example = |pair: &[(Heading, Vec<&str>)]| {
-        let [(Heading::Input, input), (Heading::Output, output)] = pair else { return None };
-        let [input, output] = [input, output].map(|lines| lines.join("\n"));
-        let [input, output] = [&input, &output].map(|text| text.trim_matches('\n'));
-        let (input, output) = match is_json {
-            true => (input.trim().trim_matches('`'), leading_value(output.trim().trim_start_matches('`'))),
-            false => (input, output),
-        };
-        let output = without_explanation(output);
-        (!output.is_empty()).then(|| Example { input: format!("{input}\n"), output: format!("{output}\n") })
-    };
-    sections.windows(2).filter_map(example).collect()
+    sections
 }
 
-/// An empty line comes before an explanation that has no heading, but may also stand between the answers of sub-tests.
-fn without_explanation(output: &str) -> String {
-    let mut paragraphs = output.split("\n\n");
-    let first = paragraphs.next().unwrap_or_default();
-    let is_data = |word: &str| {
-        word.parse::<f64>().is_ok()
-            || ["yes", "no"].iter().any(|answer| word.eq_ignore_ascii_case(answer))
-            || word.chars().all(|letter| first.contains(letter))
-    };
-    let more = paragraphs.take_while(|paragraph| paragraph.split_whitespace().all(is_data));
-    Vec::from_iter([first].into_iter().chain(more)).join("\n\n").trim_end().into()
-}
-
-/// All of `text`, unless it starts with a JSON value that ends its line.
+/// The first paragraph of `text`, unless it starts with a JSON value that ends its line.
 fn leading_value(text: &str) -> &str {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     let value = values.next().and_then(Result::ok).and_then(|_| text.split_at_checked(values.byte_offset()));
     let ends_line = |rest: &str| rest.lines().next().unwrap_or_default().trim_matches(['`', ' ']).is_empty();
-    value.filter(|(_, rest)| ends_line(rest)).map_or_else(|| text.trim_end_matches('`'), |(value, _)| value)
+    let paragraph = text.split("\n\n").next().unwrap_or_default().trim_end_matches('`');
+    value.filter(|(_, rest)| ends_line(rest)).map_or(paragraph, |(value, _)| value)
 }
 
 /// With what follows it on its line. A heading ends in a colon or is alone, but for a number and Markdown's marks.
@@ -128,6 +159,13 @@ mod tests {
         let statement =
             "Sample Input\n3\nSample Output\nYES\n.#\n\nNO\n\nYES\n##\n-7\n\nIn case 1, it fits.\n\n1";
         assert_eq!(pairs(statement, false), ["3\n=> YES\n.#\n\nNO\n\nYES\n##\n-7\n"]);
+    }
+
+    #[test]
+    fn a_code_block_is_taken_as_it_is() {
+        let statement = "### Sample Input 1\n\n```text\n1\n```\nn is 1\n### Sample Output 1\n```\n3\n\nIt is so.\nNote\n```\n7";
+        assert_eq!(pairs(statement, false), ["1\n=> 3\n\nIt is so.\nNote\n"]);
+        assert_eq!(pairs("Example 1:\n```\nInput: n = 1\nOutput: 2\n```", true), ["n = 1\n=> 2\n"]);
     }
 
     #[test]

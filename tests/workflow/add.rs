@@ -76,3 +76,15 @@ fn the_generator_adds_new_inputs_with_the_brutes_answers() {
     lab.judge("add p --generate 3 --size 4").exits(0).says("only 1 new");
     lab.test("p").gives("AC AC AC AC");
 }
+
+#[test]
+fn an_answer_with_empty_lines_is_whole_or_refused() {
+    let lab = crate::lab();
+    let add = |output: &str| {
+        lab.judge_with_input("add p", format!("Sample Input\r\n2\r\nSample Output\r\n{output}"))
+    };
+    add("3\n\nNo solution.\n").exits(2).says("cannot tell whether `No solution.`");
+    assert!(lab.files("cases").is_empty() && lab.read(".judge/unsaved.in").contains("No solution."));
+    add("Set 1:\r\n3\r\n\r\nSet 2:\r\nnone\r\n").exits(0);
+    assert_eq!(lab.read("cases/p/sample/1.out"), "Set 1:\n3\n\nSet 2:\nnone\n");
+}

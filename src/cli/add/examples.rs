@@ -2,11 +2,14 @@
 
 use std::io::Read;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::{Args, with_helpers};
+use crate::import::answer::Rest;
 use crate::import::examples::{self, Example};
 use crate::limits::{MIB, Size};
+use crate::report::terminal;
+use crate::text::shortened;
 use crate::workspace::case_writer::{self, CaseText, CaseWriter, Placed};
 use crate::workspace::{Problem, Workspace};
 
@@ -27,7 +30,7 @@ pub fn find(text: &CaseText, problem: &Problem, is_statement: bool) -> Result<Ve
     Ok(found)
 }
 
-/// All of them or, where the validator rejects one, none.
+/// All of them or, where one is unclear or the validator rejects it, none.
 pub fn add(
     workspace: &Workspace,
     problem: &Problem,
@@ -35,6 +38,22 @@ pub fn add(
     examples: &[Example],
     args: &Args,
 ) -> Result<Vec<Placed>> {
+    for (example, number) in examples.iter().zip(1..) {
+        match &example.rest {
+            Rest::Nothing => {}
+            Rest::Explanation(line) => {
+                terminal::note(&format!(
+                    "example {number}: left out the explanation `{}`",
+                    shortened(line, 60)
+                ));
+            }
+            Rest::Unclear(line) => bail!(
+                "cannot tell whether `{}` is a part of the answer of example {number}\n\
+                 If it is, put the answer between two lines of ```; if not, put a line `Explanation` before it",
+                shortened(line, 60)
+            ),
+        }
+    }
     let texts = |example: &Example| {
         Ok((CaseText::read(example.input.as_bytes())?, CaseText::read(example.output.as_bytes())?))
     };
