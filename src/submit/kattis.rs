@@ -17,6 +17,8 @@ use crate::sites::Url;
 /// Where a contest machine keeps its server's address.
 const SYSTEM_CONFIG: &str = "/usr/local/etc/kattisrc";
 
+const USUAL_FULL_SCORE: f64 = 100.0;
+
 /// The user's .kattisrc.
 pub struct Account {
     credentials: Credentials,
@@ -202,12 +204,32 @@ impl Remote for Session<'_> {
         if kind == JudgementType::Rejected && case > 0 {
             words += &format!(" on test case {case}");
         }
+        let row = progress.row_html.as_deref().unwrap_or_default();
+        let (kind, mut words) = if kind == JudgementType::Accepted { acceptance(row) } else { (kind, words) };
         let time = element(progress.row_html.as_deref(), "data-type=\"cpu\"", "</td>")
             .map(|html| self.client.quote(html));
         words.extend(time.filter(|time| !time.is_empty()).map(|time| format!(" ({time})")));
         let feedback = element(progress.feedback_html.as_deref(), "<pre", "</pre>");
         let feedback = feedback.map(|html| self.client.redact(&without_markup(html, "")));
         Ok(Status::Judged(Judgement { kind, text: words, feedback }))
+    }
+}
+
+/// Kattis calls any submission to a scoring problem accepted, and does not say what the full score is.
+fn acceptance(row: &str) -> (JudgementType, String) {
+    let status = without_markup(element(Some(row), "data-type=\"status\"", "</td>").unwrap_or_default(), "");
+    let mut bracketed = status.split('(').skip(1).filter_map(|rest| rest.split_once(')'));
+    let score = bracketed.find_map(|(inside, _)| inside.trim().parse::<f64>().ok());
+    // Each test case has an icon.
+    let mut classes = row.split("<i class=\"").skip(1).filter_map(|rest| rest.split('"').next());
+    let has_failed_case = classes.any(|class| class.contains("rejected"));
+    let scored = score.map(|score| format!(" with a score of {score}")).unwrap_or_default();
+    match score {
+        _ if has_failed_case => {
+            (JudgementType::Rejected, format!("Partially accepted{scored}: some test cases failed"))
+        }
+        None | Some(USUAL_FULL_SCORE) => (JudgementType::Accepted, format!("Accepted{scored}")),
+        Some(_) => (JudgementType::JudgeError, format!("Accepted{scored}, which may not be the full score")),
     }
 }
 

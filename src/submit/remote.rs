@@ -44,7 +44,7 @@ pub struct Judgement {
 pub enum JudgementType {
     Accepted,
     Rejected,
-    /// The site failed, not the solver.
+    /// The site failed, or its reply leaves open whether the solver passed.
     JudgeError,
 }
 

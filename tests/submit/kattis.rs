@@ -102,6 +102,37 @@ fn the_verdict_is_the_exit_status() {
 }
 
 #[test]
+fn only_a_full_score_is_a_pass() {
+    for (score, last_case, exit, words, listed) in [
+        ("100", "accepted", 0, "Accepted with a score of 100 (1 s)", "accepted"),
+        (
+            "20",
+            "rejected",
+            1,
+            "Partially accepted with a score of 20: some test cases failed (1 s)",
+            "rejected",
+        ),
+        (
+            "99.5",
+            "accepted",
+            2,
+            "Accepted with a score of 99.5, which may not be the full score (1 s)",
+            "sent",
+        ),
+    ] {
+        let row = format!(
+            r#"<td data-type="status"><div><i class="icon"></i><span>Accepted</span> ({score})</div></td>
+            <td data-type="cpu">1 s</td><i class="is-accepted" title="1"></i><i class="is-{last_case}" title="2"></i>"#
+        );
+        let status = serde_json::json!({"status_id": 16, "testcase_index": 2, "row_html": row});
+        let server = Server::new(kattis(ok(RECEIVED), &[ok(&status.to_string())]));
+        let lab = lab_with(&server, "");
+        assert_eq!(lab.submit("--yes").exits(exit).stdout.trim(), words);
+        assert_eq!(lab.judge("list --format json").json()["problems"][0]["submitted"], listed);
+    }
+}
+
+#[test]
 fn whatever_the_reply_it_is_sent_once() {
     let (unclear, refused) = ("/submissions before you send it again", "nothing was submitted");
     let elsewhere = accepting();
