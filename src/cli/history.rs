@@ -30,21 +30,31 @@ pub fn run(args: &Args) -> Result<Status> {
     let scores = Scores::of(&problem).with_context(|| {
         format!("{} has no `objective` in its problem.toml, so its runs are not kept", problem.name)
     })?;
-    let (best, now) = (scores.best()?, SystemTime::UNIX_EPOCH.elapsed()?.as_secs());
+    let best = scores.best().inspect_err(|error| terminal::warn(&format!("{error:#}"))).ok();
+    let now = SystemTime::UNIX_EPOCH.elapsed()?.as_secs();
     let heads = ["run", "when", "solution", "accepted", "total", "relative"];
     let mut table = Table(vec![heads.map(|head| paint(BOLD, head)).into()]);
     for run in scores.runs()? {
-        let (count, PastRun { solution, time, scores: cases }) = run?;
+        let (count, PastRun { solution, time, scores: cases }) = match run {
+            Ok(run) => run,
+            Err(error) => {
+                terminal::warn(&format!("a run is left out: {error:#}"));
+                continue;
+            }
+        };
         let accepted = || cases.iter().filter_map(|(key, score)| Some((key, (*score)?)));
-        let relative =
-            |(key, score)| scores.objective.relative(score, best.get(key).copied().unwrap_or(score));
+        let relative = best.as_ref().filter(|_| !cases.is_empty()).map(|best| {
+            let share =
+                |(key, score)| scores.objective.relative(score, best.get(key).copied().unwrap_or(score));
+            accepted().map(share).fold(0.0, |sum, one| sum + one) / cases.len() as f64
+        });
         table.0.push(vec![
             count.to_string(),
             ago(now.saturating_sub(time)),
             visible(solution),
             format!("{}/{}", accepted().count(), cases.len()),
             number(accepted().map(|(_, score)| score).sum()),
-            score::percent(accepted().map(relative).fold(0.0, |sum, one| sum + one) / cases.len() as f64),
+            relative.map_or("?".into(), score::percent),
         ]);
     }
     if table.0.len() == 1 {

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use ring::digest::{Context, SHA256};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -79,11 +79,17 @@ impl Scores {
     }
 
     pub fn best(&self) -> Result<BTreeMap<String, f64>> {
-        Ok(read(&self.best_path())?.unwrap_or_default())
+        let remedy = "the bests are damaged; restore the file, or delete it to start them afresh";
+        Ok(read(&self.best_path()).context(remedy)?.unwrap_or_default())
     }
 
+    /// The file only repeats what the runs hold, so one that is damaged is made from them again.
     pub fn last(&self, solution: &str) -> Result<ByInput> {
-        Ok(read(&self.last_path(solution))?.unwrap_or_default())
+        if let Ok(last) = read(&self.last_path(solution)) {
+            return Ok(last.unwrap_or_default());
+        }
+        let own = self.runs()?.flatten().filter(|(_, run)| run.solution == solution);
+        Ok(own.flat_map(|(_, run)| run.scores).collect())
     }
 
     /// The oldest first, each with its number.

@@ -68,6 +68,21 @@ fn damaged_bests_are_not_written_over() {
 }
 
 #[test]
+fn a_damaged_file_costs_only_what_it_held() {
+    let lab = contest("cat");
+    (0..3).for_each(|_| _ = lab.judge("p").exits(0));
+    for damage in ["", "{\"solution\": \"ma", "[]"] {
+        lab.write("problems/p/scores/runs/2.json", damage);
+        let history = lab.judge("history p");
+        assert_eq!(history.exits(0).says("runs/2.json").stdout.matches("100.00%").count(), 2);
+    }
+    lab.write("problems/p/scores/last/main.json", "").write("problems/p/main.sh", "echo 20");
+    lab.judge("p").exits(0).says("+10 (");
+    let history = lab.write("problems/p/scores/best-min.json", "").judge("history p");
+    assert_eq!(history.exits(0).says("best-min.json").stdout.matches('?').count(), 3);
+}
+
+#[test]
 fn keeping_scores_is_no_save() {
     let lab = contest("cat");
     let judge = lab.start("p --watch");
