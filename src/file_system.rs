@@ -109,7 +109,7 @@ mod system {
 
     use super::*;
 
-    pub use std::os::unix::fs::symlink as link_folder;
+    pub use std::os::unix::fs::{symlink as link_file, symlink as link_folder};
 
     /// What a command's name may lack of its file's.
     pub const EXECUTABLE_ENDINGS: &[&str] = &[""];
@@ -154,7 +154,7 @@ mod system {
 
     use super::*;
 
-    pub use std::os::windows::fs::symlink_dir as link_folder;
+    pub use std::os::windows::fs::{symlink_dir as link_folder, symlink_file as link_file};
 
     pub const EXECUTABLE_ENDINGS: &[&str] = &["", ".exe", ".com", ".cmd", ".bat"];
 

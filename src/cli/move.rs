@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Status;
 use crate::report::terminal;
 use crate::text::visible;
-use crate::workspace::Workspace;
+use crate::workspace::{Move, Workspace};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,12 +24,21 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = Workspace::find()?;
-    for (old, new) in workspace.plan_move(&workspace.target_or_current(args.problem.as_deref())?, &args.to)? {
-        workspace.move_folder(&old, &new)?;
-        terminal::print(&format!("moved {} to {new}\n", visible(&old)))?;
-        let moved: Vec<_> =
-            workspace.resolve(&new)?.iter().flat_map(|name| workspace.problem(name)).collect();
-        workspace.sync_manifest(&moved, &|_| {})?;
+    if let Some(plan) = workspace.unfinished_move()? {
+        terminal::note("finishing a move that was cut short");
+        carry_out(&workspace, &plan)?;
+        if plan.command == (args.problem.clone(), args.to.clone()) {
+            return Ok(Status::Passed);
+        }
     }
+    carry_out(&workspace, &workspace.plan_move(args.problem.as_deref(), &args.to)?)?;
     Ok(Status::Passed)
+}
+
+fn carry_out(workspace: &Workspace, plan: &Move) -> Result<()> {
+    workspace.carry_out(plan)?;
+    for (old, new) in &plan.folders {
+        terminal::print(&format!("moved {} to {}\n", visible(old), visible(new)))?;
+    }
+    Ok(())
 }

@@ -4,7 +4,9 @@ pub mod case_writer;
 pub mod cases;
 mod config;
 mod history;
+mod links;
 mod manifest;
+mod moving;
 mod naming;
 mod problem;
 pub mod scaffold;
@@ -19,6 +21,7 @@ pub use cases::CaseFiles;
 pub use config::Config;
 pub use history::{History, State, Submitted};
 pub use manifest::Bins;
+pub use moving::Move;
 pub use problem::{Code, Helper, Problem, SPEC_FILE};
 pub use settings::{Epsilon, Settings};
 pub use subtasks::Subtasks;
@@ -59,7 +62,15 @@ impl Workspace {
 
     /// As [`Self::find`], making do with the defaults outside any workspace.
     pub fn find_or_bare() -> Result<Self> {
-        let here = file_system::current_folder().context("cannot read the current folder")?;
+        Self::find_outside(&[])
+    }
+
+    /// As [`Self::find_or_bare`], from above any of the `untrusted` folders. A judge.toml in one could turn the
+    /// sandbox off, and a rust-toolchain.toml could name a program to run outside it.
+    pub fn find_outside(untrusted: &[PathBuf]) -> Result<Self> {
+        let mut here = file_system::current_folder().context("cannot read the current folder")?;
+        let untrusted: Vec<PathBuf> = untrusted.iter().flat_map(file_system::real_path).collect();
+        while untrusted.iter().any(|folder| here.starts_with(folder)) && here.pop() {}
         Ok(match here.ancestors().find(|folder| folder.join(CONFIG_FILE).is_file()) {
             Some(root) => {
                 Self { config: Config::read(&root.join(CONFIG_FILE))?, root: root.into(), has_config: true }

@@ -1,14 +1,13 @@
-//! What a problem may be called, and moving one to another name.
+//! What a problem may be called, and the names that a move gives.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
 use super::targets::DEEPEST;
-use super::{History, NOT_PROBLEMS, Workspace, manifest};
+use super::{NOT_PROBLEMS, Workspace, manifest};
 use crate::file_system::fault_of_name;
-use crate::files::{self, About};
+use crate::files;
 
 const LONGEST_NAME: usize = 64;
 
@@ -44,7 +43,7 @@ impl Workspace {
 
     /// The old and the new name of each folder that `judge move FROM TO` moves. As with `mv`, they go into
     /// `to` where that is a folder of problems, or ends in a slash.
-    pub fn plan_move(&self, from: &str, to: &str) -> Result<Vec<(String, String)>> {
+    pub(super) fn new_names(&self, from: &str, to: &str) -> Result<Vec<(String, String)>> {
         let (problems, folder) = (self.resolve(from)?, from.trim_end_matches('/'));
         let is_group = problems.iter().all(|name| name.starts_with(&format!("{folder}/")));
         let sources = if is_group { vec![folder.to_owned()] } else { problems };
@@ -70,22 +69,6 @@ impl Workspace {
         }
         Ok(moves)
     }
-
-    /// Moves a problem, or a folder of them, with its cases and its history. An error leaves it where it was.
-    pub fn move_folder(&self, old: &str, new: &str) -> Result<()> {
-        let (problems, cases) = (self.resolve(old)?, self.cases_folder());
-        let has_cases = cases.join(old).exists();
-        if has_cases {
-            rename(&cases, old, new)?;
-        }
-        if let Err(error) = rename(&self.problems_folder(), old, new) {
-            return if has_cases { rename(&cases, new, old).and(Err(error)) } else { Err(error) };
-        }
-        for name in problems {
-            History::rename(self, &name, &name.replacen(old, new, 1));
-        }
-        Ok(())
-    }
 }
 
 /// In any letter case, for the sake of file systems that ignore it.
@@ -95,12 +78,4 @@ fn check_free(path: &Path) -> Result<()> {
         Some(taken) => bail!("{} exists already", files::shown(taken)),
         None => Ok(()),
     }
-}
-
-/// Also removes the folders that this leaves empty.
-fn rename(base: &Path, old: &str, new: &str) -> Result<()> {
-    let (from, to) = (base.join(old), base.join(new));
-    fs::create_dir_all(to.with_file_name("")).and_then(|()| files::rename(&from, &to)).writing(&to)?;
-    let _ = from.ancestors().skip(1).take_while(|above| *above != base).try_for_each(fs::remove_dir);
-    Ok(())
 }

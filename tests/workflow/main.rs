@@ -4,6 +4,7 @@ mod add;
 mod contest;
 mod import;
 mod listen;
+mod moving;
 mod scaffold;
 #[path = "../support/mod.rs"]
 mod support;
