@@ -48,7 +48,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let style = args.output.style();
     let packages = args.paths.iter().map(|path| package::find(path)).collect::<Result<Vec<_>>>()?.concat();
-    let (workspace, engine) = (Workspace::find_or_bare()?, args.jobs.engine()?);
+    let workspace = Workspace::find_outside(&packages)?;
+    let engine = args.jobs.engine()?;
     let is_confined = args.sandbox.choice().or(workspace.config.defaults.sandbox).unwrap_or_else(|| {
         let warn = |reason: &String| {
             terminal::warn(&format!(

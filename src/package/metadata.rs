@@ -10,6 +10,7 @@ use crate::files;
 use crate::limits::{Limits, MIB, Time};
 
 pub const FILE: &str = "problem.yaml";
+pub const TIME_LIMIT_FILE: &str = ".timelimit";
 pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 
 pub struct Metadata {
@@ -46,7 +47,7 @@ impl Metadata {
         let path = package.join(FILE);
         let mut metadata =
             Self::of(&yaml::read(&path, |text| text)?, package).with_context(|| files::shown(&path))?;
-        let path = package.join(".timelimit");
+        let path = package.join(TIME_LIMIT_FILE);
         if metadata.time_limit.is_none() && path.is_file() {
             let time = files::read_text(&path)?.trim().parse::<Time>();
             metadata.time_limit =

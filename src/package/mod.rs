@@ -1,9 +1,11 @@
 //! Kattis/ICPC problem packages, in the legacy, 2023-07 and 2025-09 formats. They are only ever read.
 
 mod data;
+mod entry_point;
 mod grader;
 mod groups;
 mod languages;
+mod links;
 mod metadata;
 mod plan;
 mod programs;

@@ -16,7 +16,7 @@ use super::programs::Reader;
 use super::promises::Terms;
 use super::submissions::{self, Submission};
 use super::timing::{self, OPEN_LIMIT, Timing};
-use super::validators;
+use super::{links, validators};
 use crate::build::Sandbox;
 use crate::check::{Comparison, Protocol, Scale};
 use crate::files;
@@ -48,6 +48,7 @@ impl Plan {
     ) -> Result<Self> {
         let problem = files::name(package);
         let warn = |message: &str| pipeline.events.warn(&format!("{problem}: {message}"));
+        links::check(package)?;
         let metadata = Metadata::read(package)?;
         let cases = data::read(package, &["sample", "secret"], &metadata, &warn)?;
         let submissions = submissions::find(package, &metadata, &cases, &warn)?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::entry_point::Sources;
 use super::languages::Chooser;
 use super::metadata::Metadata;
 use super::promises::Terms;
@@ -126,8 +127,9 @@ impl Reader<'_> {
             is_of_language || is_of_row() || (own.len() == 1 && own.contains_key(*name))
         };
         let sources: Vec<&PathBuf> = all.keys().filter(is_source).collect();
-        let Some(entry) = entry_point(&sources, &all, terms.and_then(|terms| terms.entrypoint.as_deref()))
-        else {
+        let (own_sources, included) = sources.iter().partition(|name| own.contains_key(**name));
+        let candidates = Sources { own: own_sources, included, texts: &all, is_interpreted };
+        let Some(entry) = candidates.entry_point(terms.and_then(|terms| terms.entrypoint.as_deref())) else {
             return Ok(Err("its entry point is unclear".into()));
         };
         let companions = sources.iter().filter(|&&name| name != entry && row.finds_modules != Some(true));
@@ -167,22 +169,6 @@ pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
             && files::name(path) != "__pycache__"
     });
     Ok(paths)
-}
-
-fn entry_point<'a>(sources: &[&'a PathBuf], files: &Files, named: Option<&str>) -> Option<&'a PathBuf> {
-    let called = |stem: &str| {
-        sources.iter().find(|name| files::stem(name).eq_ignore_ascii_case(stem) || name.ends_with(stem))
-    };
-    let has_main = |name: &&&PathBuf| memchr::memmem::find(&files[**name], b"main(").is_some();
-    let only =
-        sources.first().filter(|_| sources.len() == 1 || files::extension(sources[0]).starts_with('c'));
-    named
-        .and_then(called)
-        .or(called("__main__"))
-        .or(called("main"))
-        .or(only)
-        .or(sources.iter().find(has_main))
-        .copied()
 }
 
 fn read(program: &Path) -> Result<Files> {

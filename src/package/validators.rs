@@ -112,7 +112,7 @@ pub fn check_inputs(
 pub fn check_outputs(pipeline: Pipeline, cases: &[Case]) -> Result<Vec<String>> {
     let flaw = |case: &Case| {
         let output = case.input.with_extension("out");
-        // A link to a device could be read for ever.
+        // A pipe could be waited on for ever.
         ensure!(output.is_file(), "{} is missing, or is no file", files::shown(&output));
         let ruling = pipeline.engine.judge_file(case, &output, pipeline.cancel)?;
         let (name, said) = (&case.name, ruling.message.unwrap_or_default());

@@ -202,3 +202,42 @@ fn a_sleeper_is_held_to_the_limit_that_is_derived() {
         ["accepted/a.sh TLE false"]
     );
 }
+
+#[test]
+fn a_link_that_leaves_the_package_is_refused() {
+    for (link, target) in [
+        ("data/secret/3.in", "../../../private/key"),
+        ("data/secret/more", "../../../private"),
+        ("data/secret/2.files/key", "../../../../private/key"),
+        ("include/default/key", "../../../private/key"),
+        ("submissions/accepted/b.sh", "../../../private/key"),
+        ("input_validators/v/key", "../../../private/key"),
+        (".timelimit", "../private/key"),
+        ("data/secret/2.files", "../../attachments"),
+        ("data/secret/later.in", "../../../missing"),
+    ] {
+        let lab = package(NEW);
+        lab.write("private/key", "s3cret").write("p/attachments/notes", "");
+        // Nothing reads this one, unless another link leads to its folder.
+        symlink(lab.path("private/key"), lab.path("p/attachments/key")).unwrap();
+        verify(&lab).exits(0);
+        let path = lab.path(&format!("p/{link}"));
+        std::fs::create_dir_all(path.with_file_name("")).unwrap();
+        symlink(target, path).unwrap();
+        lab.judge("verify p").exits(2).says("is a link to").never_says("s3cret").never_says("AC");
+    }
+}
+
+#[test]
+fn an_included_file_starts_the_program_only_under_the_name_of_a_driver() {
+    if !crate::support::has("python3") {
+        return;
+    }
+    let lab = package("problem_format_version: 2025-09\nlimits:\n  time_limit: 5\n");
+    lab.write("p/include/python3/echo.py", "def main(): print(input())");
+    lab.write("p/submissions/wrong_answer/z.py", "import echo\nprint(9)");
+    lab.write("p/submissions/accepted/z.py", "import echo\necho.main()");
+    verify(&lab).exits(0);
+    lab.write("p/include/python3/__main__.py", "print(input())");
+    lab.judge("verify p").exits(1).says("wrong_answer/z.py");
+}

@@ -133,7 +133,9 @@ fn outputs_are_as_right_as_their_folders_say() {
     verify(&lab).exits(0).never_says("skipped");
     lab.write("p/data/valid_output/1.out", "no").write("p/data/invalid_output/1.out", "yes");
     verify(&lab).exits(1).says("rejects valid_output/1").says("accepts invalid_output/1");
-    lab.shell("ln -sf /dev/null p/data/invalid_output/1.out; judge verify p").exits(2).says("is no file");
+    lab.shell("cd p/data/invalid_output; rm 1.out; mkfifo 1.out; judge verify ../..")
+        .exits(2)
+        .says("is no file");
 }
 
 #[test]
