@@ -19,6 +19,8 @@ pub struct Program {
     pub clean_env: bool,
     /// Where it runs; `None` is an empty scratch folder.
     pub folder: Option<OsString>,
+    /// Set for each run, except a compiler's.
+    pub quota: Option<Quota>,
     /// What its runtime writes to stderr when the heap runs out.
     #[serde(skip)]
     pub out_of_memory: Option<String>,
@@ -45,6 +47,17 @@ pub struct WorkFiles {
     pub output: Option<String>,
     /// Folders whose files are copied in. Of two files with one name, the later stays.
     pub copies: Vec<PathBuf>,
+}
+
+/// How much a program may write to files.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Quota {
+    /// The file that it writes in place of stdout, and the most bytes that this may have.
+    pub output: Option<(OsString, u64)>,
+    /// The bytes that it may add to all other files in its folders.
+    pub others: u64,
+    /// The folders that the judge has made for it, beside the launcher's empty one.
+    pub folders: Vec<OsString>,
 }
 
 /// What a program in the sandbox may reach, beside the system and the empty folder that it is given.
@@ -96,7 +109,9 @@ impl Program {
     /// What to add to `complaint`, its own, where the sandbox may be the cause.
     pub fn sandbox_hint(&self, complaint: &str) -> &'static str {
         let is_refusal =
-            ["Permission denied", "Function not implemented"].iter().any(|sign| complaint.contains(sign));
+            ["Permission denied", "Function not implemented", "Operation not permitted", "cross-device link"]
+                .iter()
+                .any(|sign| complaint.contains(sign));
         if self.policy.is_some() && is_refusal {
             "\nit ran in the sandbox, which --no-sandbox turns off"
         } else {

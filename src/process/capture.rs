@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::backend::{self, Pipe, stream, wait};
 use super::watchdog::TICK;
-use super::{Budget, Facts, Launch, Launcher};
+use super::{Budget, Facts, Launch, Launcher, Stop};
 use crate::cancel::Cancel;
 use crate::program::Program;
 
@@ -17,8 +17,14 @@ pub struct Ended {
     pub facts: Facts,
     /// The start and the end of it, where it was long.
     pub stderr: String,
-    /// Whether it wrote more than its output limit.
+    /// Whether it wrote more than its output limit, or than its quota.
     pub flooded: bool,
+}
+
+impl Ended {
+    pub(super) fn new(facts: Facts, stderr: String, has_flooded_stdout: bool) -> Self {
+        Self { facts, stderr, flooded: has_flooded_stdout || matches!(facts.stop, Some(Stop::Files { .. })) }
+    }
 }
 
 impl Launcher {
@@ -68,7 +74,7 @@ impl Launcher {
                 None if has_ended => facts = Some(running.finish()?),
                 Some(facts) if !has_output && !has_errors || written > output_limit => {
                     output.write_all(stdout.held_back()).context("cannot store the output")?;
-                    return Ok(Ended { facts, stderr: errors.into_text(), flooded: written > output_limit });
+                    return Ok(Ended::new(facts, errors.into_text(), written > output_limit));
                 }
                 _ => {}
             }
@@ -98,7 +104,7 @@ impl Launcher {
             let mut watched = [running.watch()];
             wait(&mut watched, TICK)?;
             if watched[0].is_ready() {
-                return Ok(Ended { facts: running.finish()?, stderr: String::new(), flooded: false });
+                return Ok(Ended::new(running.finish()?, String::new(), false));
             }
         }
     }

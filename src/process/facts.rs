@@ -76,6 +76,10 @@ pub enum Stop {
     Processes {
         most: usize,
     },
+    /// It wrote more than `most` bytes to files.
+    Files {
+        most: u64,
+    },
     /// The judge asked for it.
     Asked,
 }

@@ -16,6 +16,7 @@ pub mod desktop;
 mod facts;
 mod party;
 mod pool;
+mod quota;
 #[cfg_attr(any(not(target_os = "linux"), feature = "portable-unix"), path = "no_sandbox.rs")]
 mod sandbox;
 mod spool;

@@ -28,11 +28,10 @@ impl Sandbox {
     }
 }
 
-#[derive(Clone, Copy)]
 pub enum Restriction {}
 
 impl Restriction {
-    pub fn apply(self) -> io::Result<()> {
-        match self {}
+    pub fn apply(&mut self) -> io::Result<()> {
+        match *self {}
     }
 }

@@ -168,6 +168,6 @@ impl<'a> Party<'a> {
     }
 
     pub fn into_ended(self, flooded: bool) -> Result<Ended> {
-        Ok(Ended { facts: self.facts.context("no report came")?, stderr: self.errors.into_text(), flooded })
+        Ok(Ended::new(self.facts.context("no report came")?, self.errors.into_text(), flooded))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::quota::QuotaWatch;
 use super::{Budget, Stop};
 use crate::limits::MIB;
 
@@ -21,6 +22,7 @@ pub struct Sample {
 
 pub struct Watchdog {
     budget: Budget,
+    quota: Option<QuotaWatch>,
     last_look: Instant,
     last_busy: Instant,
     idle: Duration,
@@ -31,9 +33,9 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
-    pub fn new(budget: Budget) -> Self {
+    pub fn new(budget: Budget, quota: Option<QuotaWatch>) -> Self {
         let (now, zero) = (Instant::now(), Duration::ZERO);
-        Self { budget, last_look: now, last_busy: now, idle: zero, cpu: zero, memory: 0 }
+        Self { budget, quota, last_look: now, last_busy: now, idle: zero, cpu: zero, memory: 0 }
     }
 
     pub fn until_next_look(&self) -> Duration {
@@ -59,7 +61,7 @@ impl Watchdog {
         } else if self.idle > self.budget.idle {
             Some(Stop::Idle { stuck: now - self.last_busy > self.budget.idle / 2 })
         } else {
-            None
+            self.quota.as_mut()?.look()
         }
     }
 }

@@ -221,11 +221,15 @@ impl Attempt<'_> {
         // When both wait, the solver has to be the one that is stopped first.
         let theirs = Budget { idle: ours.idle + Duration::from_secs(2), ..Budget::from(&rules.jury_limits) };
         let interactor = &self.with_arguments(interactor, &files);
-        let stages = [Stage::new(self.solver, case.launcher)?, Stage::new(interactor, case.launcher)?];
+        let output_limit = case.limits.output_given(0);
+        let stages = [
+            Stage::new(self.solver, case.launcher, output_limit)?,
+            Stage::new(interactor, case.launcher, u64::MAX)?,
+        ];
         let conversation = Conversation {
             solver: (&stages[0].program, ours),
             interactor: (&stages[1].program, theirs),
-            output_limit: case.limits.output_given(0),
+            output_limit,
             approvals: rules.protocol.approvals(),
         };
         let mut transcript = Transcript::default();

@@ -67,8 +67,14 @@ impl Engine {
     pub fn new(jobs: Option<usize>) -> Result<Self> {
         let jobs = jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(process::most_jobs()));
-        // With PYTHONUNBUFFERED set, a missing flush would pass here and fail on a site.
-        let env = vec![("PYTHONUNBUFFERED", ""), ("RUST_BACKTRACE", "0"), ("ONLINE_JUDGE", "1")];
+        let env = vec![
+            // With this set, a missing flush would pass here and fail on a site.
+            ("PYTHONUNBUFFERED", ""),
+            ("RUST_BACKTRACE", "0"),
+            ("ONLINE_JUDGE", "1"),
+            // Otherwise .NET maps a file of 2 TiB, and does not start under a limit on the size of files.
+            ("DOTNET_EnableWriteXorExecute", "0"),
+        ];
         Ok(Self {
             interrupt: process::cancel_on_interrupt()?,
             pool: pool.build().context("cannot start threads; try a lower -j")?,
@@ -210,7 +216,9 @@ impl Engine {
         let input = calls.as_ref().map(|calls| &calls.file).or(input);
         let budget = Budget { idle: Duration::MAX, ..limits.into() };
         let mut launcher = self.launchers.lease(solver)?;
-        let stage = Stage::new(solver, &launcher)?;
+        // No answer is at hand to size the output limit by, so only a runaway is stopped.
+        let limits = &Limits { output: Limits::JURY.output, ..*limits };
+        let stage = Stage::new(solver, &launcher, limits.output_given(0))?;
         let reads_file = solver.files.as_ref().is_some_and(|files| files.input.is_some());
         let is_taken = match input {
             Some(mut file) => stage.take_input(&mut file)?,

@@ -1,6 +1,5 @@
 //! A working folder that is made for one run: for files in place of streams, and a program's own files.
 
-use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -11,22 +10,39 @@ use tempfile::TempDir;
 use crate::cancel::Cancel;
 use crate::file_system::is_system;
 use crate::files::{self, About};
+use crate::limits::{GIB, MIB};
 use crate::process::{Budget, Clipped, Ended, Launcher, copy_written};
-use crate::program::Program;
+use crate::program::{Program, Quota};
 use crate::verdict::{Fault, Verdict};
 use crate::workspace::cases;
 
+/// What a program may write to files other than its output is its output limit, kept within these bounds.
+const LEAST_QUOTA: u64 = 256 * MIB;
+const GREATEST_QUOTA: u64 = GIB;
+
 /// A program with its folder, which goes when this does.
-pub struct Stage<'a> {
-    pub program: Cow<'a, Program>,
+pub struct Stage {
+    pub program: Program,
     folder: Option<TempDir>,
 }
 
-impl<'a> Stage<'a> {
+impl Stage {
+    pub fn new(program: &Program, launcher: &Launcher, output_limit: u64) -> Result<Self> {
+        let mut stage = Self::with_files(program, launcher)?;
+        let own = stage.folder.iter().map(|folder| folder.path().into());
+        let writable = program.policy.iter().flat_map(|policy| policy.write.clone());
+        stage.program.quota = Some(Quota {
+            output: stage.output_file().map(|(folder, name)| (folder.join(name).into(), output_limit)),
+            others: output_limit.clamp(LEAST_QUOTA, GREATEST_QUOTA),
+            folders: own.chain(writable).collect(),
+        });
+        Ok(stage)
+    }
+
     /// Most programs need no files, and run in the launcher's own empty folder.
-    pub fn new(program: &'a Program, launcher: &Launcher) -> Result<Self> {
+    fn with_files(program: &Program, launcher: &Launcher) -> Result<Self> {
         let Some(wanted) = &program.files else {
-            return Ok(Self { program: Cow::Borrowed(program), folder: None });
+            return Ok(Self { program: program.clone(), folder: None });
         };
         let folder = TempDir::with_prefix_in("stage", launcher.folder()).writing(launcher.folder())?;
         for source in &wanted.copies {
@@ -46,7 +62,7 @@ impl<'a> Stage<'a> {
             let named = program.args.iter_mut().filter(|word| old.join(word).is_file());
             named.for_each(|word| *word = old.join(&word).into());
         }
-        Ok(Self { program: Cow::Owned(program), folder: Some(folder) })
+        Ok(Self { program, folder: Some(folder) })
     }
 
     /// Writes `input` to the input file, and says whether there is one.
@@ -98,7 +114,7 @@ pub fn run(
     (output, limit): (&mut dyn Write, u64),
     cancel: &Cancel,
 ) -> Result<(Ended, Option<Fault>)> {
-    let stage = Stage::new(program, launcher)?;
+    let stage = Stage::new(program, launcher, limit)?;
     let is_taken = input.map_or(Ok(false), |mut file| stage.take_input(&mut file))?;
     let input = input.filter(|_| !is_taken);
     if stage.output_file().is_none() {

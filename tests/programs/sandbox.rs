@@ -18,14 +18,27 @@ fn lab() -> Option<Lab> {
     Some(lab)
 }
 
+/// The start of a shell script, after which the kernel passes for one with this version of Landlock.
+fn as_landlock(lab: &Lab, version: u32) -> String {
+    lab.write("old_landlock.c", include_str!("old_landlock.c"));
+    lab.shell(&format!("cc -shared -fPIC -DVERSION={version} old_landlock.c -o old.so -ldl")).exits(0);
+    "export LD_PRELOAD=\"$PWD/old.so\";".into()
+}
+
 #[test]
 fn a_solver_reaches_only_its_own_folder() {
-    let Some(lab) = lab().filter(|_| has("python3")) else { return };
+    for version in [None, Some(1), Some(2), Some(3)] {
+        let Some(lab) = lab().filter(|_| has("python3")) else { return };
+        check_reach(&lab, &version.map(|version| as_landlock(&lab, version)).unwrap_or_default());
+    }
+}
+
+fn check_reach(lab: &Lab, setup: &str) {
     let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let _unix = UnixDatagram::bind(lab.path("socket")).unwrap();
     let mut bystander = lab.program("sleep").arg("60").spawn().unwrap();
     let (ports, pid) = ([tcp.local_addr().unwrap().port(), udp.local_addr().unwrap().port()], bystander.id());
-    lab.write("private.txt", "mine").write("problems/p/brute.py", "print(3)");
+    lab.write("private.txt", "mine").write("emptied.txt", "mine").write("problems/p/brute.py", "print(3)");
     let attempts = [
         "open(root + 'cases/p/1.out')".to_owned(),
         "open(root + 'private.txt')".into(),
@@ -34,6 +47,8 @@ fn a_solver_reaches_only_its_own_folder() {
         "open(root + 'new.txt', 'w')".into(),
         "open(__file__, 'a')".into(),
         "os.truncate(root + 'private.txt', 4)".into(),
+        "os.open(root + 'emptied.txt', os.O_ACCMODE | os.O_TRUNC)".into(),
+        "os.open(__file__, os.O_RDONLY | os.O_TRUNC)".into(),
         "os.link(root + 'private.txt', 'link')".into(),
         "os.symlink(root + 'private.txt', 'symlink')".into(),
         "os.environ['SECRET']".into(),
@@ -45,7 +60,6 @@ fn a_solver_reaches_only_its_own_folder() {
         "os.kill(os.getppid(), signal.SIGCONT)".into(),
         format!("open('/proc/{pid}/environ').read()"),
         format!("resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))"),
-        "open('sparse', 'w').truncate(2 << 30)".into(),
     ];
     let solver = format!(
         "import os, resource, signal, socket\nroot = {:?}\nopen('own', 'w')\nos.chmod(root + 'private.txt', 0o700)\n\
@@ -55,11 +69,35 @@ fn a_solver_reaches_only_its_own_folder() {
     lab.write("problems/p/main.py", solver);
     let mode = || lab.path("private.txt").metadata().unwrap().permissions().mode() & 0o777;
     let done = |flag: &str| {
-        lab.shell(&format!("export SECRET=1; judge run p {flag} 7<private.txt")).exits(0).stdout.clone()
+        lab.shell(&format!("{setup} export SECRET=1; judge run p {flag} 7<private.txt"))
+            .exits(0)
+            .stdout
+            .clone()
     };
     assert_eq!((done("--sandbox"), mode() == 0o700), (String::new(), false));
     assert_eq!((done("").lines().count(), mode()), (attempts.len(), 0o700));
     bystander.kill().and_then(|()| bystander.wait()).unwrap();
+}
+
+#[test]
+fn under_an_older_landlock_signals_stay_inside_and_still_work_there() {
+    let Some(lab) = lab().filter(|_| has("python3")) else { return };
+    let setup = as_landlock(&lab, 1);
+    let attempts = [
+        "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, os.getppid())",
+        "fcntl.fcntl(os.pipe()[0], fcntl.F_SETFL, os.O_ASYNC)",
+        "os.setpgid(0, os.getppid())",
+    ];
+    let solver = format!(
+        "import fcntl, os, signal\nfor attempt in {attempts:?}:\n    try: eval(attempt); print('did', attempt)\n    \
+         except OSError: pass\nos.setpgid(0, 0)\n\
+         for own in [0, os.getpid(), -os.getpid()]: os.kill(own, signal.SIGCONT)\n\
+         print('signalled itself', flush=True)\nos.abort()"
+    );
+    lab.write("problems/p/main.py", solver);
+    let run = |flag: &str| lab.shell(&format!("{setup} judge run p {flag}"));
+    assert_eq!(run("--sandbox").says("SIGABRT").stdout, "signalled itself\n");
+    assert_eq!(run("").stdout.matches("did").count(), attempts.len());
 }
 
 #[test]
@@ -153,7 +191,12 @@ fn a_package_is_confined_by_default() {
     let verify =
         |flag: &str| -> Run { lab.judge(&format!("verify pack --time-limit 1 --format json {flag}")) };
     verify("").gives("AC RE").says("--no-sandbox");
-    assert!(!lab.path("left").exists());
+    let older = as_landlock(&lab, 1);
+    lab.shell(&format!("{older} judge verify pack --time-limit 1 --format json")).gives("AC RE");
+    // The package's own judge.toml is not the user's.
+    lab.write("pack/judge.toml", format!("[defaults]\nsandbox = false\n{SHELL_LANGUAGE}"));
+    lab.shell("cd pack/data; judge verify .. --time-limit 1 --format json").gives("AC RE");
+    assert!(!lab.path("left").exists() && !lab.path("pack/.judge").exists());
     verify("--no-sandbox").gives("AC AC");
     assert!(lab.path("left").exists());
 }

@@ -47,6 +47,44 @@ fn an_output_file_has_the_output_limit() {
 }
 
 #[test]
+fn a_solver_is_stopped_while_it_writes_too_much() {
+    // The files are sparse, so they cost no time. A solver that is not stopped ends in TLE.
+    let settings = "output-file = 'add.out'\noutput-limit = '1KiB'\ntime-limit = 5";
+    for flag in confinements() {
+        for writer in [
+            "truncate -s 2K add.out",
+            "mkdir logs; for n in $(seq 30); do truncate -s 100M logs/$n; sleep 0.02; done",
+            "cd \"$HOME\"; for n in $(seq 30); do truncate -s 100M $n; sleep 0.02; done",
+        ] {
+            if flag == "--sandbox" || !writer.contains("HOME") {
+                adding(settings, &format!("{writer}; sleep 60")).test(&format!("p {flag}")).gives("OLE");
+            }
+        }
+    }
+    let lab =
+        adding("time-limit = 5", "for n in $(seq 30); do truncate -s 100M $n; sleep 0.02; done; sleep 60");
+    lab.test("p").gives("OLE");
+    lab.judge("run p 1").exits(1).says("OLE");
+    lab.write("problems/p/interactor.sh", "read sum").test("p").gives("OLE");
+}
+
+#[test]
+fn a_file_outside_the_working_folder_is_bounded_too() {
+    let lab = adding("", "");
+    let far = lab.path("far");
+    lab.write("problems/p/main.sh", format!("exec truncate -s 4G '{}'", far.display()));
+    lab.test("p").gives("OLE");
+    assert_eq!(far.metadata().unwrap().len(), 0);
+}
+
+#[test]
+fn a_scratch_file_is_not_held_to_a_small_output_limit() {
+    adding(BOTH, &format!("sleep 0.05; truncate -s 100M scratch; sleep 0.05; {ADD}"))
+        .test("p --output-limit 1KiB")
+        .gives("AC");
+}
+
+#[test]
 fn every_command_uses_the_files() {
     let lab = adding(BOTH, ADD);
     lab.write("problems/p/brute.sh", ADD).write("problems/p/gen.sh", "echo $1 $2");

@@ -13,9 +13,6 @@ use landlock::{
 use crate::file_system;
 use crate::program::Policy;
 
-/// The first that can keep signals in.
-const VERSION: ABI = ABI::V6;
-
 /// As globs. Landlock keeps a program out of the memory, environment and files of others under /proc.
 const SYSTEM: [&str; 27] = [
     "/usr",
@@ -47,13 +44,20 @@ const SYSTEM: [&str; 27] = [
     "/sys/kernel/mm/transparent_hugepage",
 ];
 
-/// Denies everything.
-pub fn empty_ruleset() -> Result<RulesetCreated, RulesetError> {
-    let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-    ruleset.handle_access(AccessFs::from_all(VERSION))?.scope(Scope::from_all(VERSION))?.create()
+/// The kernel's version of Landlock, of those that differ here. They came with Linux 6.12, 6.2, 5.19 and 5.13.
+pub fn version() -> Option<ABI> {
+    [ABI::V6, ABI::V3, ABI::V2, ABI::V1].into_iter().find(|&version| empty_ruleset(version).is_ok())
 }
 
-pub fn ruleset(policy: &Policy, work: &Path) -> io::Result<OwnedFd> {
+/// Denies everything that `version` can.
+fn empty_ruleset(version: ABI) -> Result<RulesetCreated, RulesetError> {
+    let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    let ruleset = ruleset.handle_access(AccessFs::from_all(version))?;
+    let scopes = Scope::from_all(version);
+    if scopes.is_empty() { ruleset.create() } else { ruleset.scope(scopes)?.create() }
+}
+
+pub fn ruleset(version: ABI, policy: &Policy, work: &Path) -> io::Result<OwnedFd> {
     let real =
         |paths: &[OsString]| -> Vec<PathBuf> { paths.iter().flat_map(file_system::real_path).collect() };
     // Other launchers' folders hold copies of answers.
@@ -68,14 +72,15 @@ pub fn ruleset(policy: &Policy, work: &Path) -> io::Result<OwnedFd> {
     let readable = system.chain(real(&policy.read)).flat_map(|path| without(path, &hidden));
     let writable = real(&policy.write).into_iter().chain([work.into(), "/dev/null".into()]);
 
-    let read = AccessFs::from_read(VERSION);
+    let read = AccessFs::from_read(version);
     // With no links, pipes or sockets, which could mislead the judge when it opens a file there.
     let write = read
         | make_bitflags!(AccessFs::{WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer});
     let rules = path_beneath_rules(readable, read)
         .chain(path_beneath_rules(real(&policy.list), AccessFs::ReadDir))
-        .chain(path_beneath_rules(writable, write));
-    let ruleset = empty_ruleset().and_then(|empty| empty.add_rules(rules)).map_err(io::Error::other)?;
+        .chain(path_beneath_rules(writable, write & AccessFs::from_all(version)));
+    let ruleset =
+        empty_ruleset(version).and_then(|empty| empty.add_rules(rules)).map_err(io::Error::other)?;
     Option::from(ruleset).ok_or_else(|| io::Error::other("Landlock is not available"))
 }
 

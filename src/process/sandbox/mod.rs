@@ -2,8 +2,10 @@
 //!
 //! A filter of system calls takes longer to install than a small case takes to run. So the launcher
 //! itself gives up, once, all that neither it nor its programs need, and they inherit that. Landlock is
-//! applied to each program alone, which also keeps it from signalling its launcher.
+//! applied to each program alone, which also keeps it from signalling its launcher. `fallback.rs`
+//! makes up for what the Landlock of an older kernel lacks.
 
+mod fallback;
 mod files;
 mod syscalls;
 
@@ -11,24 +13,28 @@ use std::io;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::path::{Path, PathBuf};
 
+use landlock::ABI;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
 use crate::limits::GIB;
 use crate::program::Policy;
+use fallback::SignalFilter;
 
+const NO_LANDLOCK: &str = "it takes Linux 5.13 or later, with Landlock switched on";
 const LARGEST_FILE: u64 = GIB;
 /// How many threads may come on top of those that the machine has when a launcher starts.
 const SPARE_THREADS: u64 = 4096;
 
 /// How the names of the variables start that programs keep. None holds a secret.
-const VARIABLES: [&str; 11] = [
+const VARIABLES: [&str; 12] = [
     "PATH",
     "LANG",
     "LC_",
     "LD_LIBRARY_PATH",
     "JAVA_HOME",
     "GOROOT",
+    "DOTNET_EnableWriteXorExecute",
     "RUSTUP_TOOLCHAIN",
     "RUST_BACKTRACE",
     "ONLINE_JUDGE",
@@ -39,13 +45,13 @@ const VARIABLES: [&str; 11] = [
 /// The error says what this system lacks.
 pub fn check_sandbox() -> Result<(), String> {
     syscalls::filters(false).map_err(|_| "the judge has no filter of system calls for this processor")?;
-    files::empty_ruleset()
-        .map(drop)
-        .map_err(|_| "it takes Linux 6.12 or later, with Landlock switched on".into())
+    files::version().map(drop).ok_or_else(|| NO_LANDLOCK.into())
 }
 
 pub struct Sandbox {
     policy: Policy,
+    version: ABI,
+    signals: Option<SignalFilter>,
     /// With the work folder that it is for.
     ruleset: Option<(PathBuf, OwnedFd)>,
 }
@@ -54,11 +60,18 @@ impl Sandbox {
     /// Restricts this process for good, unless `entered` shows that this has been done.
     pub fn enter(entered: Option<Self>, policy: Policy) -> io::Result<Self> {
         match entered {
-            None => restrict_launcher(policy.is_compiler)?,
-            Some(old) if old.policy.is_compiler == policy.is_compiler => {}
-            Some(_) => return Err(io::Error::other("a launcher cannot confine both compilers and programs")),
+            None => {
+                let version = files::version().ok_or_else(|| io::Error::other(NO_LANDLOCK))?;
+                restrict_launcher(version, policy.is_compiler)?;
+                let signals =
+                    (version < ABI::V6).then(SignalFilter::new).transpose().map_err(io::Error::other)?;
+                Ok(Self { policy, version, signals, ruleset: None })
+            }
+            Some(old) if old.policy.is_compiler == policy.is_compiler => {
+                Ok(Self { policy, ruleset: None, ..old })
+            }
+            Some(_) => Err(io::Error::other("a launcher cannot confine both compilers and programs")),
         }
-        Ok(Self { policy, ruleset: None })
     }
 
     pub fn is_for_compiler(&self) -> bool {
@@ -72,30 +85,35 @@ impl Sandbox {
             None => {
                 // SAFETY: a launcher has one thread.
                 ["HOME", "TMPDIR"].iter().for_each(|name| unsafe { std::env::set_var(name, work) });
-                (work.into(), files::ruleset(&self.policy, work)?)
+                (work.into(), files::ruleset(self.version, &self.policy, work)?)
             }
         };
-        Ok(Restriction(self.ruleset.insert(ruleset).1.as_raw_fd()))
+        Ok(Restriction { ruleset: self.ruleset.insert(ruleset).1.as_raw_fd(), signals: self.signals.clone() })
     }
 }
 
-/// A Landlock ruleset, for a new process to apply to itself before `exec`.
-#[derive(Clone, Copy)]
-pub struct Restriction(RawFd);
+/// What a new process applies to itself before `exec`.
+pub struct Restriction {
+    ruleset: RawFd,
+    signals: Option<SignalFilter>,
+}
 
 impl Restriction {
     /// Also keeps from the program any descriptor that the judge has inherited.
-    pub fn apply(self) -> io::Result<()> {
+    pub fn apply(&mut self) -> io::Result<()> {
         // SAFETY: both calls take plain numbers.
         let has_failed = unsafe {
             libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) != 0
-                || libc::syscall(libc::SYS_landlock_restrict_self, self.0, 0) != 0
+                || libc::syscall(libc::SYS_landlock_restrict_self, self.ruleset, 0) != 0
         };
-        if has_failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+        if has_failed {
+            return Err(io::Error::last_os_error());
+        }
+        self.signals.as_mut().map_or(Ok(()), SignalFilter::apply)
     }
 }
 
-fn restrict_launcher(is_for_compiler: bool) -> io::Result<()> {
+fn restrict_launcher(version: ABI, is_for_compiler: bool) -> io::Result<()> {
     for (name, _) in std::env::vars_os() {
         if !VARIABLES.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes())) {
             // SAFETY: a launcher has one thread.
@@ -113,6 +131,9 @@ fn restrict_launcher(is_for_compiler: bool) -> io::Result<()> {
     let none = CapabilitySet::empty();
     set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
     // This also sets no_new_privs, so that not even root regains a capability by `exec`.
-    let filters = syscalls::filters(is_for_compiler).map_err(io::Error::other)?;
+    let mut filters = syscalls::filters(is_for_compiler).map_err(io::Error::other)?;
+    if version < ABI::V3 {
+        filters.push(fallback::truncation_filter().map_err(io::Error::other)?);
+    }
     filters.iter().try_for_each(|filter| seccompiler::apply_filter(filter)).map_err(io::Error::other)
 }

@@ -88,9 +88,6 @@ pub fn filters(is_for_compiler: bool) -> Result<Vec<BpfProgram>, BackendError> {
         (libc::SYS_prlimit64, vec![when(0, Eq, 0)?]),
         (libc::SYS_sched_setaffinity, vec![when(0, Eq, 0)?]),
     ]);
-    let compile = |rules, otherwise, action| {
-        SeccompFilter::new(rules, otherwise, action, std::env::consts::ARCH.try_into()?)?.try_into()
-    };
     let mut filters =
         vec![compile(allowed, SeccompAction::Errno(libc::ENOSYS as u32), SeccompAction::Allow)?];
     if !is_for_compiler {
@@ -102,4 +99,13 @@ pub fn filters(is_for_compiler: bool) -> Result<Vec<BpfProgram>, BackendError> {
         )?);
     }
     Ok(filters)
+}
+
+/// A filter that takes `action` on the calls that fit `rules`.
+pub fn compile(
+    rules: BTreeMap<i64, Vec<SeccompRule>>,
+    otherwise: SeccompAction,
+    action: SeccompAction,
+) -> Result<BpfProgram, BackendError> {
+    SeccompFilter::new(rules, otherwise, action, std::env::consts::ARCH.try_into()?)?.try_into()
 }

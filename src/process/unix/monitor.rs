@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::snapshot::Snapshot;
 use super::{os, table};
+use crate::process::Stop;
 use crate::process::watchdog::{NEGLIGIBLE, Sample, Watchdog};
-use crate::process::{Budget, Stop};
 
 /// At once, for a program in the sandbox.
 const MOST_PROCESSES: usize = 64;
@@ -18,8 +18,8 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    pub fn new(budget: Budget, caps_processes: bool) -> Self {
-        Self { watchdog: Watchdog::new(budget), last_total: 0, caps_processes }
+    pub fn new(watchdog: Watchdog, caps_processes: bool) -> Self {
+        Self { watchdog, last_total: 0, caps_processes }
     }
 
     /// `ended_cpu` is the time of the tree's processes that the launcher has reaped.

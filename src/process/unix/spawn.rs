@@ -32,15 +32,16 @@ impl Spawn<'_> {
 
     fn fork(self) -> io::Result<Pid> {
         let (mut command, [stdin, stdout, stderr]) = (command_for(self.program), self.streams);
+        let mut restriction = self.restriction;
         // SAFETY: the hook only makes system calls. Having one also makes std fork.
-        unsafe { command.pre_exec(move || self.restriction.map_or(Ok(()), Restriction::apply)) };
+        unsafe { command.pre_exec(move || restriction.as_mut().map_or(Ok(()), Restriction::apply)) };
         command.current_dir(self.folder).process_group(0).stdin(stdin).stdout(stdout).stderr(stderr);
         Ok(Pid::from_child(&command.spawn()?))
     }
 
     /// `posix_spawn` cannot apply a restriction, and spends over a hundred system calls on signals.
     #[cfg(target_os = "linux")]
-    fn vfork(self) -> io::Result<Pid> {
+    fn vfork(mut self) -> io::Result<Pid> {
         use std::convert::Infallible;
         use std::ffi::{CString, c_int, c_void};
         use std::mem::MaybeUninit;
@@ -57,7 +58,7 @@ impl Spawn<'_> {
         let argv: Vec<_> = words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
         let folder = CString::new(self.folder.as_os_str().as_encoded_bytes())?;
         // SAFETY: the pointers are to the live strings above. No stream is 0, 1 or 2, which a launcher keeps open.
-        let exec = || -> io::Result<Infallible> {
+        let mut exec = || -> io::Result<Infallible> {
             unsafe {
                 libc::signal(libc::SIGPIPE, libc::SIG_DFL);
                 check(libc::setpgid(0, 0))?;
@@ -65,7 +66,7 @@ impl Spawn<'_> {
                 for (stream, number) in self.streams.iter().zip(0..) {
                     check(libc::dup2(stream.as_raw_fd(), number))?;
                 }
-                self.restriction.map_or(Ok(()), Restriction::apply)?;
+                self.restriction.as_mut().map_or(Ok(()), Restriction::apply)?;
                 libc::execvp(argv[0], argv.as_ptr());
             }
             Err(io::Error::last_os_error())

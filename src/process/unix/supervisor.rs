@@ -8,6 +8,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use rustix::fs::{FileType, fstat};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, setsid};
 
 use super::monitor::Monitor;
@@ -16,9 +17,12 @@ use super::tree::Tree;
 use super::wire::{self, LAUNCHER_NAME, Order, Report};
 use super::{Watch, os, signals, wait};
 use crate::files;
+use crate::process::quota::QuotaWatch;
 use crate::process::sandbox::Sandbox;
+use crate::process::watchdog::Watchdog;
 use crate::process::work_folder::WorkFolder;
 use crate::process::{Facts, Launch, SCRATCH_PREFIX, Stop, Usage};
+use crate::program::Quota;
 
 /// Does a launcher's work if this process was started as one.
 pub fn serve_if_launcher() -> Option<ExitCode> {
@@ -43,6 +47,7 @@ struct Supervisor<'a> {
     /// Readable after a SIGCHLD.
     child_ended: UnixStream,
     usual_stack: Rlimit,
+    usual_file_size: Option<u64>,
     killer: os::GroupKiller,
     work: WorkFolder,
     sandbox: Option<Sandbox>,
@@ -57,7 +62,8 @@ impl<'a> Supervisor<'a> {
         signal_hook::low_level::pipe::register(libc::SIGCHLD, signal_end)?;
         let work = WorkFolder::new(scratch)?;
         let (usual_stack, killer) = (getrlimit(Resource::Stack), os::GroupKiller::new()?);
-        Ok(Self { socket, child_ended, usual_stack, killer, work, sandbox: None })
+        let usual_file_size = getrlimit(Resource::Fsize).current;
+        Ok(Self { socket, child_ended, usual_stack, usual_file_size, killer, work, sandbox: None })
     }
 
     fn serve(mut self) -> io::Result<()> {
@@ -86,6 +92,8 @@ impl<'a> Supervisor<'a> {
             Resource::Stack,
             Rlimit { current: stack.or(self.usual_stack.current), ..self.usual_stack },
         )?;
+        let quota = launch.program.quota.as_ref();
+        let largest_file = self.limit_file_size(quota, &streams)?;
 
         let folder = launch.program.folder.as_ref().map_or(self.work.path.as_path(), Path::new);
         let restriction =
@@ -97,18 +105,43 @@ impl<'a> Supervisor<'a> {
             Tree::of(Spawn { program: &launch.program, folder, streams, restriction }.start(fast_start)?);
         self.killer.set_group(tree.root.as_raw_pid());
         let caps_processes = self.sandbox.as_ref().is_some_and(|sandbox| !sandbox.is_for_compiler());
-        let mut monitor = launch.budget.map(|budget| Monitor::new(budget, caps_processes));
+        let quota = quota.map(|quota| QuotaWatch::new(quota, &self.work.path));
+        let mut monitor =
+            launch.budget.map(|budget| Monitor::new(Watchdog::new(budget, quota), caps_processes));
         let stop = self.watch(&mut tree, &mut monitor);
         let wall = started.elapsed();
         tree.kill_all();
 
         let (seen_cpu, seen_memory) =
             monitor.map(|Monitor { watchdog, .. }| (watchdog.cpu, watchdog.memory)).unwrap_or_default();
+        let exit = tree.exit.unwrap_or(signals::killed_by(libc::SIGKILL));
+        let passed_size = largest_file.filter(|_| exit == signals::killed_by(libc::SIGXFSZ));
         Ok(Facts {
-            exit: tree.exit.unwrap_or(signals::killed_by(libc::SIGKILL)),
-            stop: stop?,
+            exit,
+            stop: stop?.or(passed_size.map(|most| Stop::Files { most })),
             usage: Usage { cpu: tree.cpu.max(seen_cpu), wall, memory: tree.memory.max(seen_memory) },
         })
+    }
+
+    /// Has the kernel bound each file of the next program, also outside the folders that are watched. Returns the
+    /// bound, unless the user's own `ulimit -f` is lower.
+    fn limit_file_size(
+        &self,
+        quota: Option<&Quota>,
+        [_, stdout, stderr]: &[OwnedFd; 3],
+    ) -> io::Result<Option<u64>> {
+        // The bound would also hold for a file that the user has sent the output of `judge run` to.
+        let is_redirected = [stdout, stderr].into_iter().any(|stream| {
+            fstat(stream).is_ok_and(|status| FileType::from_raw_mode(status.st_mode) == FileType::RegularFile)
+        });
+        let maximum = getrlimit(Resource::Fsize).maximum;
+        // Twice the quota, so that the watchdog steps in first: some runtimes go on after a write has failed.
+        let wanted = quota.filter(|_| !is_redirected).map(|quota| {
+            quota.others.max(quota.output.as_ref().map_or(0, |(_, limit)| *limit)).saturating_mul(2)
+        });
+        let current = [wanted, self.usual_file_size, maximum].into_iter().flatten().min();
+        setrlimit(Resource::Fsize, Rlimit { current, maximum })?;
+        Ok(current.filter(|_| current != self.usual_file_size))
     }
 
     /// Returns when the program has ended, or with the reason why it has to.

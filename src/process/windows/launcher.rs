@@ -18,9 +18,10 @@ use super::table::Table;
 use super::{Stream, Watch, exceptions, new_event, wait_for_any};
 use crate::files::{self, About};
 use crate::process::command::command_for;
+use crate::process::quota::QuotaWatch;
 use crate::process::watchdog::Watchdog;
 use crate::process::work_folder::WorkFolder;
-use crate::process::{Budget, Facts, Launch, Stop, Usage};
+use crate::process::{Facts, Launch, Stop, Usage};
 
 pub struct Launcher {
     env: Vec<(String, String)>,
@@ -68,7 +69,9 @@ impl Launcher {
             command.stdin(stdin?).stdout(stdout?).stderr(stderr?);
             let shared = Arc::new(Shared { stop: new_event()?, is_busy: true.into() });
             let (job, theirs) = (Job::start(command)?, shared.clone());
-            Ok((shared, std::thread::Builder::new().spawn(move || supervise(job, budget, &theirs))?))
+            let quota = program.quota.as_ref().map(|quota| QuotaWatch::new(quota, &self.work.path));
+            let watchdog = budget.map(|budget| Watchdog::new(budget, quota));
+            Ok((shared, std::thread::Builder::new().spawn(move || supervise(job, watchdog, &theirs))?))
         };
         let (shared, thread) =
             start().with_context(|| format!("cannot run {}", files::shown(program.executable.as_ref())))?;
@@ -120,10 +123,10 @@ impl Drop for Running<'_> {
     }
 }
 
-fn supervise(mut job: Job, budget: Option<Budget>, shared: &Shared) -> io::Result<Facts> {
+fn supervise(mut job: Job, mut watchdog: Option<Watchdog>, shared: &Shared) -> io::Result<Facts> {
     let started = Instant::now();
-    let (mut watchdog, mut account, mut table) =
-        (budget.map(Watchdog::new), Account::new(started), Table::default());
+    let mut account = Account::new(started);
+    let mut table = Table::default();
     let stop = loop {
         let timeout = watchdog.as_ref().map_or(Duration::MAX, Watchdog::until_next_look);
         match wait_for_any(&[job.root.as_raw_handle(), shared.stop.as_raw_handle()], timeout) {
