@@ -23,7 +23,7 @@ impl Sandbox {
         match *self {}
     }
 
-    pub fn restriction(&mut self, _: &Path) -> io::Result<Restriction> {
+    pub fn restriction(&mut self, _: &Path, _: &Path) -> io::Result<Restriction> {
         match *self {}
     }
 }

@@ -101,6 +101,14 @@ fn under_an_older_landlock_signals_stay_inside_and_still_work_there() {
 }
 
 #[test]
+fn the_first_landlock_blames_no_rust_solver() {
+    let Some(lab) = lab().filter(|_| has("cargo")) else { return };
+    let setup = as_landlock(&lab, 1);
+    lab.write("problems/p/main.rs", SUM_RS);
+    lab.shell(&format!("{setup} judge test p --sandbox")).exits(2).says("Linux 5.19").never_says("CE");
+}
+
+#[test]
 fn a_compiler_cannot_read_an_answer_and_no_outside_build_is_reused() {
     let Some(lab) = lab() else { return };
     let in_c = |name: &str| {

@@ -79,7 +79,11 @@ impl Sandbox {
     }
 
     /// For a program that may write in `work`. It holds until the next call.
-    pub fn restriction(&mut self, work: &Path) -> io::Result<Restriction> {
+    pub fn restriction(&mut self, executable: &Path, work: &Path) -> io::Result<Restriction> {
+        // The first Landlock lets no file move to another folder, as rustc moves a library. That is no fault of a source.
+        if self.version == ABI::V1 && executable.ends_with("cargo") {
+            return Err(io::Error::other("in the sandbox it takes Linux 5.19 or later"));
+        }
         let ruleset = match self.ruleset.take().filter(|(folder, _)| folder == work) {
             Some(current) => current,
             None => {

@@ -96,8 +96,12 @@ impl<'a> Supervisor<'a> {
         let largest_file = self.limit_file_size(quota, &streams)?;
 
         let folder = launch.program.folder.as_ref().map_or(self.work.path.as_path(), Path::new);
-        let restriction =
-            self.sandbox.as_mut().map(|sandbox| sandbox.restriction(&self.work.path)).transpose()?;
+        let executable = Path::new(&launch.program.executable);
+        let restriction = self
+            .sandbox
+            .as_mut()
+            .map(|sandbox| sandbox.restriction(executable, &self.work.path))
+            .transpose()?;
         let started = Instant::now();
         // Under a tight limit, the few MiB of a fast start could decide the verdict.
         let fast_start = fast_start && launch.budget.is_none_or(|budget| budget.memory >= 64 << 20);
