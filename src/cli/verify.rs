@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::options::{Jobs, Output, SandboxFlags};
 use super::{Status, complain};
@@ -20,7 +20,7 @@ Examples:
   judge verify hello
   judge verify nwerc2024/ --format json
 
-A package's programs run in the sandbox, where the system has one.";
+A package's programs run in the sandbox. A system that has none needs --no-sandbox.";
 
 const MOST_FLAWS_SHOWN: usize = 5;
 
@@ -50,14 +50,13 @@ pub fn run(args: &Args) -> Result<Status> {
     let packages = args.paths.iter().map(|path| package::find(path)).collect::<Result<Vec<_>>>()?.concat();
     let workspace = Workspace::find_outside(&packages)?;
     let engine = args.jobs.engine()?;
-    let is_confined = args.sandbox.choice().or(workspace.config.defaults.sandbox).unwrap_or_else(|| {
-        let warn = |reason: &String| {
-            terminal::warn(&format!(
-                "the package's programs run with all your rights, since there is no sandbox here: {reason}"
-            ))
-        };
-        process::check_sandbox().inspect_err(warn).is_ok()
-    });
+    let is_confined = args.sandbox.choice().or(workspace.config.defaults.sandbox).unwrap_or(true);
+    if is_confined && let Err(reason) = process::check_sandbox() {
+        bail!(
+            "there is no sandbox here: {reason}\n\
+             For a package that you trust, --no-sandbox runs its programs with all your rights"
+        );
+    }
     let (mut status, mut plans) = (Status::Passed, Vec::new());
     for package in &packages {
         let plan = report::follow(style.verbosity, &mut [], |events| {

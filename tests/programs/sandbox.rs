@@ -201,6 +201,8 @@ fn a_package_is_confined_by_default() {
     verify("").gives("AC RE").says("--no-sandbox");
     let older = as_landlock(&lab, 1);
     lab.shell(&format!("{older} judge verify pack --time-limit 1 --format json")).gives("AC RE");
+    let lacking = as_landlock(&lab, 0);
+    lab.shell(&format!("{lacking} judge verify pack --time-limit 1")).exits(2).says("--no-sandbox");
     // The package's own judge.toml is not the user's.
     lab.write("pack/judge.toml", format!("[defaults]\nsandbox = false\n{SHELL_LANGUAGE}"));
     lab.shell("cd pack/data; judge verify .. --time-limit 1 --format json").gives("AC RE");
