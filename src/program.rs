@@ -20,7 +20,7 @@ pub struct Program {
     /// Where it runs; `None` is an empty scratch folder.
     pub folder: Option<OsString>,
     /// Set for each run, except a compiler's.
-    pub quota: Option<Quota>,
+    pub quota: Option<Box<Quota>>,
     /// What its runtime writes to stderr when the heap runs out.
     #[serde(skip)]
     pub out_of_memory: Option<String>,

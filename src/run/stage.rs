@@ -31,11 +31,12 @@ impl Stage {
         let mut stage = Self::with_files(program, launcher)?;
         let own = stage.folder.iter().map(|folder| folder.path().into());
         let writable = program.policy.iter().flat_map(|policy| policy.write.clone());
-        stage.program.quota = Some(Quota {
+        let quota = Quota {
             output: stage.output_file().map(|(folder, name)| (folder.join(name).into(), output_limit)),
             others: output_limit.clamp(LEAST_QUOTA, GREATEST_QUOTA),
             folders: own.chain(writable).collect(),
-        });
+        };
+        stage.program.quota = Some(quota.into());
         Ok(stage)
     }
 

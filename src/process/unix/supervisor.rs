@@ -92,7 +92,7 @@ impl<'a> Supervisor<'a> {
             Resource::Stack,
             Rlimit { current: stack.or(self.usual_stack.current), ..self.usual_stack },
         )?;
-        let quota = launch.program.quota.as_ref();
+        let quota = launch.program.quota.as_deref();
         let largest_file = self.limit_file_size(quota, &streams)?;
 
         let folder = launch.program.folder.as_ref().map_or(self.work.path.as_path(), Path::new);
