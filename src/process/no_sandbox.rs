@@ -23,16 +23,15 @@ impl Sandbox {
         match *self {}
     }
 
-    pub fn restriction(&mut self, _: &Path) -> io::Result<Restriction> {
+    pub fn restriction(&mut self, _: &Path, _: &Path) -> io::Result<Restriction> {
         match *self {}
     }
 }
 
-#[derive(Clone, Copy)]
 pub enum Restriction {}
 
 impl Restriction {
-    pub fn apply(self) -> io::Result<()> {
-        match self {}
+    pub fn apply(&mut self) -> io::Result<()> {
+        match *self {}
     }
 }
