@@ -14,7 +14,7 @@ use super::fingerprint::{self, Fingerprint};
 use super::search::SearchPath;
 use super::source_hashes::SourceHashes;
 use super::tool::{self, COMPILER_BUDGET, Tools};
-use super::{Build, Builder, MOST_ATTEMPTS, Source, compile_fault, depfile, sandbox};
+use super::{Build, Builder, MOST_ATTEMPTS, Source, compile_fault, depfile, sandbox, toolchain};
 use crate::file_system;
 use crate::files::{self, About};
 use crate::process::{Ended, reserve_stack};
@@ -50,11 +50,16 @@ impl<'a> Cargo<'a> {
             _ => "cargo",
         };
         let policy = builder.policy_for(model, &language, &[]);
-        let cargo = Path::new(&command.executable);
-        let toolchain =
-            [cargo, &cargo.with_file_name("rustc").with_extension(std::env::consts::EXE_EXTENSION)]
-                .map(|tool| fingerprint::toolchain(tool, &builder.root));
-        let recipe = fingerprint::hash((&command.env, toolchain));
+        let rustc = tool::program(vec!["rustc".into()], &builder.root, None).ok();
+        let state = |tool: &Program| {
+            toolchain::state(tool, Some(tool.clone().with_args(["-vV"])), &builder.root, tools)
+        };
+        let recipe =
+            fingerprint::hash((&command.env, state(&command)?, rustc.as_ref().map(state).transpose()?));
+        // Cargo itself sees a new compiler behind no shim but rustup's, unless it asks every time.
+        if !rustc.as_ref().is_some_and(toolchain::is_rustup_proxy) {
+            command.env.push(("CARGO_CACHE_RUSTC_INFO".into(), "0".into()));
+        }
         Ok(Self {
             manifest,
             tools,

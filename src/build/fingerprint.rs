@@ -1,6 +1,5 @@
 //! Whether the files that a build depends on have changed. Contents decide, never a date.
 
-use std::ffi::OsStr;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -9,24 +8,6 @@ use std::time::SystemTime;
 use super::search::SearchPath;
 use crate::file_system::{self, change_time, is_system};
 use crate::files::Stamp;
-
-/// Those that bear on what a compiler makes of the same files.
-const COMPILER_VARIABLES: [&str; 14] = [
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "LIBRARY_PATH",
-    "GCC_",
-    "RUSTC",
-    "RUSTUP_TOOLCHAIN",
-    "CARGO_PROFILE_",
-    "CARGO_BUILD_",
-    "CLASSPATH",
-    "JAVA_",
-    "JDK_",
-    "GO",
-    "CGO_",
-];
 
 /// The state of a build's inputs at one moment.
 pub struct Fingerprint {
@@ -86,29 +67,6 @@ fn variables_in(text: &[u8]) -> impl Iterator<Item = &str> {
     let name =
         |at: usize| text[at..].split(|&byte| byte == b'"').nth(1).and_then(|name| str::from_utf8(name).ok());
     memchr::memmem::find_iter(text, b"env!(").filter_map(name)
-}
-
-/// Changes when `compiler`, run in `root`, could make something else of the same files.
-pub fn toolchain(compiler: &Path, root: &Path) -> u64 {
-    let executable = |name: &str| name.to_owned() + std::env::consts::EXE_SUFFIX;
-    let mut files = vec![compiler.to_owned()];
-    // rustup's proxy stays the same when the compiler behind it changes, and asking it takes 20 ms.
-    if compiler.with_file_name(executable("rustup")).exists() {
-        let usual = || Some(std::env::home_dir()?.join(".rustup"));
-        let home = std::env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(usual).unwrap_or_default();
-        let installed = crate::files::entries(&home.join("toolchains")).unwrap_or_default();
-        files.extend(installed.iter().map(|toolchain| toolchain.join(executable("bin/rustc"))));
-        files.push(home.join("settings.toml"));
-        for folder in root.ancestors() {
-            files.extend(["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name)));
-        }
-    }
-    let is_relevant = |name: &OsStr| {
-        COMPILER_VARIABLES.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
-    };
-    let mut variables: Vec<_> = std::env::vars_os().filter(|(name, _)| is_relevant(name)).collect();
-    variables.sort();
-    hash((compiler, files.iter().map(|path| identity(path)).collect::<Vec<_>>(), variables))
 }
 
 pub fn hash(value: impl Hash) -> u64 {

@@ -62,6 +62,13 @@ impl Classes {
         Self { main: prefix + preferred.or(mains.first()).unwrap_or(&public), public, package, top_level }
     }
 
+    /// Whether `other` names one of the top-level classes, in its code or in a string for reflection.
+    pub fn are_used_by(&self, other: &str) -> bool {
+        let tokens = tokens(other);
+        let is_named = |name: &str| tokens.contains(&name) || other.contains(&format!("\"{name}\""));
+        self.top_level.iter().any(|class| is_named(&class.name))
+    }
+
     /// `main` as code names it: `Outer.Inner`.
     pub fn main_in_source(&self) -> String {
         let is_top_level = self.top_level.iter().any(|class| class.name == self.main);

@@ -63,6 +63,8 @@ pub struct Language {
     pub other_tool: Option<Words>,
     /// Prints the path of the real tool.
     pub locate: Option<Words>,
+    /// Prints something that differs between versions of the tool.
+    pub version: Option<Words>,
     pub standard: Option<String>,
     pub flags: Option<Words>,
     pub debug_flags: Option<Words>,
@@ -128,6 +130,7 @@ impl Language {
             debug_note: self.debug_note.or(base.debug_note.filter(|_| self.debug_flags.is_none())),
             tool: self.tool.or(base.tool),
             locate: self.locate.or(base.locate),
+            version: self.version.or(base.version),
             standard: self.standard.or(base.standard),
             flags: self.flags.or(base.flags),
             debug_flags: self.debug_flags.or(base.debug_flags),
@@ -145,6 +148,7 @@ impl Language {
         };
         if !row.uses_tool() {
             row.tool = None;
+            row.version.take_if(|version| version.mention("{tool}"));
         }
         row
     }
@@ -173,6 +177,7 @@ impl Language {
             tool: self.tool.clone(),
             other_tool: self.other_tool.clone(),
             locate: self.locate.clone(),
+            version: self.version.clone(),
             toolchain: self.toolchain.clone(),
             install: self.install.clone(),
             driver_flags: self.driver_flags.clone(),
@@ -185,6 +190,17 @@ impl Language {
     pub(super) fn with_driver_flags(self) -> Self {
         let flags = self.flags.iter().chain(&self.driver_flags).flat_map(|flags| flags.0.clone());
         Self { flags: Some(Words(flags.collect())), ..self }
+    }
+
+    /// With `more` after all other flags of the build that `debug` says.
+    pub(super) fn with_last_flags(mut self, debug: bool, more: &[&str]) -> Self {
+        let last = if debug { &mut self.debug_flags } else { &mut self.flags };
+        last.get_or_insert_default().0.extend(more.iter().map(|&flag| flag.into()));
+        self
+    }
+
+    pub(super) fn has_sanitizers(&self, debug: bool) -> bool {
+        self.flags(debug).mention("-fsanitize=")
     }
 
     pub fn extensions(&self) -> impl Iterator<Item = &str> {

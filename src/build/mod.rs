@@ -1,10 +1,12 @@
 //! From source files to programs that are ready to run.
 
+mod allocator;
 mod cache;
 mod cargo;
 mod cargo_messages;
 mod depfile;
 mod driver;
+mod fallback;
 mod fingerprint;
 mod grader;
 mod header;
@@ -15,6 +17,7 @@ mod search;
 mod single;
 mod source_hashes;
 mod tool;
+mod toolchain;
 
 pub use driver::{solution_of_wrapper, wrap_for_cargo};
 pub use fingerprint::digest;
@@ -27,11 +30,13 @@ pub use tool::{Tools, command_in_current_folder, program};
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
+
+use fallback::Fallback;
 
 use crate::cancel::Cancel;
 use crate::file_system;
@@ -53,6 +58,17 @@ pub struct Build {
     pub inputs: Arc<[PathBuf]>,
     /// What the compiler said of a program that it built all the same.
     pub warnings: String,
+}
+
+impl Build {
+    /// Puts the solver's own source first among its program's inputs, which tells it from its libraries.
+    fn with_first_input(mut self, source: &Path) -> Self {
+        if let Ok(program) = &mut self.program {
+            let others = program.inputs.iter().filter(|path| *path != source).cloned();
+            program.inputs = std::iter::once(source.to_owned()).chain(others).collect();
+        }
+        self
+    }
 }
 
 impl From<Built> for Build {
@@ -146,6 +162,11 @@ impl Builder<'_> {
         Ok(if source.outline.is_some() { row.with_driver_flags() } else { row })
     }
 
+    fn language_with(&self, source: &Source, fallbacks: &[&Fallback]) -> Result<Language> {
+        let row = self.language_of(source)?;
+        Ok(fallbacks.iter().fold(row, |row, fallback| fallback.apply(row, source.debug)))
+    }
+
     /// `None` outside the sandbox.
     fn policy_for(&self, source: &Source, language: &Language, flags: &[OsString]) -> Option<Policy> {
         let mut policy = source.sandbox.as_ref()?.policy_for(source, language, flags, &self.root);
@@ -156,18 +177,22 @@ impl Builder<'_> {
     /// Returns at once, and has the precompiled headers that `sources` lack made in the background.
     /// Only the first few headers are, so the most urgent source comes first.
     pub fn warm_up(&self, sources: &[Source]) {
-        header::warm_up(sources.iter().filter_map(|source| self.header_of(&self.with_driver(source).ok()?)));
+        let header = |source: &Source| {
+            let language = self.language_with(source, &self.known_fallbacks(source)).ok()?;
+            self.header_of(&self.with_driver(source).ok()?, &language)
+        };
+        header::warm_up(sources.iter().filter_map(header));
     }
 
     /// The precompiled header that a build of `source` could use. They are made outside the sandbox, and so stay out of it.
-    fn header_of(&self, source: &Source) -> Option<header::Header> {
-        let language = self
-            .language_of(source)
-            .ok()
+    fn header_of(&self, source: &Source, language: &Language) -> Option<header::Header> {
+        let precompile = language
+            .precompile
+            .as_ref()
             .filter(|_| source.companions.is_empty() && source.sandbox.is_none())?;
-        let mut values = single::values_of(source, &language);
+        let mut values = single::values_of(source, language);
         values.insert("{tool}", language.tool.as_ref().map(|tool| tool.to_os()).unwrap_or_default());
-        let compiler = tool::program(language.precompile?.fill(&values), &self.root, None).ok()?;
+        let compiler = tool::program(precompile.fill(&values), &self.root, None).ok()?;
         let (folder, clean_env) = (Some(self.root.clone().into()), source.on_site.is_some());
         header::Header::of(&source.path, Program { folder, clean_env, ..compiler }, &values["{flags}"])
     }
@@ -204,7 +229,7 @@ impl Builder<'_> {
                 let build = builds
                     .as_ref()
                     .map_or_else(|fault| Err(fault.clone()).into(), |all| all[&source.path].clone());
-                done(key, self.finish_driven(source, build, &tools));
+                done(key, self.finish_driven(source, build, &tools).with_first_input(&source.path));
             }
         });
     }

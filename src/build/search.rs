@@ -102,6 +102,24 @@ impl SearchPath {
             .flat_map(|name| self.folders.iter().map(move |folder| folder.join(path_from_bytes(name))))
     }
 
+    /// `source`, and in turn the user's files that it includes.
+    pub fn included_by(&self, source: &Path) -> Vec<PathBuf> {
+        let mut found = vec![source.to_owned()];
+        let mut read = 0;
+        while let Some(path) = found.get(read) {
+            let text = fs::read(path).unwrap_or_default();
+            let mut own = self.with_folders_of(&found);
+            own.folders.retain(|folder| !is_system(folder));
+            for included in own.headers_named_in(&text).flat_map(file_system::real_path) {
+                if included.is_file() && !is_system(&included) && !found.contains(&included) {
+                    found.push(included);
+                }
+            }
+            read += 1;
+        }
+        found
+    }
+
     /// For when the compiler lists nothing: `sources`, and in turn the user's files that they mention.
     pub fn mentioned_by(&self, sources: Vec<PathBuf>) -> Mentioned {
         let (mut found, mut missing, mut read) = (sources, Vec::new(), 0);

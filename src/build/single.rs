@@ -9,12 +9,15 @@ use std::time::SystemTime;
 use anyhow::Result;
 
 use super::cache::{self, Slot};
-use super::fingerprint::{self, Fingerprint, digest};
+use super::fallback::Fallback;
+use super::fingerprint::{Fingerprint, digest};
 use super::header::{self, Header};
 use super::language::{Values, Words};
 use super::search::SearchPath;
 use super::tool::{self, COMPILER_BUDGET, Tools};
-use super::{Build, Builder, Language, MOST_ATTEMPTS, Source, compile_fault, depfile, java, sandbox};
+use super::{
+    Build, Builder, Language, MOST_ATTEMPTS, Source, compile_fault, depfile, java, sandbox, toolchain,
+};
 use crate::file_system::{LIST_SEPARATOR, link_folder, path_from_bytes};
 use crate::files::{self, About};
 use crate::limits::MIB;
@@ -27,12 +30,46 @@ const RUNTIME_OVERHEAD: u64 = 40 * MIB;
 
 pub fn build(builder: &Builder, source: &Source, tools: &Tools) -> Result<Build> {
     fs::File::open(&source.path).reading(&source.path)?;
-    let (mut language, driven) = (builder.language_of(source)?, &builder.with_driver(source)?);
+    let mut fallbacks = builder.known_fallbacks(source);
+    let known = fallbacks.len();
+    loop {
+        let build = build_with(builder, source, &fallbacks, tools)?;
+        let Err(fault) = &build.program else {
+            fallbacks[known..].iter().for_each(|fallback| builder.remember_fallback(fallback, source));
+            return builder.check_grader(source, tools).map(|()| build);
+        };
+        let Some(fallback) = Fallback::for_failure(&fault.message, &fallbacks) else { return Ok(build) };
+        fallbacks.push(fallback);
+    }
+}
+
+pub fn build_with(
+    builder: &Builder,
+    source: &Source,
+    fallbacks: &[&Fallback],
+    tools: &Tools,
+) -> Result<Build> {
+    let mut language = builder.language_with(source, fallbacks)?;
+    let driven = &builder.with_driver(source)?;
     let mut values = values_of(driven, &language);
-    let (made, language) = (builder.join_grader(source, &mut language, &mut values)?, &language);
+    values.insert("{tool}", tools.of(&language)?);
+    let grader = builder.join_grader(source, &mut language, &mut values)?;
+    let language = &language;
+    let allocator = builder.allow_own_allocator(source, language, &mut values, tools)?;
     let mut policy = builder.policy_for(source, language, &values["{flags}"]);
-    policy.iter_mut().for_each(|policy| policy.read.extend(made.iter().map(Into::into)));
-    let mut compilation = Compilation::new(builder, driven, language, (values, policy), tools)?;
+    policy.iter_mut().for_each(|policy| policy.read.extend(grader.iter().chain(&allocator).map(Into::into)));
+    let mut compilation = Compilation {
+        builder,
+        source: driven,
+        language,
+        tools,
+        values,
+        inputs: vec![driven.path.clone()],
+        renamed: None,
+        policy,
+        may_use_header: allocator.is_none(),
+    };
+    compilation.read_classes()?;
     let compile = language.compile.as_ref().filter(|compile| !compile.0.is_empty());
     let warnings = match compile.map(|compile| compilation.compile(compile)).transpose()? {
         Some(Err(fault)) => return Ok(Build { inputs: compilation.inputs.into(), ..Err(fault).into() }),
@@ -79,31 +116,11 @@ struct Compilation<'a> {
     /// For Java: the name that the compiler wants the file to have, and its text.
     renamed: Option<(String, String)>,
     policy: Option<Policy>,
+    /// A header would reach a second source too.
+    may_use_header: bool,
 }
 
-impl<'a> Compilation<'a> {
-    fn new(
-        builder: &'a Builder,
-        source: &'a Source,
-        language: &'a Language,
-        (mut values, policy): (Values, Option<Policy>),
-        tools: &'a Tools,
-    ) -> Result<Self> {
-        values.insert("{tool}", tools.of(language)?);
-        let mut compilation = Self {
-            policy,
-            builder,
-            source,
-            language,
-            tools,
-            values,
-            inputs: vec![source.path.clone()],
-            renamed: None,
-        };
-        compilation.read_classes()?;
-        Ok(compilation)
-    }
-
+impl Compilation<'_> {
     /// Fills in `{class}` and `{class-source}`, where the language has a use for them.
     fn read_classes(&mut self) -> Result<()> {
         let (Language { compile, run, .. }, path) = (self.language, &self.source.path);
@@ -121,13 +138,21 @@ impl<'a> Compilation<'a> {
     }
 
     fn program(&self, words: &Words) -> Result<Program> {
+        self.program_with(words, &self.values)
+    }
+
+    fn program_with(&self, words: &Words, values: &Values) -> Result<Program> {
         let program =
-            tool::program(words.fill(&self.values), &self.builder.root, self.language.install.as_deref())?;
+            tool::program(words.fill(values), &self.builder.root, self.language.install.as_deref())?;
         Ok(Program { clean_env: self.source.on_site.is_some(), ..program })
     }
 
     fn compiler(&self, words: &Words) -> Result<Program> {
-        let (compiler, home) = (self.program(words)?, self.builder.cache.join("sandbox-home"));
+        let compiler = match std::env::consts::OS {
+            "windows" => self.compiler_with_ascii_paths(words)?,
+            _ => self.program(words)?,
+        };
+        let home = self.builder.cache.join("sandbox-home");
         let Some(policy) = &self.policy else { return Ok(compiler) };
         // kotlinc needs the Java that its programs do.
         let runtime = self.language.run.iter().flat_map(|run| self.program(run));
@@ -135,6 +160,22 @@ impl<'a> Compilation<'a> {
             runtime.flat_map(|program| sandbox::installation(program.executable.as_ref())).collect();
         let compiler = sandbox::confine_compiler(compiler, policy, &home, runtime);
         Ok(self.build_folder().into_iter().fold(compiler, |compiler, folder| compiler.with_writable(&folder)))
+    }
+
+    /// MinGW's linker cannot open a path that is not ASCII, as that of a user's home often is not.
+    fn compiler_with_ascii_paths(&self, words: &Words) -> Result<Program> {
+        let mut values = self.values.clone();
+        let outputs = values.iter_mut().filter(|(name, _)| ["{build}", "{out}", "{deps}"].contains(name));
+        for path in outputs.flat_map(|(_, paths)| paths).filter(|path| !path.is_ascii()) {
+            *path = relative(path.as_ref(), &self.builder.root).into();
+        }
+        let mut compiler = self.program_with(words, &values)?;
+        // The linker reads its objects from the temporary folder, whose path gcc makes absolute.
+        let folder = self.build_folder().and_then(|folder| folder.into_os_string().into_string().ok());
+        let better =
+            folder.filter(|folder| folder.is_ascii() && !std::env::temp_dir().as_os_str().is_ascii());
+        compiler.env.extend(better.map(|folder| ("TMP".into(), folder)));
+        Ok(compiler)
     }
 
     fn runner(&self) -> Result<Program> {
@@ -178,8 +219,11 @@ impl<'a> Compilation<'a> {
     /// Returns the folder of the build.
     fn compile(&mut self, compile: &Words) -> Result<Result<PathBuf, Fault>> {
         let (compiler, root) = (self.program(compile)?, &self.builder.root);
-        let recipe = (&compiler.args, fingerprint::toolchain(compiler.executable.as_ref(), root));
+        let version = self.language.version.as_ref().filter(|version| !version.0.is_empty());
+        let version = version.map(|words| self.program(words)).transpose()?;
+        let recipe = (&compiler.args, toolchain::state(&compiler, version, root, self.tools)?);
         let (search, mut named) = SearchPath::of_command(&compiler.args, root);
+        named.retain(|path| !path.starts_with(self.builder.allocator_folder()));
         named.extend(self.ask_for_inputs()?);
         let Source { path, debug, on_site, sandbox, .. } = self.source;
         let slot = digest((path, debug, on_site.is_some(), sandbox.is_some()));
@@ -254,9 +298,13 @@ impl<'a> Compilation<'a> {
             ))
         };
         let keep_deps = |header: &Header| fs::copy(header.deps(), folder.join(cache::HEADER_DEPS)).is_ok();
-        let header =
-            self.builder.header_of(self.source).and_then(|header| header.for_build(self.tools.cancel));
-        let Some(header) = header.filter(keep_deps) else { return run(compiler) };
+        let header = self.builder.header_of(self.source, self.language).filter(|_| self.may_use_header);
+        let Some(header) = header else { return run(compiler) };
+        if !header.prepare_for_build(self.tools.cancel) || !keep_deps(&header) {
+            let (facts, mut message) = run(compiler)?;
+            message.extend(header.failure_note().filter(|_| facts.succeeded()));
+            return Ok((facts, message));
+        }
         let (facts, message) = run(compiler.clone().with_args(header.options()))?;
         if facts.stop.is_some() {
             return Ok((facts, message));
@@ -300,6 +348,18 @@ impl<'a> Compilation<'a> {
         inputs.retain(|path| !supplied.iter().any(|own| path.starts_with(own)) && seen.insert(path.clone()));
         inputs
     }
+}
+
+/// `path` as seen from the folder `from`. On another drive it stays as it is.
+fn relative(path: &Path, from: &Path) -> PathBuf {
+    let mut steps_up = PathBuf::new();
+    for above in from.ancestors() {
+        if let Ok(rest) = path.strip_prefix(above) {
+            return steps_up.join(rest);
+        }
+        steps_up.push("..");
+    }
+    path.into()
 }
 
 /// Python trusts the bytecode of a module whose source has the same size and date as it had.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf, is_separator};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Language;
 use super::language::{Values, Words};
@@ -38,7 +38,7 @@ pub fn program(words: Vec<OsString>, folder: &Path, install: Option<&str>) -> Re
     Ok(Program::new(find(name, folder, install)?).with_args(args))
 }
 
-fn find(name: &OsStr, folder: &Path, install: Option<&str>) -> Result<PathBuf> {
+pub(super) fn find(name: &OsStr, folder: &Path, install: Option<&str>) -> Result<PathBuf> {
     let executable = |path: PathBuf| {
         let with = |ending: &&str| PathBuf::from(OsString::from_iter([path.as_os_str(), ending.as_ref()]));
         EXECUTABLE_ENDINGS.iter().map(with).find(|path| is_executable(path))
@@ -69,16 +69,25 @@ pub fn chosen<'a>(language: &'a Language, root: &Path) -> Option<&'a Words> {
     }
 }
 
+/// What a tool said of itself.
+#[derive(Clone, Hash)]
+pub struct Answer {
+    succeeded: bool,
+    pub stdout: Vec<u8>,
+    stderr: String,
+}
+
 pub struct Tools<'a> {
     root: &'a Path,
     launchers: &'a Launchers,
     pub cancel: &'a Cancel,
-    located: Mutex<HashMap<Vec<OsString>, OsString>>,
+    /// By the words of the command.
+    answers: Mutex<HashMap<Vec<OsString>, Answer>>,
 }
 
 impl<'a> Tools<'a> {
     pub fn new(root: &'a Path, launchers: &'a Launchers, cancel: &'a Cancel) -> Self {
-        Self { root, launchers, cancel, located: Mutex::default() }
+        Self { root, launchers, cancel, answers: Mutex::default() }
     }
 
     /// Through a launcher, so that a compiler no more outlives the judge than a solver does.
@@ -88,9 +97,24 @@ impl<'a> Tools<'a> {
         // A compiler that is killed cannot clear its temporary files away. The sandbox sets its own.
         let scratch = launcher.folder().to_str().filter(|_| program.policy.is_none());
         if let Some(scratch) = scratch {
-            program.env.extend(["TMPDIR", "TMP"].map(|name| (name.into(), scratch.into())));
+            // The program's own values come later, and so win.
+            program.env.splice(..0, ["TMPDIR", "TMP"].map(|name| (name.into(), scratch.into())));
         }
         launcher.run(&program, budget, None, (stdout, 64 * MIB), self.cancel)
+    }
+
+    /// Runs `command` once, however many builds want its answer.
+    pub fn ask(&self, command: Program) -> Result<Answer> {
+        let words: Vec<_> = std::iter::once(&command.executable).chain(&command.args).cloned().collect();
+        let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(answer) = answers.get(&words) {
+            return Ok(answer.clone());
+        }
+        let mut stdout = Vec::new();
+        let ended = self.run(command, Some(COMPILER_BUDGET), &mut stdout)?;
+        let answer = Answer { succeeded: ended.facts.succeeded(), stdout, stderr: ended.stderr };
+        answers.insert(words, answer.clone());
+        Ok(answer)
     }
 
     /// What `{tool}` stands for in `language`.
@@ -102,18 +126,12 @@ impl<'a> Tools<'a> {
             return Ok(words);
         };
 
-        let mut located = self.located.lock().unwrap_or_else(PoisonError::into_inner);
-        if !located.contains_key(&words) {
-            let asking = program(locate.fill(&Values::from([("{tool}", words.clone())])), self.root, None)?;
-            let mut answer = Vec::new();
-            let ended = self.run(asking, Some(COMPILER_BUDGET), &mut answer)?;
-            if !ended.facts.succeeded() {
-                bail!("`{}` does not start: {}", words[0].display(), ended.stderr.trim());
-            }
-            located.insert(words.clone(), path_from_bytes(answer.trim_ascii()).into());
-        }
+        let asking = program(locate.fill(&Values::from([("{tool}", words.clone())])), self.root, None)?;
+        let answer = self.ask(asking)?;
+        ensure!(answer.succeeded, "`{}` does not start: {}", words[0].display(), answer.stderr.trim());
+        let located = path_from_bytes(answer.stdout.trim_ascii()).into();
         // Its options stay; the words of a wrapper such as `uv run python` do not.
         let options = words.iter().skip_while(|word| !word.as_encoded_bytes().starts_with(b"-"));
-        Ok(std::iter::once(&located[&words]).chain(options).cloned().collect())
+        Ok(std::iter::once(located).chain(options.cloned()).collect())
     }
 }

@@ -6,6 +6,9 @@ use crate::verdict::{Fault, Ruling, Verdict};
 /// `solver` is the fault of the solver's run, and `ruling` what the interactor's end comes to.
 pub fn blame(log: &[Step], solver: Option<Fault>, ruling: Ruling) -> Ruling {
     let Some(mut solver) = solver else { return ruling };
+    if solver.verdict == Verdict::JudgeError {
+        return solver.into();
+    }
     let is_logged = |step| log.contains(&step);
     let has_stalled = is_logged(Step::Stalled(Side::Solver));
     let ruling_stands = if is_logged(Step::Stalled(Side::Interactor)) {
@@ -56,7 +59,7 @@ mod tests {
 
     #[test]
     fn the_side_that_failed_first_is_blamed() {
-        let table: [(&[Step], _, _, _); 6] = [
+        let table: [(&[Step], _, _, _); 7] = [
             (&[Exited(Solver), InteractorStarved], RuntimeError, JudgeError, RuntimeError),
             (
                 &[Exited(Solver), InteractorStarved, Exited(Interactor)],
@@ -72,6 +75,7 @@ mod tests {
             ),
             (&[Stalled(Solver), Stalled(Interactor)], TimeLimit, JudgeError, JudgeError),
             (&[Exited(Solver), Stalled(Interactor)], RuntimeError, JudgeError, RuntimeError),
+            (&[Exited(Interactor), Exited(Solver)], JudgeError, WrongAnswer, JudgeError),
             (&[], OutputLimit, JudgeError, OutputLimit),
         ];
         for (log, solver, ruling, verdict) in table {

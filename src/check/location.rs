@@ -12,14 +12,27 @@ pub struct Location {
     pub line: usize,
     /// The line as it stood when the program was judged.
     pub code: String,
+    /// Where that line's call failed, if that is in a library of the user's.
+    pub in_library: Option<Box<Location>>,
 }
 
 impl Location {
-    /// The innermost frame that is in one of `inputs`. What the program itself printed before does not count.
+    /// The innermost frame in the solver's own folder, which is that of the first of `inputs`. The others are
+    /// libraries. What the program itself printed before does not count.
     pub fn of_crash(stderr: &str, inputs: &[PathBuf]) -> Option<Self> {
         let report = crash_report(stderr)?;
-        let mut frames = report.lines().filter_map(|line| Self::named_in(line, inputs));
-        if report.contains("most recent call last") { frames.next_back() } else { frames.next() }
+        let mut frames: Vec<Self> = report.lines().filter_map(|line| Self::named_in(line, inputs)).collect();
+        if report.contains("most recent call last") {
+            frames.reverse();
+        }
+        let own_folder = inputs.first()?.parent();
+        match frames.iter().position(|frame| frame.file.parent() == own_folder) {
+            Some(0) => frames.into_iter().next(),
+            Some(own) => Some(Self { in_library: Some(frames[0].clone().into()), ..frames[own].clone() }),
+            // A failed assertion names only its own line, and a debug build will name the caller's.
+            None if frames.len() == 1 => None,
+            None => frames.into_iter().next(),
+        }
     }
 
     pub fn of_compile_error(message: &str, inputs: &[PathBuf]) -> Option<Self> {
@@ -50,7 +63,8 @@ impl Location {
             }
         };
         let code = files::read_text(file).ok().and_then(|text| Some(text.lines().nth(line - 1)?.to_owned()));
-        Some(Self { file: file.clone(), line, code: crate::text::shortened(&code.unwrap_or_default(), 400) })
+        let code = crate::text::shortened(&code.unwrap_or_default(), 400);
+        Some(Self { file: file.clone(), line, code, in_library: None })
     }
 }
 
@@ -77,7 +91,7 @@ mod tests {
     use super::*;
 
     fn inputs() -> Vec<PathBuf> {
-        ["/usr/include/v.h", "/w/a b/main.x", "/w/lib/lib.x"].map(PathBuf::from).into()
+        ["/w/a b/main.x", "/usr/include/v.h", "/w/lib/lib.x"].map(PathBuf::from).into()
     }
 
     #[test]
@@ -87,10 +101,15 @@ mod tests {
                 "main.x:1 debug\n/usr/include/v.h:9: Assertion failed\n#0 /usr/include/v.h:9\n#1 /w/a b/main.x:6\n#2 /w/a b/main.x:8",
                 Some(6),
             ),
-            ("thread 'main' panicked at /rustc/src/lib.x:5:1:\n at ./lib/lib.x:3:9", Some(3)),
+            (
+                "thread 'main' panicked at /rustc/src/lib.x:5:1:\n at ./lib/lib.x:3:9\n at ./lib/lib.x:7:9",
+                Some(3),
+            ),
+            ("a: lib/lib.x:3: f: Assertion `n' failed.", None),
+            ("a: lib/lib.x:3: f: Assertion `n' failed.\n#5 lib/lib.x:3\n#6 /w/a b/main.x:4", Some(4)),
             (
                 "Traceback (most recent call last):\n File \"/w/a b/main.x\", line 9, in m\n File \"/w/lib/lib.x\", line 2, in f",
-                Some(2),
+                Some(9),
             ),
             ("Exception in thread \"main\"\n\tat java.base/A.b(A.x:1)\n\tat Main.main(main.x:4)", Some(4)),
             ("Assertion failed: (n > 0), function main, file main.x, line 5.", Some(5)),

@@ -10,7 +10,7 @@ mod values;
 
 pub use blame::blame;
 pub use excerpt::{Excerpt, Line};
-pub use faults::{fault_of_run, heap_fault, trouble};
+pub use faults::{fault_of_harness, fault_of_run, heap_fault, trouble};
 pub use judge_compare::{Comparison, Dialect, Mismatch, Spacing, Tolerance};
 pub use location::Location;
 pub use protocol::{JuryFiles, Protocol};

@@ -15,6 +15,8 @@ use crate::text;
 /// Where the settings give none. The relative part only covers the rounding of very large numbers.
 const TOLERANCE: Tolerance = Tolerance { absolute: 1e-5, relative: 1e-12 };
 
+const NO_RESULT: &str = "; is a `return` missing? A Python method that works in place needs `-> None`";
+
 /// The lists whose order does not count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub enum AnyOrder {
@@ -75,7 +77,8 @@ impl ValueComparison {
         [&mut answer, &mut given].into_iter().for_each(|value| self.sort(value, self.any_order));
         let Some(path) = self.first_mismatch(&answer, &given) else { return Ok(None) };
         let (expected, output) = (excerpt(&answer, &path)?, excerpt(&given, &path)?);
-        let message = self.describe(&answer, &given, &path) + self.order_hint(answer, given);
+        let description = self.describe(&answer, &given, &path);
+        let message = description + if given.is_null() { NO_RESULT } else { self.order_hint(answer, given) };
         let comparison = Comparison { spacing: Spacing::Tokens, ..Comparison::default() };
         Ok(Some(Difference { expected, output, comparison, message }))
     }
@@ -207,7 +210,7 @@ mod tests {
                 "expected `9007199254740993`, got `9007199254740992`",
             ),
             (None, "true", "1", "expected `true`, got `1`"),
-            (None, "[]", "null", "expected `[]`, got `null`"),
+            (None, "[[]]", "[null]", "at [0]: expected `[]`, got `null`"),
             (None, "[[1],[2,3]]", "[[1],[2,4]]", "at [1][1]: expected `3`, got `4`"),
             (None, "[1]", "[1,2]", "at [1]: expected the end of the list, got `2`"),
             (

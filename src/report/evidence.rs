@@ -40,11 +40,16 @@ fn failing_sub_test(
     format!("sub-test {number} of {count} {alone}\n") + &start_of("its input", file, input, gutter)
 }
 
-pub fn source_line(Location { file, line, code }: &Location) -> String {
+pub fn source_line(location: &Location) -> String {
     let gutter = Gutter::fitting(None);
-    let code = text::shortened(&text::visible_lines(code.trim()), gutter.room());
-    heading("crash", &format!("{}:{line}", files::shown(file)))
-        + &gutter.line(" ", Some(*line as u64), &code, RED)
+    let shown = |name: &str, Location { file, line, code, .. }: &Location| {
+        let code = text::shortened(&text::visible_lines(code.trim()), gutter.room());
+        heading(name, &format!("{}:{line}", files::shown(file)))
+            + &gutter.line(" ", Some(*line as u64), &code, RED)
+    };
+    let mut block = shown("crash", location);
+    block.extend(location.in_library.as_deref().map(|inner| shown("in the library", inner)));
+    block
 }
 
 /// What a program or a compiler wrote to stderr, under the heading `name`.

@@ -93,6 +93,7 @@ pub(super) fn in_debug_build(outcome: &Outcome) -> String {
                 outcome.message.as_deref().unwrap_or_default().trim_start_matches("exit status 1: ");
             text::visible_lines(message.rsplit_once(", at ").map_or(message, |(reason, _)| reason))
         }
+        Verdict::JudgeError => text::visible_lines(outcome.message.as_deref().unwrap_or_default()),
         verdict => format!("{verdict}, and no crash; is a variable uninitialised, or a `return` missing?"),
     };
     format!("{}  {said}\n", paint(BOLD, "debug build"))

@@ -78,6 +78,22 @@ fn what_the_site_refuses_does_not_pass() {
 }
 
 #[test]
+fn a_method_is_judged_on_its_argument_only_where_it_says_so() {
+    let Some(lab) = python("", &[("[2,1]", "[1,2]")]) else { return };
+    for (rest_of_signature, verdict) in [
+        (":", "WA"),
+        (" -> None:", "AC"),
+        (":\n        ':rtype: void Do not return anything, modify nums in-place instead.'", "AC"),
+        (":\n        'Do not return anything, modify nums in-place instead.'", "AC"),
+    ] {
+        let source =
+            format!("class Solution:\n    def f(self, nums){rest_of_signature}\n        nums.sort()\n");
+        let run = lab.write("problems/p/main.py", source).test("p");
+        assert_eq!(run.gives(verdict).stdout.contains("is a `return` missing?"), verdict == "WA");
+    }
+}
+
+#[test]
 fn order_counts_unless_the_problem_says_otherwise() {
     let source =
         "class Solution:\n    def same(self, rows: List[List[int]]) -> List[List[int]]: return rows\n";

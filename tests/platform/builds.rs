@@ -24,6 +24,14 @@ fn a_changed_header_is_built_again_and_an_error_names_its_line() {
 }
 
 #[test]
+fn a_workspace_may_have_any_letters_in_its_path() {
+    let lab = Lab::new();
+    lab.write("задачи/judge.toml", "[defaults]\ntime-limit = 10\n").case("задачи/cases/p/1", "1 2\n", "3\n");
+    lab.write("задачи/problems/p/main.c", SUM_C);
+    Run::of(lab.command("--format json").current_dir(lab.path("задачи"))).gives("AC");
+}
+
+#[test]
 fn recursion_may_take_the_whole_memory_limit() {
     let source = "#include <stdio.h>
 int descend(long depth) { volatile char page[1000] = {3}; return depth == 0 ? 3 : descend(depth - 1) + page[7]; }

@@ -51,6 +51,23 @@ fn a_crash_with_no_line_is_run_again_in_a_debug_build() {
 }
 
 #[test]
+fn a_failed_assertion_in_a_library_names_the_line_that_called_it() {
+    let lab = lab("main.cpp", "#include <sets.h>\nint main() {\n  return find(5);\n}\n");
+    lab.write("judge.toml", "[languages.cpp]\nflags = '-I library'");
+    lab.write("library/sets.h", "#include <cassert>\nint find(int at) { assert(at < 3); return at; }\n");
+    for flags in ["", "--debug"] {
+        lab.judge(flags)
+            .exits(1)
+            .says("crash  problems/p/main.cpp:3")
+            .says("in the library  library/sets.h:2");
+    }
+
+    let lab = self::lab("main.rs", "fn main() {\n    algo::find(std::env::args().count());\n}\n");
+    lab.write("problems/lib/lib.rs", "pub fn find(at: usize) {\n\n    assert!(at < 1);\n}\n");
+    lab.judge("").exits(1).says("crash  problems/p/main.rs:2").says("in the library  problems/lib/lib.rs:3");
+}
+
+#[test]
 fn the_users_sanitizer_options_win() {
     let lab = lab("main.sh", "echo $ASAN_OPTIONS >&2; exit 1");
     Run::of(lab.command("--debug").env("ASAN_OPTIONS", "mine=1")).says(":mine=1");

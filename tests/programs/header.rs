@@ -107,7 +107,9 @@ fn a_header_that_is_damaged_refused_or_impossible_is_done_without() {
         .unwrap()
         .write_all_at(&[7; 4096], 1 << 20)
         .unwrap();
-    lab.prints(INCLUDE, "2", "").gives("WA");
+    // After two problems, no process in the background makes the header again.
+    lab.write("problems/q/main.py", "").prints(INCLUDE, "2", "").says("\"WA\"");
+    fs::remove_dir_all(lab.path("problems/q")).unwrap();
     assert!(!lab.read("log").contains("-include"));
 
     lab.write("cxx.sh", format!("case \"$*\" in *-include*) exit 1; esac; {}", lab.read("cxx.sh")));
@@ -132,19 +134,48 @@ fn libcxx_is_given_the_header() {
 }
 
 #[test]
-fn a_new_cache_gets_a_header_in_the_background_only_once_it_has_missed_it() {
+fn the_first_problem_starts_one_process_for_its_headers() {
     let lab = lab("g++", "");
     lab.write("start.cpp", INCLUDE).write("judge.toml", lab.read("judge.toml") + "\ntemplate = 'start.cpp'");
     // At the lowest priority, a real compiler would make no headway beside the other tests.
-    let stand_in = "case \"$*\" in *c++-header*) nice > priority; exit 1; esac; ";
-    lab.write("cxx.sh", stand_in.to_owned() + &lab.read("cxx.sh")).judge("new a --lang cpp").exits(0);
-    fs::remove_dir_all(lab.path("problems/a")).unwrap();
-    for value in ["1", "0 + 1", "1 + 0"] {
-        assert!(!lab.path("priority").exists());
-        lab.prints(INCLUDE, value, "").gives("AC");
-    }
-    lab.judge("new b --lang cpp").exits(0);
+    lab.write("cxx.sh", "nice > priority; while [ -e hold ]; do sleep 0.05; done; exit 1").write("hold", "");
+    let new = |name: &str| {
+        Run::of(lab.command(&format!("new {name} --lang cpp")).env_remove("JUDGE_PRECOMPILE")).exits(0);
+    };
+    new("a");
     assert!(eventually(|| fs::read(lab.path("priority")).is_ok_and(|priority| priority == b"19\n")));
+    ["b", "c"].into_iter().for_each(new);
+
+    // The workspace's path is among a process's arguments, as an array of bytes.
+    let root =
+        serde_json::to_string(lab.path("").components().as_path().as_os_str().as_encoded_bytes()).unwrap();
+    let count = || {
+        let commands =
+            fs::read_dir("/proc").unwrap().flatten().flat_map(|one| fs::read(one.path().join("cmdline")));
+        let commands = commands.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        commands.filter(|line| line.starts_with("judge-precompile") && line.contains(&root)).count()
+    };
+    assert_eq!(count(), 1);
+    fs::remove_file(lab.path("hold")).unwrap();
+    assert!(eventually(|| count() == 0));
+    assert!(!lab.files("../cache").iter().any(|name| name.contains("claim")));
+}
+
+#[test]
+fn a_library_before_the_include_is_precompiled_with_it() {
+    let lab = lab("g++", "-I inc -Werror=invalid-pch");
+    let top = format!("#include <library/all>\n{INCLUDE}");
+    lab.write("inc/library/all", "#include \"library/n.hpp\"\n");
+    lab.write("inc/library/n.hpp", "#pragma once\nconst int n = 1;\n").prints(&top, "n", "wait").gives("AC");
+    assert!(lab.used_header());
+    lab.write("inc/library/n.hpp", "#pragma once\nconst int n = 2;\n").prints(&top, "n", "wait").gives("WA");
+
+    let packed = format!("{top}struct Two {{ char a; int b; }};\n");
+    lab.write("inc/library/n.hpp", "#pragma once\n#pragma pack(1)\n")
+        .prints(&packed, "sizeof(Two) == 5", "wait")
+        .gives("AC");
+    assert!(!lab.used_header());
+    lab.judge("-v").says("cannot be precompiled: inc/library/n.hpp has a pragma");
 }
 
 #[test]

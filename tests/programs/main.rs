@@ -8,7 +8,9 @@ mod interactors;
 mod languages;
 mod more_languages;
 mod sandbox;
+mod sanitizers;
 mod solutions;
 mod staleness;
 #[path = "../support/mod.rs"]
 mod support;
+mod toolchains;

@@ -39,7 +39,7 @@ fn a_file_or_a_folder_swapped_during_the_build_is_built_again() {
         lab.restore("old/n.h", "#define N 2")
             .write("inc/n.h", "#define N 1")
             .write("problems/p/main.c", PRINTS_N);
-        lab.write("cc.sh", format!("gcc \"$@\"; [ ! -e old/n.h ] || {{ {swap}; }}"));
+        lab.write("cc.sh", format!("gcc \"$@\"; [ $1 = --version ] || [ ! -e old/n.h ] || {{ {swap}; }}"));
         lab.write("judge.toml", "[languages.c]\ntool = 'sh cc.sh'\nflags = '-I inc'");
         lab.test("").gives("WA");
         lab.test("").gives("WA");

@@ -69,6 +69,72 @@ fn each_language_has_its_own_grader() {
 }
 
 #[test]
+fn a_grader_that_takes_another_file_for_the_solution_is_refused() {
+    let java =
+        "public class grader { public static void main(String[] a) { System.out.println(task.f()); } }";
+    let c = "#include <stdio.h>\n#include \"task.h\"\nint main(void) { printf(\"%d\", f()); }";
+    for (tool, extension, grader, sample, solution) in [
+        (
+            "python3",
+            "py",
+            "from task import f\nprint(f())",
+            ("task.py", "def f(): return 3"),
+            "def f(): return 7",
+        ),
+        (
+            "rustc",
+            "rs",
+            "mod main;\nmod task;\nfn main() { print!(\"{}\", task::f()); }",
+            ("task.rs", "pub fn f() -> u8 { 3 }"),
+            "pub fn f() -> u8 { 7 }",
+        ),
+        ("gcc", "c", c, ("task.h", "static int f(void) { return 3; }"), "int f(void) { return 7; }"),
+        (
+            "javac",
+            "java",
+            java,
+            ("task.java", "class task { static int f() { return 3; } }"),
+            "class Mine { static int f() { return 7; } }",
+        ),
+        (
+            "go",
+            "go",
+            "package main\nimport \"fmt\"\nfunc f() int { return 3 }\nfunc main() { fmt.Println(f()) }",
+            ("notes.txt", ""),
+            "package main\nfunc g() int { return 7 }",
+        ),
+        (
+            "gcc",
+            "sh",
+            ". \"$(dirname \"$0\")/task.sh\"; f",
+            ("task.sh", "f() { echo 3; }"),
+            "f() { echo 7; }",
+        ),
+    ] {
+        if has(tool) {
+            let lab = problem(&[
+                ("problem.toml", &format!("grader = 'grader.{extension}'")),
+                (&format!("grader.{extension}"), grader),
+                (&format!("main.{extension}"), solution),
+                sample,
+            ]);
+            lab.case("cases/p/1", "", "3").test("p").exits(2).gives("JE").says("sample solution");
+        }
+    }
+}
+
+#[test]
+fn a_grader_that_includes_one_solution_judges_no_other() {
+    let lab = problem(&[
+        ("problem.toml", "grader = 'grader.cpp'"),
+        ("grader.cpp", "#include <cstdio>\n#include \"main.cpp\"\nint main() { printf(\"%d\", f()); }"),
+        ("main.cpp", "inline int f() { return 3; }"),
+        ("solutions/wrong.cpp", "inline int f() { return 7; }"),
+    ]);
+    lab.case("cases/p/1", "", "3").test("p --all-solutions").gives("AC JE");
+}
+
+#[test]
 fn a_grader_that_is_missing_or_double_is_named() {
     let lab = problem(&CPP);
     lab.write("problems/p/problem.toml", "grader = 'garder.cpp'")

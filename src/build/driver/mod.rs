@@ -21,6 +21,7 @@ use anyhow::{Result, bail};
 use super::fingerprint::{digest, identity};
 use super::tool::{COMPILER_BUDGET, Tools};
 use super::{Build, Builder, Built, Classes, Source, compile_fault, judge_error};
+use crate::check::fault_of_harness;
 use crate::files;
 use crate::leetcode::{HIDDEN, Interface, Outline, Syntax, undefined};
 use crate::program::Program;
@@ -163,6 +164,9 @@ impl Builder<'_> {
             None => {
                 let mut table = Vec::new();
                 let ended = tools.run(in_mode("describe"), Some(COMPILER_BUDGET), &mut table)?;
+                if let Some(fault) = fault_of_harness(&ended) {
+                    return Ok(Err(fault));
+                }
                 match ended.facts.succeeded() {
                     true => files::replace(&saved, [key.as_bytes(), &table].concat())?,
                     // This is where Python reads the source.

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::{Header, Mode, make, store};
+use super::store::{self, Claim};
+use super::{Header, Mode, make};
 use crate::cancel::Cancel;
 use crate::process::{lower_priority, start_detached, started_as};
 
@@ -16,16 +17,15 @@ const MOST_AT_ONCE: usize = 4;
 /// Each judge that is timing cases has a shared lock on it.
 const TIMING_LOCK: &str = ".timing";
 
-/// Starts on those that are missing among the first few of `headers`.
+/// Starts on those among the first few of `headers` that are missing, and that no process is making yet.
 pub fn warm_up(headers: impl Iterator<Item = Header>) {
-    if Mode::current() != Mode::Background || !store::is_established() {
+    if Mode::current() != Mode::Background {
         return;
     }
     let mut keys = std::collections::HashSet::new();
     let distinct = headers.filter(|header| keys.insert(header.key.clone())).take(MOST_AT_ONCE);
-    let missing =
-        distinct.filter(Header::is_missing).filter_map(|header| serde_json::to_string(&header).ok());
-    let arguments: Vec<String> = missing.collect();
+    let wanted = distinct.filter(|header| header.is_missing() && Claim::take(&header.key).is_some());
+    let arguments: Vec<String> = wanted.filter_map(|header| serde_json::to_string(&header).ok()).collect();
     if !arguments.is_empty() {
         let _ = start_detached(PROCESS_NAME, &arguments);
     }
@@ -34,12 +34,16 @@ pub fn warm_up(headers: impl Iterator<Item = Header>) {
 /// Makes headers, if this process was started to.
 pub fn serve_if_warm_up() -> Option<ExitCode> {
     let arguments = started_as(PROCESS_NAME)?;
+    let headers = arguments.filter_map(|text| serde_json::from_slice::<Header>(text.as_encoded_bytes()).ok());
+    // The claims come first, since a process of low priority may wait long for a core.
+    let claimed: Vec<_> = headers.filter_map(|header| Some((Claim::take(&header.key)?, header))).collect();
     let (Ok(()), Ok(timing)) = (lower_priority(), store::open(TIMING_LOCK)) else {
         return Some(ExitCode::FAILURE);
     };
     let is_timing = || timing.try_lock().map(|()| timing.unlock()).is_err();
     let deadline = Cancel::default().within(LIFETIME);
-    for header in arguments.filter_map(|text| serde_json::from_slice(text.as_encoded_bytes()).ok()) {
+    // A cache folder that has been deleted is not made again.
+    for (_claim, header) in claimed.into_iter().take_while(|_| store::folder().is_dir()) {
         let _ = make::if_missing(&header, &deadline, &is_timing);
     }
     Some(ExitCode::SUCCESS)

@@ -3,15 +3,17 @@
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::preamble::PRAGMA_MARK;
+use super::preamble::{BIG_HEADER, PRAGMA_MARK};
 use super::{COMPILED, Header, RESET, TEXT, VARIABLES, store, substitute};
 use crate::build::cache::{self, Slot};
 use crate::build::tool::COMPILER_BUDGET;
 use crate::cancel::Cancel;
+use crate::files;
 use crate::process::run_pausable;
 
 /// One header is made at a time, among all judges. The compiler stands still while `should_pause`.
@@ -25,8 +27,11 @@ pub fn if_missing(header: &Header, cancel: &Cancel, should_pause: &dyn Fn() -> b
     ensure!(store::has_room(), "the disk is nearly full");
     let made = Maker { header, cancel, should_pause }.make();
     // The compiler runs in the workspace. That one has gone says nothing about the header, which others share.
-    if made.is_err() && !cancel.is_set() && header.root().is_dir() {
-        store::mark_failed(&header.folder());
+    if let Err(error) = &made
+        && !cancel.is_set()
+        && header.root().is_dir()
+    {
+        store::mark_failed(&header.folder(), &error.to_string());
     }
     store::trim();
     made
@@ -54,11 +59,11 @@ impl Maker<'_> {
         let macros = self.check_repeatable()?.macros;
         fs::write(folder.join(RESET), header.preamble.reset(&macros))?;
 
-        // A user's header may set state that is not saved, and it changes too often to pay.
-        let (inputs, search) = (header.inputs().context("the compiler lists no inputs")?, header.search());
-        let is_users = |path: &std::path::PathBuf| search.own_folders().any(|own| path.starts_with(own));
-        ensure!(!inputs.iter().any(is_users), "it includes a header of the user's");
+        let inputs = header.inputs().context("the compiler lists no inputs")?;
         let inputs_state = header.inputs_state();
+        let search = header.search();
+        let is_users = |path: &&PathBuf| search.own_folders().any(|own| path.starts_with(own));
+        inputs.iter().filter(is_users).try_for_each(|path| check_users_header(path))?;
 
         // The compiler of a judge that was killed may still write to its own draft.
         let draft = folder.join(format!("draft-{}", std::process::id()));
@@ -67,7 +72,7 @@ impl Maker<'_> {
         // A warning about the preamble itself comes again with each build. One about a header would be lost.
         ensure!(!inputs.iter().any(|path| message.contains(&*path.to_string_lossy())), "{message}");
         File::options().write(true).open(&draft)?.sync_all()?;
-        crate::files::rename(&draft, &folder.join(COMPILED))?;
+        files::rename(&draft, &folder.join(COMPILED))?;
         cache::stamp(&folder, Some(header.stamp(inputs_state).context("a header is gone")?))
     }
 
@@ -78,7 +83,10 @@ impl Maker<'_> {
         let mut expected = self.preprocess("once.h", &probe)?;
         let pragmas = expected.lines.iter().filter(|line| line.starts_with(PRAGMA_MARK));
         expected.lines.extend(pragmas.cloned().collect::<Vec<_>>());
-        ensure!(self.preprocess("twice.h", &probe.repeat(2))? == expected, "it cannot be read twice");
+        ensure!(
+            self.preprocess("twice.h", &probe.repeat(2))? == expected,
+            "the lines up to the include cannot be read twice"
+        );
         Ok(expected)
     }
 
@@ -116,6 +124,14 @@ impl Maker<'_> {
         ensure!(status.success(), "{message}");
         Ok((contents(stdout)?, message))
     }
+}
+
+/// A header in the user's folders, such as a copy of a library, must set no state that precompiling loses.
+fn check_users_header(path: &Path) -> Result<()> {
+    let has_pragma = |line: &str| line.to_lowercase().contains("pragma") && !line.contains("pragma once");
+    ensure!(!files::read_lossy(path)?.lines().any(has_pragma), "{} has a pragma", path.display());
+    ensure!(!path.ends_with(BIG_HEADER), "{} is your own", path.display());
+    Ok(())
 }
 
 fn contents(mut file: File) -> Result<String> {

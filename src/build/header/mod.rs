@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fingerprint::{Fingerprint, digest, hash, identity};
 use super::search::SearchPath;
-use super::{cache, depfile};
+use super::{cache, depfile, toolchain};
 use crate::cancel::Cancel;
 use crate::program::Program;
 use preamble::Preamble;
@@ -34,7 +34,7 @@ const RESET: &str = "reset.h";
 const VARIABLES: [&str; 4] = ["CPATH", "CPLUS_INCLUDE_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH"];
 /// Options that have the compiler read something before the source.
 const FORCED_INPUT: [&str; 5] = ["-include", "--include", "-imacros", "--imacros", "@"];
-const LINKER_OPTIONS: [&str; 5] = ["-l", "-L", "-Wl,", "-static", "-fuse-ld="];
+const LINKER_OPTIONS: [&str; 6] = ["-l", "-L", "-Wl,", "-static", "-no-pie", "-fuse-ld="];
 
 /// When a missing header is made.
 #[derive(Clone, Copy, PartialEq)]
@@ -78,10 +78,9 @@ impl Header {
         }
         let preamble = Preamble::read(source)?;
         compiler.args.retain(|word| word.len() <= 2 || !starts_with(word, &LINKER_OPTIONS));
-        let (search, scripts) = SearchPath::of_command(&compiler.args, &root);
-        let tools: Vec<_> = scripts.iter().map(|path| identity(path)).collect();
+        let search = SearchPath::of_command(&compiler.args, &root).0;
         let key = digest((
-            (&compiler.executable, identity(compiler.executable.as_ref()), tools),
+            (&compiler.executable, toolchain::executables(&compiler, &root)),
             (&compiler.args, search.own_folders().collect::<Vec<_>>()),
             VARIABLES.map(|name| std::env::var_os(name).filter(|_| !compiler.clean_env)),
             (preamble.header(), substitute::text()),
@@ -89,17 +88,23 @@ impl Header {
         Some(Self { key, compiler, preamble })
     }
 
-    /// The header, if a build can use it now.
-    pub fn for_build(self, cancel: &Cancel) -> Option<Self> {
+    /// Whether a build can use it now.
+    pub fn prepare_for_build(&self, cancel: &Cancel) -> bool {
         if Mode::current() == Mode::BeforeBuild {
-            let _ = make::if_missing(&self, cancel, &|| false);
+            let _ = make::if_missing(self, cancel, &|| false);
         }
-        if !self.is_ready() {
-            store::count_miss();
-            return None;
+        let is_ready = self.is_ready();
+        if is_ready {
+            store::mark_used(&self.folder());
         }
-        store::mark_used(&self.folder());
-        Some(self)
+        is_ready
+    }
+
+    /// A line for the compiler's warnings, where making it has failed.
+    pub fn failure_note(&self) -> Option<String> {
+        let reason = store::reason_of_failure(&self.folder())?;
+        let cause = reason.lines().find(|line| !line.contains("  from ") && !line.starts_with("In file"))?;
+        Some(format!("note: builds are slow, since <bits/stdc++.h> cannot be precompiled: {cause}\n"))
     }
 
     pub fn options(&self) -> impl Iterator<Item = OsString> {
@@ -125,7 +130,7 @@ impl Header {
 
     /// For a header that failed a build which then did without it.
     pub fn discard(&self) {
-        store::mark_failed(&self.folder());
+        store::mark_failed(&self.folder(), "the compiler refuses the result");
     }
 
     fn folder(&self) -> PathBuf {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-const BIG_HEADER: &str = "bits/stdc++.h";
+pub const BIG_HEADER: &str = "bits/stdc++.h";
 const LONGEST: usize = 8 << 10;
 /// The pragmas that leave nothing behind once options are popped. gcc ignores all but the first two.
 const PRAGMAS: [&str; 8] =

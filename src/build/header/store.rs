@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -19,13 +19,6 @@ const LEAST_FREE_BYTES: u64 = GIB;
 const RETRY_AFTER: Duration = Duration::from_secs(3600);
 const FAILED: &str = "failed";
 
-/// A cache folder this young may be a script's, and gone before a header pays.
-const NEW_FOR: Duration = Duration::from_secs(600);
-/// So many plain builds cost as much as a header.
-const MISSES_THAT_PAY: u64 = 3;
-/// Has a byte for each.
-const MISSES: &str = ".misses";
-
 fn user_cache() -> PathBuf {
     // With no home there is no cache: nothing can be made below /dev/null.
     files::user_cache().unwrap_or("/dev/null".into())
@@ -41,16 +34,24 @@ pub fn open(name: &str) -> io::Result<File> {
     File::options().create(true).read(true).append(true).open(folder().join(name))
 }
 
-/// Whether the cache is likely to last long enough for a header to pay.
-pub fn is_established() -> bool {
-    let created = fs::metadata(user_cache()).and_then(|cache| cache.created());
-    created.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > NEW_FOR))
-        || fs::metadata(folder().join(MISSES)).is_ok_and(|misses| misses.len() >= MISSES_THAT_PAY)
+/// Says that a process has undertaken to make a header, for as long as that process holds it.
+pub struct Claim {
+    name: String,
+    _lock: File,
 }
 
-pub fn count_miss() {
-    if !is_established() {
-        let _ = open(MISSES).and_then(|mut misses| misses.write_all(b"."));
+impl Claim {
+    /// `None` where another process has the claim on the header `key`.
+    pub fn take(key: &str) -> Option<Self> {
+        let name = format!(".claim-{key}");
+        let lock = open(&name).ok().filter(|lock| lock.try_lock().is_ok())?;
+        Some(Self { name, _lock: lock })
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(folder().join(&self.name));
     }
 }
 
@@ -64,9 +65,13 @@ pub fn mark_used(header: &Path) {
     let _ = tempfile::NamedTempFile::new_in(header);
 }
 
-pub fn mark_failed(header: &Path) {
+pub fn mark_failed(header: &Path, reason: &str) {
     let _ = fs::remove_dir_all(header);
-    let _ = fs::create_dir(header).and_then(|()| File::create(header.join(FAILED)));
+    let _ = fs::create_dir(header).and_then(|()| fs::write(header.join(FAILED), reason));
+}
+
+pub fn reason_of_failure(header: &Path) -> Option<String> {
+    fs::read_to_string(header.join(FAILED)).ok().filter(|reason| !reason.is_empty())
 }
 
 pub fn failed_lately(header: &Path) -> bool {

@@ -18,7 +18,8 @@ MODULES = (
 )
 SORTED = {"SortedList", "SortedDict", "SortedSet"}
 SCALARS = {"int": "i64", "float": "float", "bool": "bool", "str": "string"}
-WORDS = {**SCALARS, "None": "void", "Any": "any", "List": "[any]", "list": "[any]"}
+NOTHING = {"None": "void", "void": "void"}
+WORDS = {**SCALARS, **NOTHING, "Any": "any", "List": "[any]", "list": "[any]"}
 CLASSES: dict[str, list[type]] = {
     "i64": [int],
     "float": [int, float],
@@ -114,7 +115,7 @@ class Source:
             unstated = "?" if may_take_nodes and not any(stated[name]) else "any"
             parameters = [kind or unstated for kind in stated[name]]
             result = self.declared(method, method.returns, ":rtype:")
-            result = result or ("any" if returns_a_value(method) else "void")
+            result = result or ("void" if says_in_place(method) else "any")
             if name == "__init__":
                 name, result = "<init>", "void"
             required = len(parameters) - len(method.args.defaults)
@@ -122,11 +123,9 @@ class Source:
                 yield Signature(owner, name, result, parameters[:count])
 
 
-def returns_a_value(node: ast.AST) -> bool:
-    if isinstance(node, ast.Return):
-        return node.value is not None
-    inner = ast.iter_child_nodes(node)
-    return any(returns_a_value(n) for n in inner if not isinstance(n, ast.FunctionDef))
+def says_in_place(method: ast.FunctionDef) -> bool:
+    """A method that only lacks a `return` may have forgotten it."""
+    return "Do not return anything" in (ast.get_docstring(method) or "")
 
 
 def read(value: Any, kind: str) -> Any:
