@@ -13,8 +13,9 @@ const REMEMBERED_FOR: Duration = Duration::from_secs(3600);
 
 #[derive(Hash, PartialEq)]
 pub struct Fallback {
-    /// How linkers report the failure that it mends.
-    signs: &'static [&'static str],
+    /// The failure that it mends is a line with one of `missing` and one of `complaints`.
+    missing: &'static [&'static str],
+    complaints: &'static [&'static str],
     flags: &'static [&'static str],
     is_for_sanitizers: bool,
 }
@@ -22,26 +23,23 @@ pub struct Fallback {
 static FALLBACKS: [Fallback; 2] = [
     // MinGW keeps the console's part of `std::print` in a library that GCC 12 and earlier do not have.
     Fallback {
-        signs: &[
-            "undefined reference to `std::__open_terminal",
-            "undefined reference to `std::__write_to_terminal",
-        ],
+        missing: &["std::__open_terminal", "std::__write_to_terminal"],
+        complaints: &["undefined reference", "undefined symbol"],
         flags: &["-lstdc++exp"],
         is_for_sanitizers: false,
     },
     // Homebrew's gcc on Apple silicon has no sanitizer libraries, and some distributions package them apart.
     Fallback {
-        signs: &[
-            "library 'asan' not found",
-            "library not found for -lasan",
-            "cannot find -lasan",
-            "cannot find -lubsan",
-            "cannot find libasan",
-            "cannot find /usr/lib64/libasan",
-            "cannot find /usr/lib64/libubsan",
-            "cannot read spec file 'libsanitizer.spec'",
+        missing: &[
+            "'asan'",
+            "-lasan",
+            "-lubsan",
+            "libasan",
+            "libubsan",
+            "libsanitizer.spec",
             "libclang_rt.asan",
         ],
+        complaints: &["not found", "cannot find", "cannot open", "cannot read"],
         flags: &["-fno-sanitize=address", "-fsanitize-undefined-trap-on-error", "-D_GLIBCXX_ASSERTIONS"],
         is_for_sanitizers: true,
     },
@@ -53,7 +51,10 @@ const NO_SANITIZERS: &str = "this compiler has no sanitizer libraries: the build
 impl Fallback {
     /// The first that may mend the failure in `message`, apart from those that were `tried`.
     pub fn for_failure(message: &str, tried: &[&Self]) -> Option<&'static Self> {
-        let is_shown = |fallback: &Self| fallback.signs.iter().any(|sign| message.contains(sign));
+        let has_any = |line: &str, words: &[&str]| words.iter().any(|word| line.contains(word));
+        let is_shown = |fallback: &Self| {
+            message.lines().any(|line| has_any(line, fallback.missing) && has_any(line, fallback.complaints))
+        };
         FALLBACKS.iter().find(|fallback| is_shown(fallback) && !tried.contains(fallback))
     }
 

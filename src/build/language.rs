@@ -200,7 +200,9 @@ impl Language {
     }
 
     pub(super) fn has_sanitizers(&self, debug: bool) -> bool {
-        self.flags(debug).mention("-fsanitize=")
+        let flags = self.flags(debug).0;
+        let mut lists = flags.iter().filter_map(|flag| flag.strip_prefix("-fsanitize="));
+        lists.any(|list| list.contains("address") || list.contains("undefined"))
     }
 
     pub fn extensions(&self) -> impl Iterator<Item = &str> {

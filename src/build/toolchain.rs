@@ -11,6 +11,7 @@ use anyhow::Result;
 
 use super::fingerprint::{hash, identity};
 use super::tool::{self, Tools};
+use crate::file_system::real_path;
 use crate::files::{self, Stamp};
 use crate::limits::KIB;
 use crate::program::Program;
@@ -51,9 +52,22 @@ pub fn state(compiler: &Program, version: Option<Program>, root: &Path, tools: &
     // Asking through rustup's proxy takes 20 ms, and its files say as much.
     let choice = match is_rustup_proxy(compiler) {
         true => hash(rustup_files(root).iter().map(|path| identity(path)).collect::<Vec<_>>()),
+        false if is_installed_compiler(compiler) => 0,
         false => hash(version.map(|command| tools.ask(command)).transpose()?),
     };
     Ok(hash((executables(compiler, root), choice, variables)))
+}
+
+/// Whether it is one of the compilers that are slow to ask, and lies in its own installation, where no shim does.
+fn is_installed_compiler(compiler: &Program) -> bool {
+    const INSTALLATIONS: [(&str, &str); 2] =
+        [("clang", "../lib/clang"), ("kotlinc", "../lib/kotlin-compiler.jar")];
+    real_path(&compiler.executable).is_ok_and(|real| {
+        let is_it = |(name, part): &(&str, &str)| {
+            files::name(&real).starts_with(name) && real.with_file_name(part).exists()
+        };
+        INSTALLATIONS.iter().any(is_it)
+    })
 }
 
 pub fn is_rustup_proxy(compiler: &Program) -> bool {

@@ -44,6 +44,13 @@ int main(void) { long depth; scanf(\"%ld\", &depth); printf(\"%d\\n\", descend(d
 }
 
 #[test]
+#[cfg(any(target_arch = "x86_64", target_os = "macos"))]
+fn a_division_by_zero_crashes() {
+    let source = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", 3 + b / (a - 1)); }";
+    lab_with("main.c", source).test("").gives("RE");
+}
+
+#[test]
 fn a_failed_assertion_names_its_line() {
     let run = lab_with("main.c", "#include <assert.h>\nint main(void) {\n    assert(1 > 2);\n}\n").test("");
     assert_eq!(run.gives("RE").json()["results"][0]["location"]["line"], 3, "{run:?}");
