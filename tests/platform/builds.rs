@@ -24,6 +24,14 @@ fn a_changed_header_is_built_again_and_an_error_names_its_line() {
 }
 
 #[test]
+fn a_workspace_may_have_any_letters_in_its_path() {
+    let lab = Lab::new();
+    lab.write("задачи/judge.toml", "[defaults]\ntime-limit = 10\n").case("задачи/cases/p/1", "1 2\n", "3\n");
+    lab.write("задачи/problems/p/main.c", SUM_C);
+    Run::of(lab.command("--format json").current_dir(lab.path("задачи"))).gives("AC");
+}
+
+#[test]
 fn recursion_may_take_the_whole_memory_limit() {
     let source = "#include <stdio.h>
 int descend(long depth) { volatile char page[1000] = {3}; return depth == 0 ? 3 : descend(depth - 1) + page[7]; }
@@ -33,6 +41,13 @@ int main(void) { long depth; scanf(\"%ld\", &depth); printf(\"%d\\n\", descend(d
         lab.case("cases/a b/1", "150000", "3").case("cases/a b/2", "-1", "3").test("-j 1 --memory-limit 200");
     run.gives("AC MLE");
     assert!(cfg!(target_os = "macos") || run.column("message").contains("recursion"), "{run:?}");
+}
+
+#[test]
+#[cfg(any(target_arch = "x86_64", target_os = "macos"))]
+fn a_division_by_zero_crashes() {
+    let source = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d%d\", &a, &b); printf(\"%d\", 3 + b / (a - 1)); }";
+    lab_with("main.c", source).test("").gives("RE");
 }
 
 #[test]
