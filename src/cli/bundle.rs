@@ -10,10 +10,11 @@ use super::options::Invocation;
 use crate::bundle::Bundle;
 use crate::files::{self, About};
 use crate::pipeline::Pipeline;
-use crate::report::{self, hints, proof, terminal};
+use crate::report::{self, proof, terminal};
 use crate::run::{Engine, Standing};
 use crate::sites::Site;
 use crate::text;
+use crate::workspace::hints;
 use crate::workspace::{Problem, Workspace};
 
 const EXAMPLES: &str = "\

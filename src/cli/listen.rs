@@ -9,9 +9,10 @@ use super::{Status, complain, test, watch};
 use crate::import::Listener;
 use crate::import::companion::{Receiver, Task};
 use crate::process;
+use crate::report::placed;
 use crate::report::terminal::{self, BOLD, paint};
-use crate::report::{hints, placed};
 use crate::text::{shortened, visible};
+use crate::workspace::hints;
 use crate::workspace::{Problem, Workspace};
 use crate::{files, pipeline};
 

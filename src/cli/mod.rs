@@ -151,7 +151,7 @@ fn with_default_command(mut words: Vec<OsString>, definition: &clap::Command) ->
         option if option.starts_with("--color=") => word(2),
         first => first,
     };
-    let is_command = definition.find_subcommand(first).is_some() && !is_shadowed(first, &words, definition);
+    let is_command = definition.find_subcommand(first).is_some();
     if !is_command
         && !["help", "-h", "--help", "-V", "--version"].contains(&first)
         && !is_mistyped_command(first, definition)
@@ -159,22 +159,6 @@ fn with_default_command(mut words: Vec<OsString>, definition: &clap::Command) ->
         words.insert(words.len().min(1), "test".into());
     }
     words
-}
-
-/// Commands that the first release lacked, where `judge NAME` judged the problem of that name.
-const NEWER_COMMANDS: [&str; 4] = ["history", "move", "probe", "spec"];
-
-/// Whether `words` are what judged the problem called `first`, before there was such a command.
-fn is_shadowed(first: &str, words: &[OsString], definition: &clap::Command) -> bool {
-    if !NEWER_COMMANDS.contains(&first)
-        || !Workspace::find().is_ok_and(|workspace| workspace.has_problem(first))
-    {
-        return false;
-    }
-    let as_test = words.iter().take(1).cloned().chain(["test".into()]).chain(words.iter().skip(1).cloned());
-    let matches = definition.clone().try_get_matches_from(as_test);
-    let targets = matches.ok().and_then(|all| Some(all.subcommand()?.1.get_raw("targets")?.len()));
-    targets == Some(1)
 }
 
 /// Such a word is left to clap, which suggests the command. A problem of that name comes first.

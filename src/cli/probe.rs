@@ -10,11 +10,12 @@ use super::{Status, stress};
 use crate::files::{self, About};
 use crate::limits::{KIB, Size, Time};
 use crate::pipeline::Pipeline;
-use crate::report::{self, failure, hints, svg, terminal};
+use crate::report::{self, failure, svg, terminal};
 use crate::run::Engine;
 use crate::search::Subject;
 use crate::search::probe::{self, Options, Report, Reported};
 use crate::text::visible;
+use crate::workspace::hints;
 use crate::workspace::{Expected, Problem, Workspace, cases};
 
 const BRIEF: Duration = Duration::from_secs(3);

@@ -8,8 +8,9 @@ use anyhow::{Result, bail, ensure};
 use super::options::{Overrides, existing};
 use crate::file_system;
 use crate::pipeline::Request;
-use crate::report::{hints, terminal};
+use crate::report::terminal;
 use crate::workspace::cases::CasePattern;
+use crate::workspace::hints;
 use crate::workspace::{CaseFiles, Code, Helper, History, Problem, Workspace, cases};
 use crate::{files, text};
 

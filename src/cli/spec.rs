@@ -110,7 +110,7 @@ fn draft(problem: &Problem, mut cases: Vec<CaseFiles>, signature: Option<&Layout
             inputs.push(files::read_clean(&case.input)?);
         }
     }
-    let text = spec::draft(&Vec::from_iter(inputs.iter().map(Vec::as_slice)), signature)
+    let text = spec::draft(&Vec::from_iter(inputs.iter().map(Vec::as_slice)), signature, spec::Fit::Tight)
         .filter(|_| !inputs.is_empty());
     let text = text.with_context(|| format!("no usual layout fits the cases; {by_hand}"))?;
     ensure!(files::create(&path, &text)?, "{} is there already", files::shown(&path));

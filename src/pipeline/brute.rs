@@ -10,6 +10,7 @@ use crate::limits::Limits;
 use crate::program::Program;
 use crate::run::{Case, Event, Rules};
 use crate::verdict::Verdict;
+use crate::workspace::scaffold::is_starter;
 use crate::workspace::{CaseFiles, History, Problem, cases};
 
 /// The brute gets this long for a case, and no further case is started after it.
@@ -29,6 +30,11 @@ impl Pipeline<'_> {
         problem: &Problem,
         prepared: &Prepared,
     ) -> Result<Result<CheckedBrute, String>> {
+        // The starters agree with each other, so that a newcomer can try them together.
+        let is_untouched = |wanted| problem.sources().any(|(name, path)| name == wanted && is_starter(path));
+        if is_untouched("brute") && !is_untouched("main") {
+            return Ok(Err("the brute is still the starter; write a slow and sure solution in it".into()));
+        }
         let program = match prepared.solution("brute") {
             Ok(program) => program,
             Err(fault) => return Ok(Err(fault.of_helper("brute").to_string())),

@@ -11,7 +11,7 @@ use crate::leetcode::Layout;
 use crate::program::Program;
 use crate::run::{Engine, Events, VALIDATOR_APPROVALS};
 use crate::spec::Spec;
-use crate::workspace::{Helper, Problem};
+use crate::workspace::{Helper, Problem, cases};
 
 /// The error where a problem's only source of inputs is a spec that has no signature to go by.
 pub const NO_SOURCE: &str = "input.spec cannot be used, and there is no generator";
@@ -46,7 +46,7 @@ impl Pipeline<'_> {
                 .prepare(Request::new(problem, [name], &[])?)?
                 .solution(name);
             let examples: Vec<_> =
-                problem.small_inputs().iter().flat_map(|path| files::read_clean(path)).collect();
+                cases::small(&problem.cases).iter().flat_map(|case| files::read_clean(&case.input)).collect();
             let layout = built.map_err(|fault| anyhow!(fault.message)).and_then(|program| {
                 program.interface.map(|interface| interface.layout(&examples)).transpose()
             });

@@ -11,7 +11,7 @@ use crate::check::Location;
 use crate::program::Program;
 use crate::run::{Aggregation, Case, Expectation, Group, Member, Outcome, Rules, Solution, Suite};
 use crate::verdict::{Fault, Verdict};
-use crate::workspace::{Helper, Subtasks};
+use crate::workspace::{Helper, Subtasks, cases};
 
 const MOST_RUN_TOGETHER: usize = 3;
 
@@ -73,8 +73,8 @@ impl Prepared {
         };
         let solutions = request.programs.iter().filter_map(solution).collect();
         let of_class = request.problem.as_ref().filter(|problem| problem.is_leetcode());
-        let run_together =
-            of_class.iter().flat_map(|problem| problem.small_inputs()).take(MOST_RUN_TOGETHER).collect();
+        let small = of_class.iter().flat_map(|problem| cases::small(&problem.cases));
+        let run_together = small.map(|case| case.input).take(MOST_RUN_TOGETHER).collect();
         let rules = Arc::new(Rules { run_together, ..rules.unwrap_or_else(|_| request.rules.clone()) });
         let cases = request.cases.iter().map(|files| Case::new(files.clone(), rules.clone()));
         let problem = request.problem.as_ref().filter(|_| !request.subtask_cases.is_empty());

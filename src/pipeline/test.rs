@@ -121,11 +121,10 @@ impl Tested {
     /// With the cases that failed last time first.
     fn suite(&self) -> Suite {
         let mut suite = Suite { baseline: self.baseline.clone(), ..self.prepared.suite() };
+        let Some(history) = &self.history else { return suite };
         for case in &mut suite.cases {
-            let has_failed = |history: &History| {
-                suite.solutions.iter().any(|one| history.has_failed(&one.name, &case.name))
-            };
-            case.urgent = self.history.as_ref().is_some_and(has_failed);
+            case.urgent = suite.solutions.iter().any(|one| history.has_failed(&one.name, &case.name));
+            case.answer_source = history.answer_source(&case.name, case.answer.as_deref()).map(Into::into);
         }
         suite
     }

@@ -2,8 +2,9 @@
 
 use super::diff::Gutter;
 use super::line::label;
+use super::probe::labelled;
 use super::terminal::{self, BOLD, CYAN, DIM, badge, heading, paint, width_of};
-use super::{Rerun, evidence, hints};
+use super::{Rerun, evidence, several_answers};
 use crate::run::{Case, Outcome, Row, Run, SubTest};
 use crate::text::{self, counted, visible};
 use crate::verdict::Verdict;
@@ -73,11 +74,16 @@ fn in_full(
     {
         block += &in_debug_build(&diagnosis.outcome);
     }
+    if let Some(source) = case.and_then(|case| case.answer_source.as_ref())
+        && outcome.verdict == Verdict::WrongAnswer
+    {
+        block += &labelled("answer", &format!("printed by `{source}`, and not from the statement"));
+    }
     if is_first {
         block += &warnings(row);
         block.extend(
             rerun
-                .and(hints::several_answers(row, outcome))
+                .and(several_answers::hint(row, outcome))
                 .map(|hint| format!("{}  {hint}\n", paint(BOLD, "hint"))),
         );
     }

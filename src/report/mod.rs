@@ -3,7 +3,6 @@
 mod diff;
 mod evidence;
 pub mod failure;
-pub mod hints;
 mod human;
 mod json;
 mod junit;
@@ -19,6 +18,7 @@ pub mod probe;
 mod progress;
 pub mod proof;
 pub mod score;
+mod several_answers;
 pub mod stress;
 mod summary;
 pub mod svg;

@@ -50,7 +50,7 @@ pub fn conclusion(report: &Report, limits: &Limits) -> String {
     let Tally { inputs, checked, in_debug_build, worst, slowest, .. } = &report.tally;
     text += &labelled(
         "tried",
-        &format!("small inputs, and at {}: {}", report.greatest, report.shapes.join("; ")),
+        &format!("small inputs, and up to {}: {}", report.greatest, report.shapes.join("; ")),
     );
     let time = format!("{} of {}", Time(worst.cpu), Time(limits.time));
     let memory = format!("{} of {}", Size(worst.memory), Size(limits.memory));

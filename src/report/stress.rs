@@ -1,13 +1,14 @@
 //! What a stress test found.
 
+use super::failure;
 use super::probe::{answer_source, labelled};
 use super::terminal::{GREEN, RED, paint};
-use super::{failure, hints};
 use crate::files;
 use crate::limits::{Size, Time};
 use crate::search::Tally;
 use crate::search::stress::{Found, Report, Start};
 use crate::text::{counted, visible};
+use crate::workspace::hints;
 
 pub fn passed(report: &Report, start: &Start) -> String {
     let Tally { inputs, checked, largest_size, .. } = report.tally;

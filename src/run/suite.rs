@@ -93,11 +93,13 @@ pub struct Case {
     pub rules: Arc<Rules>,
     /// Whether it runs ahead of the others.
     pub urgent: bool,
+    /// The solution that printed the answer, where one did.
+    pub answer_source: Option<Box<str>>,
 }
 
 impl Case {
     pub fn new(CaseFiles { name, input, answer }: CaseFiles, rules: Arc<Rules>) -> Self {
-        Self { name, input, answer, rules, urgent: false }
+        Self { name, input, answer, rules, urgent: false, answer_source: None }
     }
 
     /// The folder that it lies in: `secret/large` of `secret/large/1`.

@@ -93,6 +93,9 @@ impl Search<'_> {
         tally.inputs += 1;
         tally.checked += usize::from([Verdict::Accepted, Verdict::WrongAnswer].contains(&outcome.verdict));
         tally.worst.memory = tally.worst.memory.max(usage.memory);
+        if let (Some(spec), Some(values)) = (&self.inputs.spec, &input.values) {
+            spec.note_reach(&mut tally.reach, values);
+        }
         if let Some(origin) = &input.origin {
             tally.largest_size = tally.largest_size.max(origin.size);
             if usage.cpu > tally.worst.cpu {

@@ -6,7 +6,7 @@ use super::Search;
 use super::strategies::SMALL;
 use crate::files;
 use crate::pipeline::Candidate;
-use crate::spec::Spec;
+use crate::spec::{Fit, Spec};
 use crate::workspace::{CaseFiles, cases};
 
 /// This many small inputs from the generator show how low each value goes.
@@ -35,11 +35,12 @@ impl Search<'_> {
         examples.extend(cases.take(MOST_CASES).flat_map(|case| files::read_clean(&case.input)));
         let interface = self.solver.program.interface.as_ref();
         let signature = interface.map(|interface| interface.layout(&examples)).transpose().ok()?;
+        let fit = if self.inputs.validator.is_some() { Fit::Loose } else { Fit::Tight };
         // A case in another form would leave no layout that fits all.
         [examples.len(), generated].into_iter().find_map(|count| {
             let small = examples[..count].iter().filter(|example| example.len() <= LARGEST_EXAMPLE);
             let all = Vec::from_iter([&finding.text].into_iter().chain(small).map(Vec::as_slice));
-            Spec::infer(&all, signature.as_ref())
+            Spec::infer(&all, signature.as_ref(), fit)
         })
     }
 }

@@ -32,6 +32,7 @@ use crate::cancel::Cancelled;
 use crate::pipeline::{Candidate, Inputs, Pipeline, Prepared, Proposal};
 use crate::process::Usage;
 use crate::run::{Event, Outcome};
+use crate::spec::Reach;
 use crate::verdict::Verdict;
 use crate::workspace::Problem;
 use brute::{Brute, TooMuchForBrute};
@@ -99,6 +100,8 @@ pub struct Tally {
     /// The inputs that the debug build ran to their end.
     pub in_debug_build: usize,
     pub largest_size: u64,
+    /// The least and the greatest value that each name of the spec has had.
+    reach: Reach,
     /// The most time and memory that one run took.
     pub worst: Usage,
     /// The shape that took the most time.

@@ -212,10 +212,7 @@ impl Probe<'_> {
 
     fn count_largest(&mut self, input: &Candidate) {
         self.longest_input = self.longest_input.max(input.text.len());
-        let (shape, sizes) = self.search.describe(input);
-        if self.report.shapes.is_empty() {
-            self.report.greatest = sizes;
-        }
+        let (shape, _) = self.search.describe(input);
         if !self.report.shapes.contains(&shape) {
             self.report.shapes.push(shape);
         }
@@ -278,7 +275,11 @@ impl Probe<'_> {
             *saved = search.save("probe/", finding).inspect_err(warn).ok();
         }
         let brute_cases = search.brute.as_ref().map(|brute| brute.checked.cases_passed);
-        Ok(Report { tally, brute_cases, ..self.report })
+        let (greatest, unreached) = match &search.inputs.spec {
+            Some(spec) => (spec.describe_reach(&tally.reach), spec.unreached(&tally.reach)),
+            None => (format!("size {}", tally.largest_size), Vec::new()),
+        };
+        Ok(Report { tally, brute_cases, greatest, unreached, ..self.report })
     }
 }
 

@@ -10,9 +10,9 @@ use super::shrink::{Shrinking, Shrunk};
 use super::{Finding, SavedCase, Search, Settings, Subject, Tally, strategies};
 use crate::files;
 use crate::pipeline::Pipeline;
-use crate::report::hints;
 use crate::run::Event;
 use crate::verdict::{Fault, Verdict};
+use crate::workspace::hints;
 use crate::workspace::{CaseFiles, Problem};
 
 const SETTINGS: Settings =

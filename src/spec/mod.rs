@@ -24,7 +24,7 @@ mod tests;
 mod walk;
 
 pub use check::TOO_LARGE;
-pub use draft::{GUESS, draft};
+pub use draft::{Fit, GUESS, draft};
 pub use model::Spec;
 pub use reach::Reach;
 pub use shape::Shape;
@@ -68,14 +68,14 @@ impl Spec {
         Ok(Self { has_guesses: source.lines().any(|line| line.trim_end().ends_with(GUESS)), ..spec })
     }
 
-    /// A spec that all of `inputs` meet, with no limit wider than the values in them.
-    pub fn infer(inputs: &[&[u8]], signature: Option<&Layout>) -> Option<Self> {
-        Self::parse_for(&draft(inputs, signature)?, signature).ok()
+    /// Returns a spec that all of `inputs` meet.
+    pub fn infer(inputs: &[&[u8]], signature: Option<&Layout>, fit: Fit) -> Option<Self> {
+        Self::parse_for(&draft(inputs, signature, fit)?, signature).ok()
     }
 
     /// Only a layout for `input`, which is enough to find its sub-tests.
     pub fn infer_layout(input: &[u8]) -> Option<Self> {
-        draft::accepting_any_token(&draft::layout(&[input])?).map(|(spec, _)| spec)
+        draft::accepting_any_token(&draft::layout(&[input], Fit::Tight)?).map(|(spec, _)| spec)
     }
 
     /// The sub-tests of an input that fits the layout, if it has any.

@@ -3,6 +3,7 @@
 pub mod case_writer;
 pub mod cases;
 mod config;
+pub mod hints;
 mod history;
 mod links;
 mod manifest;

@@ -11,7 +11,6 @@ use super::{Settings, Workspace, tools};
 use crate::build::{Sandbox, Source, unknown_language};
 use crate::check::Protocol;
 use crate::leetcode::Outline;
-use crate::limits::KIB;
 use crate::sites::Form;
 use crate::{files, text};
 
@@ -232,16 +231,6 @@ impl Problem {
     /// Whether a solution with no `main` is run through a driver.
     pub fn is_leetcode(&self) -> bool {
         self.settings.form == Some(Form::Leetcode)
-    }
-
-    /// Those of its cases that are the size of a statement's examples, the smallest first.
-    pub fn small_inputs(&self) -> Vec<PathBuf> {
-        let cases = super::cases::find(&self.cases, &|_| {}).unwrap_or_default();
-        let sized =
-            cases.into_iter().filter_map(|case| Some((case.input.metadata().ok()?.len(), case.input)));
-        let mut small: Vec<_> = sized.filter(|(size, _)| *size <= 4 * KIB).collect();
-        small.sort();
-        small.into_iter().map(|(_, path)| path).collect()
     }
 
     /// An `[expect]` entry that names no solution would never be checked.

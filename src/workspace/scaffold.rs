@@ -73,6 +73,13 @@ fn class_starter(path: &Path) -> Option<&'static str> {
     })
 }
 
+/// Whether the file is a built-in starter that nobody has changed.
+pub fn is_starter(path: &Path) -> bool {
+    let Ok(text) = files::read_text(path) else { return false };
+    let mut starters = STARTERS.into_iter().flatten().map(|(_, text)| text).chain(class_starter(path));
+    starters.any(|starter| starter.split_whitespace().eq(text.split_whitespace()))
+}
+
 /// The solver that a new problem starts with.
 pub struct Template {
     file_name: String,

@@ -12,6 +12,9 @@ use support::{Lab, has};
 /// These may change, but not in type.
 const FREE_FIELDS: [&str; 4] = ["cpu_ms", "wall_ms", "memory_kib", "message"];
 
+/// The commands that need an upgrade step of CHANGELOG.md, before and after it.
+const UPGRADED: [(&str, &str); 2] = [("move", "test move"), ("probe", "test probe")];
+
 /// Whether `new` says all that `old` did.
 fn keeps(old: &Value, new: &Value) -> bool {
     match (old, new) {
@@ -40,7 +43,9 @@ fn the_first_releases_workspace_and_commands_still_work() {
     }
     for line in include_str!("commands.ndjson").lines() {
         let old: Value = serde_json::from_str(line).unwrap();
-        let run = lab.judge(old["command"].as_str().unwrap());
+        let command = old["command"].as_str().unwrap();
+        let upgrade = UPGRADED.iter().find(|(before, _)| *before == command);
+        let run = lab.judge(upgrade.map_or(command, |(_, after)| after));
         assert_eq!(Value::from(run.status), old["status"], "{}\n{run:#?}", old["command"]);
         assert!(old.get("json").is_none_or(|json| keeps(json, &run.json())), "{old:#}\n{}", run.stdout);
     }

@@ -44,9 +44,10 @@ fn a_draft_is_written_once_and_its_guesses_reject_nothing() {
     lab.write("problems/p/main.sh", sums("true")).judge("spec p").exits(2).says("no case to draft");
     lab.case("cases/p/1", "2\n2\n1 2\n3\n5 6 7\n", "3\n18\n").judge("spec p").exits(0).says("repeat t:");
     assert!(lab.read("problems/p/input.spec").contains("1 <= a <= 7  # guess"));
+    lab.judge("probe p").exits(0).says("marked as guesses");
     lab.judge_with_input("add p --from main", "1\n1\n1000\n").exits(0);
     lab.judge("spec p").exits(1).says("n = 1");
-    lab.judge("probe p").exits(0).says("marked as guesses");
+    lab.judge("probe p").exits(2).says("input.spec rejects");
 }
 
 #[test]
@@ -65,8 +66,8 @@ fn a_validator_has_the_last_word() {
     lab.write("problems/p/validator.sh", "read t; [ $t = 2 ]").judge("add p --generate 4").exits(0);
     assert!((1..=4).all(|number| lab.read(&format!("cases/p/gen/{number}.in")).starts_with("2\n")));
     lab.write("problems/p/validator.sh", "echo never >&2; exit 1");
-    lab.judge("add p --generate 1").exits(2).says("rejects nearly all inputs").says("never");
-    lab.judge("probe p --duration 1").exits(2).says("were dropped").says("never");
+    lab.judge("add p --generate 1").exits(2).says("nearly all inputs").says("never");
+    lab.judge("probe p --duration 1").exits(2).says("no input of the largest size was legal").says("never");
 }
 
 #[test]
@@ -88,23 +89,20 @@ fn with_no_spec_shrinking_keeps_to_the_structure_and_the_values_seen() {
     lab.write("problems/p/gen.sh", generator)
         .judge("stress p --shrink-time 10m")
         .exits(1)
-        .says("can only guess");
-    assert_eq!(lab.read("cases/p/stress/1.in"), "1\n2\n5 77\n");
+        .says("not saved as a case");
+    assert_eq!(lab.read(".judge/shrunk.in"), "1\n2\n5 77\n");
 }
 
 #[test]
 fn an_existing_case_is_shrunk_and_kept() {
     let lab = lab("[ $x = 77 ] && x=0");
     let input = "3\n2\n1 2\n4\n9 77 3 4\n1\n5\n";
-    lab.case("cases/p/big", input, "3\n93\n5\n").case("cases/p/fine", "1\n1\n4\n", "4\n").case(
-        "cases/p/mislabelled",
-        "1\n1\n5\n",
-        "6\n",
-    );
+    lab.case("cases/p/big", input, "3\n93\n5\n").case("cases/p/fine", "1\n1\n4\n", "4\n");
     lab.judge("stress p --case big --shrink-time 10m").exits(1).says("WA on case big").never_says("repeat");
     assert_eq!([lab.read("cases/p/stress/1.in"), lab.read("cases/p/big.in")], ["1\n1\n77\n", input]);
     lab.judge("stress p --case fine").exits(0).says("nothing to shrink");
-    lab.judge("stress p --case mislabelled").exits(2).says("agrees with the brute");
+    lab.case("cases/p/mislabelled", "1\n1\n5\n", "6\n");
+    lab.judge("stress p --case mislabelled").exits(2).says("the brute fails case mislabelled");
     lab.judge("stress p --case bog").exits(2).says("`big`");
     std::fs::remove_file(lab.path("problems/p/brute.sh")).unwrap();
     lab.judge("stress p --case big").exits(2).says("--with brute");
@@ -114,14 +112,4 @@ fn an_existing_case_is_shrunk_and_kept() {
     assert_eq!(lab.read("cases/p/stress/2.in"), "1\n1\n9\n");
     lab.write("problems/p/checker.sh", "cmp -s \"$2\" \"$3\"");
     lab.judge("stress p --case fine").exits(2).says("takes a brute");
-}
-
-#[test]
-fn a_problem_with_a_commands_name_is_still_judged() {
-    let lab = lab("true");
-    for name in ["probe", "spec"] {
-        lab.write(&format!("problems/{name}/main.sh"), "echo 1").case(&format!("cases/{name}/1"), "", "2\n");
-        lab.judge(name).exits(1).says("1 WA");
-    }
-    lab.judge("spec p").exits(0).says("input.spec accepts");
 }

@@ -206,3 +206,23 @@ fn a_finding_is_repeated_against_the_answer_that_it_has() {
     // It is held against the case once, and asked for the answer once.
     assert_eq!(lab.read("runs"), "run\nrun\n");
 }
+
+#[test]
+fn an_untouched_starter_brute_blames_nobody() {
+    let lab = Lab::workspace();
+    lab.write("problems/p/main.py", "print(int(input()) ** 2)")
+        .write("problems/p/input.spec", "n\n1 <= n <= 9");
+    // The starter prints its input, which is right on this case.
+    lab.case("cases/p/1", "1\n", "1\n").judge("new p --with brute").exits(0);
+    lab.judge("stress p").exits(2).says("still the starter");
+    lab.judge("probe p").exits(0).says("still the starter").says("no answer checked");
+    assert_eq!(lab.files("cases/p"), ["1.in", "1.out"]);
+}
+
+#[test]
+fn a_failure_says_whose_answer_it_expects() {
+    let lab = lab("x=0");
+    lab.judge("stress p").exits(1).says("the brute's");
+    lab.judge("test p").exits(1).says("printed by `brute`");
+    lab.write("cases/p/stress/1.out", "12345\n").judge("test p").exits(1).never_says("printed by");
+}

@@ -109,9 +109,9 @@ fn a_problem_moves_with_its_cases_its_verdict_and_its_binary() {
 }
 
 #[test]
-fn a_problem_with_the_name_of_a_newer_command_is_still_judged() {
+fn a_problem_with_the_name_of_a_command_is_judged_by_test() {
     let lab = contest(&["move", "p"]);
-    lab.judge("move --format json").gives("AC");
+    lab.judge("test move --format json").gives("AC");
     lab.judge("move p q").exits(0).says("moved p to q");
 }
 

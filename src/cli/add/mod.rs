@@ -12,9 +12,10 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::Status;
 use crate::files::{self, About};
 use crate::pipeline::{Helpers, Pipeline};
-use crate::report::{self, hints, placed, terminal};
+use crate::report::{self, placed, terminal};
 use crate::run::Engine;
 use crate::workspace::case_writer::{self, CaseText, CaseWriter, Placed};
+use crate::workspace::hints;
 use crate::workspace::{Helper, Problem, Workspace};
 use text_source::TextSource;
 

@@ -1,5 +1,6 @@
 //! The constraints of a draft: the ranges that were seen, and of the usual relations those that always held.
 
+use super::Fit;
 use crate::leetcode::Layout;
 use crate::spec::model::{Kind, Node, Spec};
 use crate::spec::parse::flattened_power;
@@ -17,12 +18,18 @@ struct Guesser<'a> {
     known: String,
     spec: Spec,
     values: Vec<Values>,
+    fit: Fit,
 }
 
-pub fn constraints(known: String, inputs: &[&[u8]], signature: Option<&Layout>) -> Option<Vec<String>> {
+pub fn constraints(
+    known: String,
+    inputs: &[&[u8]],
+    signature: Option<&Layout>,
+    fit: Fit,
+) -> Option<Vec<String>> {
     let spec = Spec::parse_unbounded(&known, signature).ok()?;
     let values = inputs.iter().map(|input| spec.read(input).ok()).collect::<Option<Vec<_>>>()?;
-    let guesser = Guesser { signature, known, spec, values };
+    let guesser = Guesser { signature, known, spec, values, fit };
     let bounds: Vec<Option<String>> = (0..guesser.spec.vars.len()).map(|var| guesser.bound(var)).collect();
     let properties = (0..guesser.spec.blocks.len()).flat_map(|block| guesser.properties(block, &bounds));
     Some(bounds.iter().flatten().cloned().chain(properties).collect())
@@ -82,7 +89,13 @@ impl Guesser<'_> {
             }
         };
         // One sub-test can always stand alone.
-        let least = if var == 0 && spec.sub_tests.is_some() { least.min(1) } else { least };
+        let is_count_of_sub_tests = var == 0 && spec.sub_tests.is_some();
+        let least = match self.fit {
+            Fit::Loose if !own.is_text() && !is_count_of_sub_tests => least.min(0),
+            Fit::Loose => least.min(1),
+            Fit::Tight if is_count_of_sub_tests => least.min(1),
+            Fit::Tight => least,
+        };
         let range = || format!("{} <= {name} <= {}", shown(least), shown(most));
         Some(relations.into_iter().find(|relation| self.holds(relation)).unwrap_or_else(range))
     }

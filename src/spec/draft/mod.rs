@@ -19,15 +19,27 @@ pub const GUESS: &str = "# guess";
 
 const HEADING: &str = "# Drafted from the cases. Check the layout, and put the statement's limits in place of the lines marked as guesses.\n";
 
+/// The layout that any lines of tokens have.
+const ANY_LINES: &str = "repeat n?:\n    a[m?]\n";
+
+/// How closely a draft keeps to its inputs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fit {
+    /// No limit is wider than the values that were seen.
+    Tight,
+    /// Values and counts may be lower than any that was seen. This is for inputs that a validator will filter.
+    Loose,
+}
+
 /// The text of a spec that accepts all of `inputs`, if a layout is found.
-pub fn draft(inputs: &[&[u8]], signature: Option<&Layout>) -> Option<String> {
+pub fn draft(inputs: &[&[u8]], signature: Option<&Layout>, fit: Fit) -> Option<String> {
     if let Some(signature) = signature {
-        return signature::draft(inputs, signature);
+        return signature::draft(inputs, signature, fit);
     }
-    let layout = layout(inputs)?;
+    let layout = layout(inputs, fit)?;
     let kinds = kinds(&layout, inputs)?;
     let guesses =
-        [guesses::constraints(format!("{layout}{}", kinds.join("\n")), inputs, None)?, kinds].concat();
+        [guesses::constraints(format!("{layout}{}", kinds.join("\n")), inputs, None, fit)?, kinds].concat();
     let text = format!("{HEADING}{layout}\n{}", marked(&guesses));
     Spec::parse(&text).is_ok().then_some(text)
 }
@@ -37,12 +49,13 @@ fn marked(guesses: &[String]) -> String {
     guesses.iter().map(|guess| format!("{guess:width$}  {GUESS}\n")).collect()
 }
 
-pub fn layout(inputs: &[&[u8]]) -> Option<String> {
+pub fn layout(inputs: &[&[u8]], fit: Fit) -> Option<String> {
     let split: Vec<Input> = inputs
         .iter()
         .map(|input| plain::filled_lines(input).map(|line| plain::tokens(line).collect()).collect())
         .collect();
-    Some(names::write(&search::cheapest(&split)?))
+    let layout = search::cheapest(&split).map(|layout| names::write(&layout, fit));
+    layout.or((fit == Fit::Loose).then(|| ANY_LINES.into()))
 }
 
 /// `layout` with all that counts nothing read as text, and the variables for which that is so.

@@ -1,5 +1,6 @@
 //! A layout as the lines of a spec.
 
+use super::Fit;
 use super::layout::{Count, Layout, Line, Part};
 
 const SIZES: [&str; 4] = ["n", "m", "k", "q"];
@@ -12,10 +13,11 @@ struct Writer {
     depth: usize,
     used: Vec<String>,
     singles: Vec<String>,
+    opens_fixed_counts: bool,
 }
 
-pub fn write(layout: &Layout) -> String {
-    let mut writer = Writer::default();
+pub fn write(layout: &Layout, fit: Fit) -> String {
+    let mut writer = Writer { opens_fixed_counts: fit == Fit::Loose, ..Writer::default() };
     if layout.has_sub_tests {
         (writer.text, writer.depth) = ("t\nrepeat t:\n".into(), 1);
     }
@@ -66,11 +68,11 @@ impl Writer {
             Count::Plus(index, number) => format!("{}{number:+}", single(index)),
             Count::Twice(index) => format!("2*{}", single(index)),
             Count::PowerOfTwo(index) => format!("2^{}", single(index)),
-            Count::Fixed(count) => count.to_string(),
+            Count::Fixed(count) if !self.opens_fixed_counts => count.to_string(),
             Count::Rising => "i".into(),
             Count::Falling(index) => format!("{}-i", single(index)),
             Count::Own => own.cloned().unwrap_or_default(),
-            Count::Open => self.name(&SIZES) + "?",
+            Count::Fixed(_) | Count::Open => self.name(&SIZES) + "?",
         }
     }
 

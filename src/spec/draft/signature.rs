@@ -1,6 +1,6 @@
 //! A draft for a LeetCode signature, which has constraints only.
 
-use super::{class, guesses, marked};
+use super::{Fit, class, guesses, marked};
 use crate::leetcode::{Layout, Type};
 use crate::spec::model::{Kind, Spec};
 use crate::spec::parse::{item, length};
@@ -9,7 +9,7 @@ use crate::spec::walk::Values;
 const HEADING: &str =
     "# Drafted from the cases. Put the statement's limits in place of the lines marked as guesses.\n";
 
-pub fn draft(inputs: &[&[u8]], layout: &Layout) -> Option<String> {
+pub fn draft(inputs: &[&[u8]], layout: &Layout, fit: Fit) -> Option<String> {
     let read = |lines: &[String]| {
         let spec = Spec::parse_unbounded(&lines.join("\n"), Some(layout)).ok()?;
         let values = inputs.iter().map(|input| spec.read(input).ok()).collect::<Option<Vec<_>>>()?;
@@ -28,7 +28,7 @@ pub fn draft(inputs: &[&[u8]], layout: &Layout) -> Option<String> {
         known.extend(first);
     }
     let mut lines: Vec<String> = Vec::new();
-    for line in guesses::constraints(known.join("\n"), inputs, Some(layout))?.into_iter().chain(known) {
+    for line in guesses::constraints(known.join("\n"), inputs, Some(layout), fit)?.into_iter().chain(known) {
         lines.extend((!lines.contains(&line)).then_some(line));
     }
     let text = format!("{HEADING}{}", marked(&lines));

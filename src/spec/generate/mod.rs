@@ -36,7 +36,6 @@ const LATE_FAILURE: usize = 200;
 #[derive(Debug)]
 pub struct Refusal {
     pub is_too_large: bool,
-    pub is_cancelled: bool,
     pub message: String,
 }
 
@@ -55,7 +54,7 @@ impl Spec {
         scale: &Scale,
         cancel: &Cancel,
     ) -> Result<Values, Refusal> {
-        let refusal = |message: String| Refusal { is_too_large: false, is_cancelled: false, message };
+        let refusal = |message: String| Refusal { is_too_large: false, message };
         let mut random = Rng::with_seed(seed);
         let mut caps: Vec<i128> = scale.caps(size).collect();
         let mut wasted = 0;
@@ -67,9 +66,7 @@ impl Spec {
                 .and_then(|()| self.check_until(&generator.values, cancel).map_err(|(_, stop)| stop));
             reason = match outcome.map_err(|stop| if cancel.is_set() { Stop::Cancelled } else { stop }) {
                 Ok(()) => return Ok(generator.values),
-                Err(Stop::Cancelled) => {
-                    return Err(Refusal { is_cancelled: true, ..refusal(Cancelled.to_string()) });
-                }
+                Err(Stop::Cancelled) => return Err(refusal(Cancelled.to_string())),
                 Err(Stop::TooLarge) => {
                     return Err(Refusal { is_too_large: true, ..refusal(TOO_LARGE.into()) });
                 }

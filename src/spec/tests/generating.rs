@@ -130,7 +130,7 @@ fn nothing_panics_on_a_damaged_spec_or_input() {
             let text = text_of(&spec, &values);
             assert_accepted(&spec, values, &mut random, &source);
             for input in fuzz::mutants(&[&text], 1).take(3) {
-                let _ = (spec.read(&input), draft(&[&input], None));
+                let _ = (spec.read(&input), draft(&[&input], None, crate::spec::Fit::Loose));
             }
         }
     }
@@ -239,6 +239,7 @@ fn the_generator_stops_when_cancelled_and_admits_when_it_gives_up() {
     cancel.set();
     for source in [SUMS, TREE, GRID] {
         let spec = parse(source);
-        assert!(spec.generate(Shape::default(), 1, 1000, &spec.scale(), &cancel).unwrap_err().is_cancelled);
+        let refusal = spec.generate(Shape::default(), 1, 1000, &spec.scale(), &cancel).unwrap_err();
+        assert_eq!(refusal.message, "interrupted");
     }
 }

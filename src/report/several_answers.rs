@@ -1,48 +1,14 @@
-//! Pointers to a program that a problem lacks.
+//! The hint that a problem may have several right answers.
 
 use crate::check::Excerpt;
 use crate::leetcode::KEPT_STATE;
 use crate::run::{Outcome, Row};
 use crate::text;
-use crate::workspace::Problem;
-
-pub fn starter(problem: &str, stem: &str) -> String {
-    format!("`judge new {} --with {stem}` writes one to start from", text::command_line(&[problem.into()]))
-}
-
-pub fn draft(problem: &str) -> String {
-    format!("`judge spec {}` drafts an input.spec from the cases", text::command_line(&[problem.into()]))
-}
-
-pub fn missing_generator(Problem { name, .. }: &Problem) -> String {
-    format!(
-        "{name} has no input.spec and no generator; {}.\nOr `gen SEED SIZE` prints one input; {}",
-        draft(name),
-        starter(name, "gen")
-    )
-}
-
-pub fn missing_brute(Problem { name, .. }: &Problem) -> String {
-    format!(
-        "{name} has no brute, checker or interactor to hold the solver against. A brute is slow and surely right.\n{}",
-        starter(name, "brute")
-    )
-}
-
-pub fn missing_spec(Problem { name, .. }: &Problem) -> String {
-    format!("with no input.spec and no validator, shrinking can only guess what is legal; {}", draft(name))
-}
-
-pub fn missing_interactor(Problem { name, .. }: &Problem) -> String {
-    format!(
-        "{name} is interactive and has no interactor, so nothing was run; {}",
-        starter(name, "interactor")
-    )
-}
+use crate::workspace::hints::starter;
 
 /// For an output that looks like another right answer: it is laid out like the expected one, and has
 /// a list or a string where that has another.
-pub(super) fn several_answers(row: Row, outcome: &Outcome) -> Option<String> {
+pub(super) fn hint(row: Row, outcome: &Outcome) -> Option<String> {
     let evidence = outcome.evidence.as_ref()?;
     let difference = evidence.difference.as_ref()?;
     let tokens = |excerpt: &Excerpt| -> Vec<String> {
