@@ -52,7 +52,8 @@ impl<T, E: Into<anyhow::Error>> About<T> for Result<T, E> {
 /// Copies text, dropping a BOM, decoding UTF-16 that has one, and turning CRLF into LF.
 pub fn copy_clean(from: impl Read, to: impl Write) -> io::Result<()> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(from);
-    let (mut from, mut to) = (BufReader::with_capacity(CHUNK, decoded), BufWriter::with_capacity(CHUNK, to));
+    let mut from = BufReader::with_capacity(CHUNK, decoded);
+    let mut to = BufWriter::with_capacity(CHUNK, to);
     // Held back until it is clear whether they end a line. Text that was converted twice has two.
     let mut returns = 0;
     loop {
@@ -123,7 +124,8 @@ impl OpenFile {
 
     fn is_clean(&mut self) -> io::Result<bool> {
         let mut chunk = vec![0; CHUNK.min(self.size as usize)];
-        let (mut seen, mut clean) = (0, true);
+        let mut seen = 0;
+        let mut clean = true;
         while clean && seen < self.size {
             let length = self.file.read(&mut chunk)?;
             let marked = seen == 0

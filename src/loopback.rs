@@ -75,7 +75,8 @@ pub fn serve(port: u16, handle: impl Fn(Request, Reply) + Send + Sync + 'static)
         // Past std's queue of 128 the kernel drops a connection, and its client tries again only after a second.
         rustix::net::listen(&*listener, BACKLOG)?;
         for _ in 0..THREADS {
-            let (listener, handle) = (listener.clone(), handle.clone());
+            let listener = listener.clone();
+            let handle = handle.clone();
             thread::Builder::new().spawn(move || {
                 for stream in listener.incoming().flatten() {
                     let _ = handle_connection(&stream, &*handle);

@@ -41,7 +41,8 @@ pub fn edits(site: &Site) -> Result<()> {
         site.write(&format!("cases/bfs/{number}.in"), [format!("1 {number}\n{}\n", ".".repeat(number))])?;
         site.write(&format!("cases/bfs/{number}.out"), [format!("{}\n", number - 1)])?;
     }
-    let (edits, sanitizers) = (Cell::new(0), format!("-std=gnu++20 {SANITIZERS}"));
+    let edits = Cell::new(0);
+    let sanitizers = format!("-std=gnu++20 {SANITIZERS}");
     for (title, top, flags, judge) in [
         ("edit a C++ solver, get the verdict", "", "-std=gnu++20 -O2", "judge"),
         ("the same, with a pragma first", PRAGMAS, "-std=gnu++20 -O2", "judge"),

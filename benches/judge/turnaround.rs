@@ -60,7 +60,8 @@ pub fn edits(site: &Site) -> Result<()> {
         vec![cargo(), judge(), compete, site.oj("-c problems/target/release/sum -d cases/sum")],
     )?;
 
-    let (site, edits) = (&Site::new()?, Cell::new(0));
+    let site = &Site::new()?;
+    let edits = Cell::new(0);
     let edit = || {
         edits.set(edits.get() + 1);
         site.write(

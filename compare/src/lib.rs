@@ -76,7 +76,8 @@ impl Comparison {
         expected: &mut dyn Read,
         output: &mut dyn Read,
     ) -> io::Result<Option<Mismatch>> {
-        let (expected, output) = (&mut Scanner::new(expected), &mut Scanner::new(output));
+        let expected = &mut Scanner::new(expected);
+        let output = &mut Scanner::new(output);
         loop {
             match self.pass_gaps(expected, output)? {
                 Next::Tokens => {}
@@ -133,11 +134,13 @@ impl Comparison {
     /// Passes at least one pair of tokens, and stops inside none.
     #[inline]
     fn pass_tokens(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Option<Mismatch>> {
-        let (a, b) = (expected.window()?, output.window()?);
+        let a = expected.window()?;
+        let b = output.window()?;
         let lengths = match skim::equal_tokens(a, b, self.spacing) {
             Ok(lengths) => lengths,
             Err(same) => {
-                let (a, b) = (leading_token(a, same), leading_token(b, same));
+                let a = leading_token(a, same);
+                let b = leading_token(b, same);
                 if a.len().max(b.len()) > LONGEST_NUMBER {
                     return self.pass_long_tokens(expected, output);
                 }
@@ -159,7 +162,8 @@ impl Comparison {
     #[cold]
     fn pass_long_tokens(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Option<Mismatch>> {
         loop {
-            let (a, b) = (leading_token(expected.window()?, 0), leading_token(output.window()?, 0));
+            let a = leading_token(expected.window()?, 0);
+            let b = leading_token(output.window()?, 0);
             if a.is_empty() && b.is_empty() {
                 return Ok(None);
             }

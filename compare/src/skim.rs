@@ -7,10 +7,12 @@ use crate::scanner::{is_blank, is_space};
 /// Neither length ends inside a token. Where the first tokens differ, the error says how much of them is the same.
 #[inline(always)]
 pub fn equal_tokens(a: &[u8], b: &[u8], spacing: Spacing) -> Result<(usize, usize), usize> {
-    let (mut i, mut j) = (0, 0);
+    let mut i = 0;
+    let mut j = 0;
     let mut passed = None;
     loop {
-        let (x, y) = (&a[i..], &b[j..]);
+        let x = &a[i..];
+        let y = &b[j..];
         let mut same = common_prefix(x, y);
         // Worth it only where the gaps tend to be of one length.
         let has_short_gap = |rest: &[u8]| rest.get(same + 1).is_some_and(|&byte| !is_space(byte));
@@ -23,7 +25,8 @@ pub fn equal_tokens(a: &[u8], b: &[u8], spacing: Spacing) -> Result<(usize, usiz
         else {
             return passed.ok_or(same);
         };
-        (i, j) = (i + end, j + end);
+        i = i + end;
+        j = j + end;
         passed = Some((i, j));
 
         let skip = |text: &[u8], start: usize, skipped: fn(u8) -> bool| {

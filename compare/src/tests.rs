@@ -9,7 +9,8 @@ fn with(spacing: Spacing, tolerance: Option<Tolerance>) -> Comparison {
 /// The rules as the manual states them, on whole texts.
 fn naive(comparison: &Comparison, expected: &[u8], output: &[u8]) -> bool {
     let fold = |text: &[u8]| if comparison.ignore_case { text.to_ascii_lowercase() } else { text.to_vec() };
-    let (expected, output) = (fold(expected), fold(output));
+    let expected = fold(expected);
+    let output = fold(output);
     fn tokens(text: &[u8]) -> Vec<&[u8]> {
         text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()).collect()
     }
@@ -18,7 +19,8 @@ fn naive(comparison: &Comparison, expected: &[u8], output: &[u8]) -> bool {
         text[..trimmed(text)].split(|&byte| byte == b'\n').map(|line| &line[..trimmed(line)]).collect()
     }
     let same_tokens = |a: &[u8], b: &[u8]| {
-        let (a, b) = (tokens(a), tokens(b));
+        let a = tokens(a);
+        let b = tokens(b);
         let near = |a: &[u8], b: &[u8]| {
             a.len().max(b.len()) <= LONGEST_NUMBER
                 && comparison.tolerance.is_some_and(|near| near.admits(a, b, Dialect::Own))
@@ -30,7 +32,8 @@ fn naive(comparison: &Comparison, expected: &[u8], output: &[u8]) -> bool {
         (Spacing::Tokens, _) => same_tokens(&expected, &output),
         (Spacing::Lines, None) => lines(&expected) == lines(&output),
         (Spacing::Lines, Some(_)) => {
-            let (a, b) = (lines(&expected), lines(&output));
+            let a = lines(&expected);
+            let b = lines(&output);
             a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| same_tokens(a, b))
         }
     }
@@ -38,7 +41,9 @@ fn naive(comparison: &Comparison, expected: &[u8], output: &[u8]) -> bool {
 
 #[test]
 fn streaming_agrees_with_the_naive_rules() {
-    let (long, wide, longer) = ("x".repeat(LONGEST_NUMBER), " ".repeat(200), "Y".repeat(400));
+    let long = "x".repeat(LONGEST_NUMBER);
+    let wide = " ".repeat(200);
+    let longer = "Y".repeat(400);
     let groups: [&[&str]; 5] = [
         &[" ", "  ", "\t", &wide, ""],
         &["\n", " \n", "\r\n", "\n\n", "\n ", "\x0b"],
@@ -49,7 +54,8 @@ fn streaming_agrees_with_the_naive_rules() {
     let mut random = fastrand::Rng::with_seed(crate::fuzz::seed());
     let mut agreed = [0; 2];
     for _ in 0..crate::fuzz::rounds(20_000) {
-        let (mut expected, mut output) = (Vec::new(), Vec::new());
+        let mut expected = Vec::new();
+        let mut output = Vec::new();
         let length = random.usize(1..40);
         for _ in 0..length {
             let group = groups[random.usize(..groups.len())];

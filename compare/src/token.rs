@@ -69,7 +69,8 @@ fn hex_number(token: &[u8]) -> Option<f64> {
     let value = digits.try_fold(0.0, |value, digit| Some(16.0 * value + f64::from(digit.to_digit(16)?)))?;
     // In two steps, since the whole power may be out of range where the product is not.
     let power = f64::from(exponent.parse::<i32>().ok()?) - 4.0 * fraction.len() as f64;
-    let (half, rest) = ((power / 2.0).floor(), (power / 2.0).ceil());
+    let half = (power / 2.0).floor();
+    let rest = (power / 2.0).ceil();
     let sign = if text.starts_with('-') { -1.0 } else { 1.0 };
     Some(sign * value * half.exp2() * rest.exp2()).filter(|value| value.is_finite())
 }

@@ -41,7 +41,8 @@ pub struct Cargo<'a> {
 impl<'a> Cargo<'a> {
     /// Builds in the way that `model` asks for.
     pub fn new(builder: &Builder, manifest: &'a Path, model: &Source, tools: &'a Tools) -> Result<Self> {
-        let (language, clean_env) = (builder.language_of(model)?, model.on_site.is_some());
+        let language = builder.language_of(model)?;
+        let clean_env = model.on_site.is_some();
         let mut command = tool::program(vec!["cargo".into()], &builder.root, language.install.as_deref())?;
         command.env.push(("CARGO_ENCODED_RUSTFLAGS".into(), language.flags(model.debug).0.join("\x1f")));
         let name = match (clean_env, model.debug) {
@@ -77,7 +78,9 @@ impl<'a> Cargo<'a> {
     /// Has an entry for the path of each of `sources`.
     pub fn build<'s>(&self, sources: impl Iterator<Item = &'s Source>) -> Result<HashMap<PathBuf, Build>> {
         let _lock = Slot::lock(self.target.clone(), self.tools.cancel)?;
-        let (mut built, mut stale, settings) = (HashMap::new(), Bins::new(), self.settings());
+        let mut built = HashMap::new();
+        let mut stale = Bins::new();
+        let settings = self.settings();
         for (bin, path) in sources.filter_map(|source| Some((&*source.bin.as_ref()?.name, &*source.path))) {
             match self.unchanged(bin, settings)? {
                 Some(build) => drop(built.insert(path.to_owned(), build)),
@@ -103,7 +106,8 @@ impl<'a> Cargo<'a> {
     /// Says whether the sources stayed as they were meanwhile.
     fn rebuild(&self, bins: &Bins, built: &mut HashMap<PathBuf, Build>) -> Result<bool> {
         let hashes_path = self.target.join("hashes.json");
-        let (mut hashes, started) = (SourceHashes::load(&hashes_path, self.manifest), SystemTime::now());
+        let mut hashes = SourceHashes::load(&hashes_path, self.manifest);
+        let started = SystemTime::now();
         let sees_changes = hashes.begin_run();
         hashes.save(&hashes_path)?;
         if !sees_changes && self.target.join("release").exists() {
@@ -123,7 +127,8 @@ impl<'a> Cargo<'a> {
         // Cargo lists what each binary was built from only after a run with no failure.
         let is_listed = failed.is_empty() || (!made.is_empty() && self.compile(&made)?.1.facts.succeeded());
 
-        let (settings, mut is_unchanged) = (self.settings(), is_listed || made.is_empty());
+        let settings = self.settings();
+        let mut is_unchanged = is_listed || made.is_empty();
         for (bin, &path) in &made {
             let Some(executable) = messages.executable(bin) else { continue };
             // Cargo's own copy may be replaced by another judge while this one runs it.
@@ -150,7 +155,8 @@ impl<'a> Cargo<'a> {
     }
 
     fn compile(&self, bins: &Bins) -> Result<(Messages, Ended)> {
-        let (mut stdout, command) = (Vec::new(), ["build", "--keep-going", "--message-format=json"]);
+        let mut stdout = Vec::new();
+        let command = ["build", "--keep-going", "--message-format=json"];
         let targets = bins.keys().map(|bin| format!("--bin={bin}"));
         let ended = self.cargo(command.map(String::from).into_iter().chain(targets), &mut stdout)?;
         Ok((Messages::read(&stdout), ended))

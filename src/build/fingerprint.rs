@@ -19,7 +19,8 @@ pub struct Fingerprint {
 impl Fingerprint {
     /// Covers `recipe`, `inputs`, and each file on `search` that a new build could read in place of one.
     pub fn of(recipe: impl Hash, inputs: &[PathBuf], search: &SearchPath) -> Self {
-        let (mut hasher, mut all_exist) = (DefaultHasher::new(), true);
+        let mut hasher = DefaultHasher::new();
+        let mut all_exist = true;
         let search = search.with_folders_of(inputs);
         let mut alternatives = search.with_names_of(inputs);
         for path in inputs {

@@ -26,11 +26,14 @@ impl Classes {
     pub fn of(source: &str, fallback: &str) -> Self {
         let tokens = tokens(source);
         let offset = |index: usize| offset_in(source, tokens[index]);
-        let (mut prefix, mut package, mut top_level, mut mains) =
-            (String::new(), None, Vec::new(), Vec::new());
+        let mut prefix = String::new();
+        let mut package = None;
+        let mut top_level = Vec::new();
+        let mut mains = Vec::new();
         // The class that each open brace belongs to, if it is a class's.
         let mut scopes: Vec<Option<&str>> = Vec::new();
-        let (mut declared, mut public) = (None, None);
+        let mut declared = None;
+        let mut public = None;
         for index in 0..tokens.len() {
             match tokens[index..] {
                 ["package", ref rest @ ..] if scopes.is_empty() => {
@@ -78,8 +81,11 @@ impl Classes {
     /// The binary name of the class that has `main`, for Kotlin in a file called main.kt.
     pub fn kotlin_main(source: &str) -> String {
         let tokens = tokens(source);
-        let (mut prefix, mut file_class) = (String::new(), "MainKt");
-        let (mut depth, mut outermost, mut owners) = (0, None, Vec::new());
+        let mut prefix = String::new();
+        let mut file_class = "MainKt";
+        let mut depth = 0;
+        let mut outermost = None;
+        let mut owners = Vec::new();
         for index in 0..tokens.len() {
             let rest_of_line =
                 || source[offset_in(source, tokens[index])..].lines().next().unwrap_or_default();
@@ -117,7 +123,8 @@ fn is_word(c: char) -> bool {
 fn tokens(source: &str) -> Vec<&str> {
     const SKIPPED: [(&str, &str); 5] =
         [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-    let (mut tokens, mut rest) = (Vec::new(), source.trim_start());
+    let mut tokens = Vec::new();
+    let mut rest = source.trim_start();
     while let Some(first) = rest.chars().next() {
         if let Some((open, close)) = SKIPPED.iter().find(|(open, _)| rest.starts_with(open)) {
             let mut inside = rest[open.len()..].chars();

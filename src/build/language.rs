@@ -229,7 +229,8 @@ pub struct Languages(Vec<(String, Language)>);
 
 impl Languages {
     pub fn new(changes: BTreeMap<String, Language>) -> Result<Self> {
-        let (mut built_in, mut rows) = (built_in()?, Vec::new());
+        let mut built_in = built_in()?;
+        let mut rows = Vec::new();
         for (name, change) in changes {
             let name = name.to_lowercase();
             let row = change.over(built_in.remove(&name).unwrap_or_default());

@@ -193,7 +193,8 @@ impl Builder<'_> {
         let mut values = single::values_of(source, language);
         values.insert("{tool}", language.tool.as_ref().map(|tool| tool.to_os()).unwrap_or_default());
         let compiler = tool::program(precompile.fill(&values), &self.root, None).ok()?;
-        let (folder, clean_env) = (Some(self.root.clone().into()), source.on_site.is_some());
+        let folder = Some(self.root.clone().into());
+        let clean_env = source.on_site.is_some();
         header::Header::of(&source.path, Program { folder, clean_env, ..compiler }, &values["{flags}"])
     }
 
@@ -218,7 +219,8 @@ impl Builder<'_> {
             batches.entry(batch).or_default().push((key, source));
         }
         batches.into_values().collect::<Vec<_>>().into_par_iter().with_max_len(1).for_each(|batch| {
-            let (first, sources) = (batch[0].1, batch.iter().map(|(_, source)| *source));
+            let first = batch[0].1;
+            let sources = batch.iter().map(|(_, source)| *source);
             let builds = match &first.bin {
                 Some(bin) => cargo::Cargo::new(self, &bin.manifest, first, &tools)
                     .and_then(|cargo| cargo.build(sources)),

@@ -54,7 +54,8 @@ impl Sandbox {
         let own: Vec<PathBuf> = std::iter::once(&source.path).chain(&source.companions).cloned().collect();
         let real =
             |paths: &[PathBuf]| -> Vec<PathBuf> { paths.iter().flat_map(file_system::real_path).collect() };
-        let (near, hidden) = (real(&[self.root.clone(), folder.clone()]), real(&self.hidden));
+        let near = real(&[self.root.clone(), folder.clone()]);
+        let hidden = real(&self.hidden);
         // What a source mentions is its author's choice, so only code counts, and only nearby.
         let is_library = |path: &PathBuf| {
             let extension = files::extension(path);

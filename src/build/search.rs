@@ -122,7 +122,9 @@ impl SearchPath {
 
     /// For when the compiler lists nothing: `sources`, and in turn the user's files that they mention.
     pub fn mentioned_by(&self, sources: Vec<PathBuf>) -> Mentioned {
-        let (mut found, mut missing, mut read) = (sources, Vec::new(), 0);
+        let mut found = sources;
+        let mut missing = Vec::new();
+        let mut read = 0;
         let mut seen: HashSet<_> =
             found.iter().filter_map(|path| file_system::real_path(path).ok()).collect();
         while let Some(path) = found.get(read).cloned() {

@@ -123,7 +123,8 @@ struct Compilation<'a> {
 impl Compilation<'_> {
     /// Fills in `{class}` and `{class-source}`, where the language has a use for them.
     fn read_classes(&mut self) -> Result<()> {
-        let (Language { compile, run, .. }, path) = (self.language, &self.source.path);
+        let Language { compile, run, .. } = self.language;
+        let path = &self.source.path;
         if [compile, run].into_iter().flatten().any(|words| words.mention("{class")) {
             let text = files::read_lossy(path)?;
             let classes = java::Classes::of(&text, &files::stem(path));
@@ -218,7 +219,8 @@ impl Compilation<'_> {
 
     /// Returns the folder of the build.
     fn compile(&mut self, compile: &Words) -> Result<Result<PathBuf, Fault>> {
-        let (compiler, root) = (self.program(compile)?, &self.builder.root);
+        let compiler = self.program(compile)?;
+        let root = &self.builder.root;
         let version = self.language.version.as_ref().filter(|version| !version.0.is_empty());
         let version = version.map(|words| self.program(words)).transpose()?;
         let recipe = (&compiler.args, toolchain::state(&compiler, version, root, self.tools)?);
@@ -237,7 +239,8 @@ impl Compilation<'_> {
         }
         let mut attempts = 1..MOST_ATTEMPTS;
         loop {
-            let (folder, started) = (slot.fresh()?, SystemTime::now());
+            let folder = slot.fresh()?;
+            let started = SystemTime::now();
             self.read_classes()?;
             self.use_folder(&folder);
             let fault = self.run_compiler(compile, &folder)?;
@@ -344,7 +347,8 @@ impl Compilation<'_> {
         inputs
             .extend(depfile::read(&folder.join(cache::HEADER_DEPS), &self.builder.root).unwrap_or_default());
         inputs.extend(sources);
-        let (mut seen, supplied) = (HashSet::new(), [folder.join(cache::HEADERS), header::store_folder()]);
+        let mut seen = HashSet::new();
+        let supplied = [folder.join(cache::HEADERS), header::store_folder()];
         inputs.retain(|path| !supplied.iter().any(|own| path.starts_with(own)) && seen.insert(path.clone()));
         inputs
     }

@@ -43,7 +43,8 @@ pub(super) fn find(name: &OsStr, folder: &Path, install: Option<&str>) -> Result
         let with = |ending: &&str| PathBuf::from(OsString::from_iter([path.as_os_str(), ending.as_ref()]));
         EXECUTABLE_ENDINGS.iter().map(with).find(|path| is_executable(path))
     };
-    let (shown, beside) = (name.display(), folder.join(name));
+    let shown = name.display();
+    let beside = folder.join(name);
     if name.to_string_lossy().contains(is_separator) {
         let trouble = if beside.exists() { "is not an executable file" } else { "does not exist" };
         return executable(beside).with_context(|| format!("`{shown}` {trouble}"));

@@ -106,14 +106,15 @@ impl<'a> Crates<'a> {
 
     /// A site has one version of a crate, under the crate's own name.
     fn has_own_name(&self, id: usize) -> bool {
-        let (package, mut edges) =
-            (&self.packages[id], self.packages.iter().flat_map(|user| &user.dependencies));
+        let package = &self.packages[id];
+        let mut edges = self.packages.iter().flat_map(|user| &user.dependencies);
         self.packages[..id].iter().all(|nearer| nearer.name != package.name)
             && edges.all(|(name, &target)| target != id || *name == package.crate_name())
     }
 
     fn explain(&self, id: usize, through: Option<usize>) -> String {
-        let (package, name) = (&self.packages[id], &self.packages[id].name);
+        let package = &self.packages[id];
+        let name = &self.packages[id].name;
         let user = through.map_or("this".to_owned(), |user| format!("`{}`", self.packages[user].name));
         let obstacle = obstacle(package).unwrap_or_default();
         let fact = format!("{user} needs the crate `{name}`, which {obstacle} and so cannot be inlined");

@@ -33,8 +33,8 @@ fn write(path: &Path, contents: impl AsRef<[u8]>) {
 /// Changed bytes seldom leave code that parses; changed words and lines often do.
 fn shuffled(text: &str, corpus: &str, random: &mut fastrand::Rng) -> Vec<u8> {
     let ends: &[char] = if random.bool() { &['\n'] } else { &[' ', ':', '(', '{', ';', '\n'] };
-    let (mut pieces, corpus): (Vec<_>, Vec<_>) =
-        (text.split_inclusive(ends).collect(), corpus.split_inclusive(ends).collect());
+    let mut pieces: Vec<_> = text.split_inclusive(ends).collect();
+    let corpus: Vec<_> = corpus.split_inclusive(ends).collect();
     let at = random.usize(..pieces.len());
     let piece = corpus[random.usize(..corpus.len())];
     match random.u8(..4) {
@@ -49,7 +49,8 @@ fn shuffled(text: &str, corpus: &str, random: &mut fastrand::Rng) -> Vec<u8> {
 #[test]
 fn rust_survives_damage() {
     let mut random = fastrand::Rng::with_seed(fuzz::seed());
-    let (mut bundled, corpus) = (0, PROGRAMS.concat());
+    let mut bundled = 0;
+    let corpus = PROGRAMS.concat();
     for program in PROGRAMS {
         let folder = tempfile::tempdir().unwrap();
         let files = program.split("=== ").filter_map(|file| file.split_once('\n'));

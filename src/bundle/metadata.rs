@@ -65,8 +65,8 @@ impl Package {
 
     /// Its features, if `tree` lists it. A line there is `std,alloc name v1.0.0 (/path)`.
     fn features_in(&self, tree: &str) -> Option<BTreeSet<String>> {
-        let (package, path) =
-            (format!("{} v{}", self.name, self.version), format!(" ({})", self.folder().display()));
+        let package = format!("{} v{}", self.name, self.version);
+        let path = format!(" ({})", self.folder().display());
         tree.lines().find_map(|line| {
             let (features, rest) = line.split_once(' ')?;
             let origin = rest.strip_prefix(&package)?.trim_end_matches(" (*)");

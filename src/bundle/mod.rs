@@ -70,7 +70,8 @@ impl Bundle {
     ) -> Result<Result<Self, Refusal>> {
         let source =
             problem.source(problem.solution(solution)?.file().context("a command cannot be bundled")?);
-        let (solver, known) = (&source.path, workspace.config.languages.of_source(&source));
+        let solver = &source.path;
+        let known = workspace.config.languages.of_source(&source);
         let (name, language) =
             known.with_context(|| format!("{} is in no known language", files::shown(solver)))?;
         let unknown = SiteSettings::default();
@@ -128,7 +129,8 @@ impl Bundle {
             let suffix = site.map(|site| format!("@{}", site.name.replace('/', "_"))).unwrap_or_default();
             let folder =
                 workspace.cache().join("bundles").join(&problem.name).join(solution.to_owned() + &suffix);
-            (bundle.solver, bundle.path) = (solver.clone(), folder.join(&bundle.file_name));
+            bundle.solver = solver.clone();
+            bundle.path = folder.join(&bundle.file_name);
             bundle.add_warnings(site);
             if bundle.supplied.is_empty() && !problem.settings.grader.0.is_empty() {
                 bundle
@@ -174,7 +176,8 @@ impl Bundle {
 
     /// Why it is too long for `site`, if it is.
     pub fn excess(&self, site: &Site) -> Option<String> {
-        let (Size(size), Size(limit)) = (self.size(), site.settings.source_limit?);
+        let Size(size) = self.size();
+        let Size(limit) = site.settings.source_limit?;
         let advice = self.size_advice.as_ref().map(|advice| format!(".\n{advice}")).unwrap_or_default();
         (size > limit)
             .then(|| format!("the bundle has {size} bytes, and {} takes at most {limit}{advice}", site.name))

@@ -50,7 +50,8 @@ impl Bundle {
         if let Some(&Expected::Points(points)) = problem.settings.expect.get(solution) {
             request.expectations.insert(Role::bundle().name().into(), Expectation::to_score(points));
         }
-        let (language, bin) = (Some(self.language.clone()), self.package(&path, pipeline.workspace)?);
+        let language = Some(self.language.clone());
+        let bin = self.package(&path, pipeline.workspace)?;
         let grader = self.copy_supplied(&path.with_file_name(""))?;
         let source = Source::new(path, request.rules.limits.memory).with_grader(grader);
         let source = Source { language, bin, outline: self.outline.clone(), ..source };

@@ -19,7 +19,8 @@ impl Bundle {
     ) -> Result<(Prepared, Option<String>)> {
         let own_standard =
             pipeline.workspace.config.languages.named(&self.language).and_then(|row| row.standard.clone());
-        let (mut on_site, role) = (self.site_build()?, Role::bundle());
+        let mut on_site = self.site_build()?;
+        let role = Role::bundle();
         loop {
             let mut request = request.clone();
             request.programs.push((

@@ -17,11 +17,13 @@ pub fn output(
     args: &[OsString],
     folder: &Path,
 ) -> Result<String> {
-    let (launchers, cancel) = (Launchers::new(Vec::new()), Cancel::default());
+    let launchers = Launchers::new(Vec::new());
+    let cancel = Cancel::default();
     let tools = Tools::new(folder, &launchers, &cancel);
     let words = command.map_or_else(|| tools.of(language), |name| Ok(vec![name.into()]))?;
     let program = build::program(words, folder, language.install.as_deref())?.with_args(args);
-    let (name, mut stdout) = (files::name(program.executable.as_ref()), Vec::new());
+    let name = files::name(program.executable.as_ref());
+    let mut stdout = Vec::new();
     let ended = tools.run(program, None, &mut stdout)?;
     ensure!(ended.facts.succeeded(), "`{name}` failed:\n{}", text::visible_lines(ended.stderr.trim()));
     Ok(String::from_utf8(stdout)?)

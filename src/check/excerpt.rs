@@ -80,7 +80,8 @@ impl Excerpt {
     /// What stands at the place, for a sentence.
     pub fn describe_focus(&self) -> String {
         const BEFORE: usize = 20;
-        let (line, column) = (&self.lines[self.focus.0], self.focus.1);
+        let line = &self.lines[self.focus.0];
+        let column = self.focus.1;
         match line.bytes.get(column) {
             None if line.has_newline => "the end of the line".to_owned(),
             None => "the end of the output".to_owned(),
@@ -104,7 +105,8 @@ impl Excerpt {
 /// Also returns the last byte.
 fn count_newlines(source: &mut dyn Read) -> io::Result<(u64, Option<u8>)> {
     let mut reader = BufReader::with_capacity(32 << 10, source);
-    let (mut count, mut last) = (0, None);
+    let mut count = 0;
+    let mut last = None;
     while let chunk @ [.., end] = reader.fill_buf()? {
         count += memchr::memchr_iter(b'\n', chunk).count() as u64;
         last = Some(*end);

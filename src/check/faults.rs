@@ -53,8 +53,10 @@ const RECURSION: &str = "; is a recursion too deep, or endless?";
 
 /// The limit that `program` broke, or how it crashed. `limits.output` is the one that was in force.
 pub fn fault_of_run(program: &Program, ended: &Ended, limits: &Limits) -> Option<Fault> {
-    let (facts, usage) = (&ended.facts, &ended.facts.usage);
-    let (time_limit, memory_limit) = (Time(limits.time), Size(limits.memory));
+    let facts = &ended.facts;
+    let usage = &ended.facts.usage;
+    let time_limit = Time(limits.time);
+    let memory_limit = Size(limits.memory);
     let crashed = facts.stop.is_none() && facts.exit != Exit::Code(0);
     // The stack ends at the limit, and can get there just as the launcher steps in.
     let overflowed = matches!(facts.exit.cause(), Some(Cause::InvalidAccess | Cause::StackOverflow))
@@ -77,7 +79,8 @@ pub fn fault_of_run(program: &Program, ended: &Ended, limits: &Limits) -> Option
     } else if usage.cpu > limits.time {
         Verdict::TimeLimit.because(format!("took {}; the limit is {time_limit}", Time(usage.cpu)))
     } else if let Some(Stop::Idle { .. }) = facts.stop {
-        let (wall, cpu) = (Time(usage.wall), Time(usage.cpu));
+        let wall = Time(usage.wall);
+        let cpu = Time(usage.cpu);
         Verdict::TimeLimit.because(format!("idle: stopped after {wall}, having used only {cpu} of CPU"))
     } else if let Some(Stop::Processes { most }) = facts.stop {
         Verdict::RuntimeError.because(format!("stopped on passing the sandbox's limit of {most} processes"))

@@ -70,7 +70,8 @@ impl Location {
 
 /// How much of `path` stands in `text`, and the line number after it.
 fn mention(text: &str, path: &Path) -> Option<(usize, usize)> {
-    let (text, path) = (with_slashes(text), with_slashes(&path.to_string_lossy()));
+    let text = with_slashes(text);
+    let path = with_slashes(&path.to_string_lossy());
     let starts = std::iter::once(0).chain(path.match_indices('/').map(|(at, _)| at + 1));
     starts.map(|start| &path[start..]).find_map(|end| {
         let is_whole = |before: &str| {

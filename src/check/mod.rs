@@ -53,8 +53,8 @@ impl Difference {
             }
         }
         let Mismatch { expected_at, output_at } = mismatch;
-        let (expected, output) =
-            (Excerpt::around(expected, expected_at)?, Excerpt::around(output, output_at)?);
+        let expected = Excerpt::around(expected, expected_at)?;
+        let output = Excerpt::around(output, output_at)?;
         let message = match output.size {
             0 => format!("expected {}, but nothing was printed", expected.describe_focus()),
             _ => format!(

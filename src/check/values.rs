@@ -66,7 +66,8 @@ impl ValueComparison {
         {
             Ok(given) => given,
             Err(error) => {
-                let (expected, output) = (Excerpt::around(expected, 0)?, Excerpt::around(output, 0)?);
+                let expected = Excerpt::around(expected, 0)?;
+                let output = Excerpt::around(output, 0)?;
                 let message = match output.size {
                     0 => "the solver ended without an answer".into(),
                     _ => format!("the output is not one JSON value: {error}"),
@@ -76,7 +77,8 @@ impl ValueComparison {
         };
         [&mut answer, &mut given].into_iter().for_each(|value| self.sort(value, self.any_order));
         let Some(path) = self.first_mismatch(&answer, &given) else { return Ok(None) };
-        let (expected, output) = (excerpt(&answer, &path)?, excerpt(&given, &path)?);
+        let expected = excerpt(&answer, &path)?;
+        let output = excerpt(&given, &path)?;
         let description = self.describe(&answer, &given, &path);
         let message = description + if given.is_null() { NO_RESULT } else { self.order_hint(answer, given) };
         let comparison = Comparison { spacing: Spacing::Tokens, ..Comparison::default() };
@@ -176,7 +178,8 @@ fn order(a: &Value, b: &Value) -> Ordering {
 
 /// Of `value` written on one line, around the place that `path` leads to.
 fn excerpt(value: &Value, path: &[usize]) -> Result<Excerpt> {
-    let (mut offset, mut inner) = (0, value);
+    let mut offset = 0;
+    let mut inner = value;
     for &index in path {
         let items = inner.as_array().map_or(&[][..], Vec::as_slice);
         offset += 1 + items.iter().take(index).map(|item| item.to_string().len() + 1).sum::<usize>();

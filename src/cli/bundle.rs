@@ -116,7 +116,8 @@ impl Chosen<'_> {
             terminal::error(&excess);
             return Ok(Status::Failed);
         }
-        let (problem, engine) = (&self.problem, Engine::new(None)?);
+        let problem = &self.problem;
+        let engine = Engine::new(None)?;
         let proof = report::with_progress(|events| {
             bundle.prove(problem, self.solution, Pipeline::new(&self.workspace, &engine, events))
         })?;

@@ -28,8 +28,8 @@ pub fn run(args: &Args, definition: Command) -> Result<Status> {
     let mark = |arg: Arg| {
         if is_problem(&arg) && args.shell == Shell::Zsh { arg.value_hint(ValueHint::Username) } else { arg }
     };
-    let (mut definition, mut script) =
-        (definition.mut_subcommands(|command| command.mut_args(mark)), Vec::new());
+    let mut definition = definition.mut_subcommands(|command| command.mut_args(mark));
+    let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut definition, "judge", &mut script);
     terminal::print_raw(with_problems(String::from_utf8(script)?, args.shell, &definition).as_bytes())?;
     Ok(Status::Passed)

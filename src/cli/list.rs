@@ -46,7 +46,8 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.format == Format::Names && !args.unsolved {
         return print_names(names.iter()).map(|()| Status::Passed);
     }
-    let (mut entries, mut status) = (Vec::new(), Status::Passed);
+    let mut entries = Vec::new();
+    let mut status = Status::Passed;
     for name in &names {
         entries.extend(entry(&workspace, name).inspect_err(|error| status = complain(error)));
     }
@@ -68,8 +69,8 @@ pub fn run(args: &Args) -> Result<Status> {
 
 fn entry(workspace: &Workspace, name: &str) -> Result<Entry> {
     let problem = workspace.problem(name)?;
-    let (cases, history) =
-        (cases::find(&problem.cases, &terminal::warn)?.len(), History::load(workspace, &problem));
+    let cases = cases::find(&problem.cases, &terminal::warn)?.len();
+    let history = History::load(workspace, &problem);
     Ok(Entry {
         cases,
         verdict: history.verdict(workspace, &problem),

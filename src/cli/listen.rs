@@ -94,7 +94,8 @@ pub fn run(args: &Args) -> Result<Status> {
 /// Makes the problem unless the workspace has it, and prints what was done.
 fn receive(task: &mut Task, workspace: &Workspace, receiver: &mut Receiver) -> Result<Problem> {
     let received = receiver.receive(task)?;
-    let (problem, solver) = (&received.problem, super::new::register(workspace, &received.problem)?);
+    let problem = &received.problem;
+    let solver = super::new::register(workspace, &received.problem)?;
     let mut samples: String =
         placed::render(&received.samples).lines().map(|line| format!("  {line}\n")).collect();
     samples.extend(

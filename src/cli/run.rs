@@ -61,7 +61,8 @@ pub fn run(args: &Args) -> Result<Status> {
 
     let outcome = match case {
         Some(case) if is_interactive => {
-            let (case, mut live) = (Case::new(case, Arc::new(rules)), Live::default());
+            let case = Case::new(case, Arc::new(rules));
+            let mut live = Live::default();
             let outcome = report::follow(Verbosity::Normal, &mut [&mut live], |events| {
                 Ok(engine.judge_live(&solver, &case, events)?)
             });

@@ -110,7 +110,8 @@ impl Selection {
         overrides: &Overrides,
     ) -> Result<Vec<Request>> {
         ensure!(!names.is_empty(), "there are no problems yet; `judge new NAME` makes one");
-        let (mut requests, mut left_out) = (Vec::new(), Vec::new());
+        let mut requests = Vec::new();
+        let mut left_out = Vec::new();
         for name in names {
             let read = || {
                 let mut problem =

@@ -103,7 +103,8 @@ fn draft(problem: &Problem, mut cases: Vec<CaseFiles>, signature: Option<&Layout
     ensure!(!cases.is_empty(), "{} has no case to draft a spec from; add one, or {by_hand}", problem.name);
     let size = |case: &CaseFiles| case.input.metadata().map_or(0, |file| file.len());
     cases.sort_by_cached_key(size);
-    let (mut inputs, mut total) = (Vec::new(), 0);
+    let mut inputs = Vec::new();
+    let mut total = 0;
     for case in &cases {
         total += size(case);
         if total <= MOST_DRAFTED_FROM {

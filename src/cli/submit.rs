@@ -174,7 +174,8 @@ fn send(session: &dyn Remote, wait: Duration, record: impl Fn(Submitted)) -> Res
 fn open_in_browser(source: &str, saved: &Path, page: &str) -> Result<Status> {
     let copied = if desktop::copy(source) { "on the clipboard, and in" } else { "in" };
     let opened = if desktop::open(page) { "on the page that has opened:" } else { "at" };
-    let (saved, page) = (visible(saved.as_os_str().as_encoded_bytes()), visible(page));
+    let saved = visible(saved.as_os_str().as_encoded_bytes());
+    let page = visible(page);
     terminal::print(&format!("The source is {copied} {saved}\nSubmit it {opened} {page}\n"))?;
     Ok(Status::Passed)
 }

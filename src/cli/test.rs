@@ -45,7 +45,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
-    let (engine, workspace) = (args.jobs.engine()?, args.selection.workspace()?);
+    let engine = args.jobs.engine()?;
+    let workspace = args.selection.workspace()?;
     let requests =
         args.selection.requests(&workspace, &args.selection.names(&workspace)?, &args.overrides)?;
     let problem =

@@ -57,7 +57,8 @@ pub fn run(args: &Args) -> Result<Status> {
              For a package that you trust, --no-sandbox runs its programs with all your rights"
         );
     }
-    let (mut status, mut plans) = (Status::Passed, Vec::new());
+    let mut status = Status::Passed;
+    let mut plans = Vec::new();
     for package in &packages {
         let plan = report::follow(style.verbosity, &mut [], |events| {
             Plan::new(

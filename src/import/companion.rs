@@ -124,17 +124,21 @@ impl Task {
                 (workspace.create_problem(&free, template, &self.settings(&sites)?)?, true)
             }
         };
-        let (mut writer, mut samples, mut interactions) = (CaseWriter::open(&problem.cases)?, vec![], vec![]);
+        let mut writer = CaseWriter::open(&problem.cases)?;
+        let mut samples = vec![];
+        let mut interactions = vec![];
         for (Sample { input, output }, name) in self.tests.iter().zip(case_writer::numbered("sample/")) {
             if self.interactive == Some(true) {
-                let (path, input) = (problem.cases.join(name + ".interaction"), input.trim_end());
+                let path = problem.cases.join(name + ".interaction");
+                let input = input.trim_end();
                 files::create(
                     &path,
                     format!("The interactor writes:\n{input}\n\nThe solver writes:\n{output}"),
                 )?;
                 interactions.push(path);
             } else {
-                let (input, answer) = (CaseText::read(input.as_bytes())?, CaseText::read(output.as_bytes())?);
+                let input = CaseText::read(input.as_bytes())?;
+                let answer = CaseText::read(output.as_bytes())?;
                 samples.push(writer.offer(case_writer::numbered("sample/"), &input, Some(&answer))?);
             }
         }
@@ -256,7 +260,8 @@ mod tests {
             r#"{"name":"\u001b'''","url":"http://x.y/a.php?id=%41&b=--","memoryLimit":null,"timeLimit":-1e30,"tests":[]}"#,
             r#"{"name":"A: 迷宫 --","group":"DOMjudge","url":"","interactive":true,"tests":[]}"#,
         ];
-        let (sites, mut parsed) = (Sites::new(&Default::default()).unwrap(), 0);
+        let sites = Sites::new(&Default::default()).unwrap();
+        let mut parsed = 0;
         for task in crate::fuzz::mutants(&samples, 5000)
             .filter_map(|bytes| serde_json::from_slice::<Task>(&bytes).ok())
         {

@@ -127,7 +127,8 @@ fn list_folder(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<Entry>> {
 
 fn list_archive(archive: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry>> {
     let mut header_buffer = vec![0; 2 * usize::from(u16::MAX)];
-    let (mut listing, mut entries) = (archive.entries(buffer), Vec::new());
+    let mut listing = archive.entries(buffer);
+    let mut entries = Vec::new();
     let mut count = 0;
     while let Some(entry) = listing.next_entry()? {
         count += 1;

@@ -31,7 +31,8 @@ enum Kind {
 }
 
 pub fn read(paths: &[&str], package: Option<&Package>, needs_answers: bool) -> Layout {
-    let (mut pairs, mut unpaired) = (Vec::new(), Vec::new());
+    let mut pairs = Vec::new();
+    let mut unpaired = Vec::new();
     let mut groups: BTreeMap<String, (String, Vec<(Kind, usize)>)> = BTreeMap::new();
     for (index, &path) in paths.iter().enumerate() {
         let taken = package.map_or(Ok(path), |package| package.case_path(path));

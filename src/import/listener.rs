@@ -23,7 +23,8 @@ pub struct Listener {
 impl Listener {
     /// On `port`, or else on the first free one that the extension posts to.
     pub fn start(port: Option<u16>) -> Result<Self> {
-        let ((task_sender, tasks), (warning_sender, warnings)) = (mpsc::channel(), mpsc::sync_channel(16));
+        let (task_sender, tasks) = mpsc::channel();
+        let (warning_sender, warnings) = mpsc::sync_channel(16);
         let handle = move |request: Request, reply: Reply| {
             let _ = match serde_json::from_slice(&request.body) {
                 _ if request.method != "POST" => reply.send(405, "only POST is served"),

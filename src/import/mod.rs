@@ -41,8 +41,8 @@ pub fn cases(problem: &Problem, path: &Path, warn: &dyn Fn(&str)) -> Result<Impo
     let mut writer = CaseWriter::open(&problem.cases)?;
     let mut placed = Vec::new();
     for pair in &layout.pairs {
-        let (input, answer) =
-            (source.read(pair.input)?, pair.answer.map(|answer| source.read(answer)).transpose()?);
+        let input = source.read(pair.input)?;
+        let answer = pair.answer.map(|answer| source.read(answer)).transpose()?;
         let names =
             std::iter::once(pair.name.clone()).chain((2..).map(|number| format!("{}-{number}", pair.name)));
         // A case that stands in two groups counts in both.

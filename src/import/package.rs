@@ -69,8 +69,10 @@ fn in_kattis_data(path: &str) -> Option<&str> {
 
 /// How many tests a problem.xml lists for `tests/`. The checker and the validators have unnamed test sets.
 pub fn polygon_test_count(xml: impl BufRead) -> Result<Option<usize>> {
-    let (mut reader, mut buffer) = (quick_xml::Reader::from_reader(xml), Vec::new());
-    let (mut in_tests, mut in_count) = (false, false);
+    let mut reader = quick_xml::Reader::from_reader(xml);
+    let mut buffer = Vec::new();
+    let mut in_tests = false;
+    let mut in_count = false;
     loop {
         buffer.clear();
         match reader.read_event_into(&mut buffer)? {

@@ -213,7 +213,8 @@ impl Interface {
         candidates: &[&'s Signature],
         values: &[(Option<&str>, &Value)],
     ) -> Result<Vec<(&'s Signature, String)>> {
-        let (mut fitting, mut refusals) = (Vec::new(), Vec::new());
+        let mut fitting = Vec::new();
+        let mut refusals = Vec::new();
         for &signature in candidates {
             match signature.call(values, &self.outline) {
                 Ok(call) => fitting.push((signature, call)),
@@ -291,7 +292,8 @@ impl Signature {
     /// The site passes arguments by their place, so names may differ. But their order may not.
     fn check_names(&self, values: &[(Option<&str>, &Value)]) -> Result<()> {
         let place = |given: &str| self.parameters.iter().position(|(name, _)| is_spelling_of(name, given));
-        let (wanted, given) = (self.parameters.len(), values.len());
+        let wanted = self.parameters.len();
+        let given = values.len();
         if let Some((name, _)) = self.parameters.get(given) {
             let is_absent = |own: &str| {
                 values.iter().all(|(name, _)| name.is_some_and(|name| !is_spelling_of(own, name)))

@@ -33,8 +33,8 @@ pub fn values_of_case(bytes: &[u8]) -> Result<Vec<Value>> {
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Vec<Argument>> {
-    let (mut rest, mut arguments) =
-        (str::from_utf8(bytes).context("the case is not UTF-8 text")?, Vec::new());
+    let mut rest = str::from_utf8(bytes).context("the case is not UTF-8 text")?;
+    let mut arguments = Vec::new();
     loop {
         rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
         if rest.is_empty() {

@@ -64,8 +64,10 @@ impl CustomGrader {
     }
 
     fn grade(&self, input: &str, flags: &[String]) -> Result<(Verdict, f64)> {
-        let (program, input) = (self.program.clone().with_args(flags), files::unnamed(input.as_bytes())?);
-        let (limits, mut output) = (Limits { output: Some(1 << 20), ..Limits::JURY }, Vec::new());
+        let program = self.program.clone().with_args(flags);
+        let input = files::unnamed(input.as_bytes())?;
+        let limits = Limits { output: Some(1 << 20), ..Limits::JURY };
+        let mut output = Vec::new();
         run::produce(&self.launchers, &program, &limits, (Some(&input), &mut output), &self.cancel)??;
         let output = String::from_utf8_lossy(&output);
         let grade = output.trim().split_once(char::is_whitespace).and_then(|(code, score)| {

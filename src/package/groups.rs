@@ -41,7 +41,8 @@ pub fn read(package: &Path, metadata: &Metadata, cases: &[&str]) -> Result<Optio
     if !metadata.is_scoring {
         return Ok(None);
     }
-    let (scales, (custom, requires)) = (vec![Scale::Ignored; cases.len()], Default::default());
+    let scales = vec![Scale::Ignored; cases.len()];
+    let (custom, requires) = Default::default();
     let mut reader = Reader { package, metadata, cases, scales, custom, requires };
     let root = match metadata.is_legacy {
         true => reader.legacy("", &Value::Null)?,
@@ -62,8 +63,8 @@ impl<'a> Reader<'a> {
     }
 
     fn children(&self, folder: &str) -> Vec<Child<'a>> {
-        let (prefix, mut children) =
-            (if folder.is_empty() { String::new() } else { format!("{folder}/") }, Vec::new());
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let mut children = Vec::new();
         for (place, name) in self.cases.iter().enumerate().filter(|(_, name)| name.starts_with(&prefix)) {
             match name[prefix.len()..].find('/').map(|slash| &name[..prefix.len() + slash]) {
                 None => children.push(Child::Case(place)),
@@ -85,7 +86,8 @@ impl<'a> Reader<'a> {
 
     /// Every folder is a group, and inherits the keys that it lacks.
     fn legacy(&mut self, folder: &str, above: &Value) -> Result<Group> {
-        let (own, grading) = (self.config(folder)?.unwrap_or_default(), &self.metadata.grading);
+        let own = self.config(folder)?.unwrap_or_default();
+        let grading = &self.metadata.grading;
         let layers =
             [above, &own, grading].into_iter().flat_map(yaml::entries).filter(|(_, value)| !value.is_null());
         let config = Value::Object(layers.map(|(key, value)| (key.clone(), value.clone())).collect());
@@ -153,8 +155,8 @@ impl<'a> Reader<'a> {
 
     /// In the formats since 2023. `share` is its part of what its parent has left, for where it states no score.
     fn current(&mut self, folder: &str, share: Option<f64>) -> Result<Group> {
-        let (config, full) =
-            (self.config(folder)?.unwrap_or_default(), self.stated_score(folder)?.unwrap_or(share));
+        let config = self.config(folder)?.unwrap_or_default();
+        let full = self.stated_score(folder)?.unwrap_or(share);
         let usual = if folder == "secret" { "sum" } else { "pass-fail" };
         let aggregation = match key(&config, "score_aggregation", "aggregation").as_str().unwrap_or(usual) {
             "sum" => Aggregation::Sum,
@@ -166,7 +168,9 @@ impl<'a> Reader<'a> {
         let requires = self.required_cases(folder, key(&config, "require_pass", "require-pass"))?;
 
         // Folders are groups where one of them has settings, and otherwise only hold cases.
-        let (mut children, mut stated, mut has_groups) = (self.children(folder), Vec::new(), false);
+        let mut children = self.children(folder);
+        let mut stated = Vec::new();
+        let mut has_groups = false;
         for child in &children {
             if let Child::Folder(inner) = child {
                 has_groups |= self.config(inner)?.is_some();
@@ -214,7 +218,8 @@ impl<'a> Reader<'a> {
     fn required_cases(&mut self, folder: &str, names: &Value) -> Result<Vec<usize>> {
         let mut required = Vec::new();
         for name in yaml::words(names) {
-            let (cases, first) = (self.cases_in(&name), self.cases_in(folder).first().copied());
+            let cases = self.cases_in(&name);
+            let first = self.cases_in(folder).first().copied();
             let is_earlier = cases.last().map_or(name == "sample", |&last| Some(last) < first);
             ensure!(is_earlier, "data/{folder} requires `{name}`, which is no group before it");
             required.extend(cases.iter().chain(self.requires.get(&name).into_iter().flatten()));

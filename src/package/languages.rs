@@ -65,7 +65,8 @@ impl<'a> Chooser<'a> {
             && !wants_cpython
             && self.builder.check_installed(pypy).is_ok()
         {
-            (name, row) = ("pypy", pypy);
+            name = "pypy";
+            row = pypy;
         }
         self.builder.check_installed(row).map_err(|error| error.to_string())?;
         let is_newer = name == "cpp" && *self.has_standard.get_or_init(|| self.takes_standard(row).is_some());
@@ -84,8 +85,8 @@ impl<'a> Chooser<'a> {
     }
 
     fn by_extension(&self, files: &Files) -> Result<(&'a str, &'a Language), String> {
-        let (languages, extensions) =
-            (self.builder.languages, Vec::from_iter(files.keys().map(|name| files::extension(name))));
+        let languages = self.builder.languages;
+        let extensions = Vec::from_iter(files.keys().map(|name| files::extension(name)));
         let mut known = files.keys().filter_map(|name| languages.of(name));
         // A script beside other sources is no program of its own.
         let script = || {

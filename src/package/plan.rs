@@ -87,7 +87,9 @@ impl Plan {
         ensure!(!cases.is_empty(), "there are no cases in {}", files::shown(&package.join("data")));
         data::check_answers(&cases)?;
 
-        let (mut judged, mut skipped, mut tools) = (timing::TermsByName::new(), Vec::new(), BTreeMap::new());
+        let mut judged = timing::TermsByName::new();
+        let mut skipped = Vec::new();
+        let mut tools = BTreeMap::new();
         for Submission { name, path, terms } in &submissions {
             check_score_promises(terms, scoring.as_ref()).context(name.clone())?;
             match reader.submission(path, terms)? {

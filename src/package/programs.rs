@@ -97,7 +97,8 @@ impl Reader<'_> {
             Ok(choice) => choice,
             Err(reason) => return Ok(Err(reason)),
         };
-        let (language, row) = (choice.name, choice.row);
+        let language = choice.name;
+        let row = choice.row;
         let mut all = own.clone();
         if terms.is_some() {
             let code = row.package_name.as_deref().unwrap_or(language);
@@ -173,7 +174,8 @@ pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn read(program: &Path) -> Result<Files> {
     let base = if program.is_dir() { program } else { program.parent().unwrap_or(program) };
-    let (mut files, mut total) = (Files::new(), 0);
+    let mut files = Files::new();
+    let mut total = 0;
     for path in cases::walk(program, &|_| {}) {
         let path = path?;
         total += path.metadata().reading(&path)?.len();

@@ -74,8 +74,8 @@ impl Terms {
             message: Some(text),
             ..Promise::open()
         }));
-        let (mut permitted, mut required) =
-            (rule.get("permitted").map(yaml::words), yaml::words(&rule["required"]));
+        let mut permitted = rule.get("permitted").map(yaml::words);
+        let mut required = yaml::words(&rule["required"]);
         let timing = &rule["use_for_time_limit"];
         if timing == "lower" {
             permitted.get_or_insert_with(|| ["AC", "WA", "RTE"].map(String::from).into());

@@ -45,7 +45,8 @@ pub fn derive(
     let runs = Pipeline { events: &Events::default(), ..pipeline }
         .run(open.solutions.iter().map(alone), StopWhen::Settled)?;
 
-    let (mut outcomes, mut timed) = (Results::blank(open.clone()).outcomes, Vec::new());
+    let mut outcomes = Results::blank(open.clone()).outcomes;
+    let mut timed = Vec::new();
     for (place, (solution, results)) in open.solutions.iter().zip(runs).enumerate() {
         for (case, outcome) in bounding_cases(solution).zip(results.outcomes.concat()) {
             let counts = |one: &&Outcome| ![Verdict::TimeLimit, Verdict::JudgeError].contains(&one.verdict);
@@ -128,7 +129,8 @@ mod tests {
 
     #[test]
     fn a_submission_that_was_stopped_for_idleness_sets_no_margin() {
-        let (limit, must_time_out) = (Duration::from_secs(2), ["main".to_owned()].into());
+        let limit = Duration::from_secs(2);
+        let must_time_out = ["main".to_owned()].into();
         let timing = Timing { limit, source: "", accepted_factor: 2.0, too_slow_factor: 1.5, must_time_out };
         for (cpu, counts) in [(Duration::from_secs(3), true), (Duration::from_millis(5), false)] {
             let outcome = Outcome {

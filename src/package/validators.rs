@@ -63,7 +63,8 @@ pub fn check_inputs(
     cases: &[&TestCase],
     warn: &dyn Fn(&str),
 ) -> Result<Vec<String>> {
-    let (Pipeline { engine, cancel, .. }, mut validators) = (reader.pipeline, Vec::new());
+    let Pipeline { engine, cancel, .. } = reader.pipeline;
+    let mut validators = Vec::new();
     for (role, _) in
         prepared.request.programs.iter().filter(|(role, _)| matches!(role, Role::InputValidator(_)))
     {
@@ -115,7 +116,8 @@ pub fn check_outputs(pipeline: Pipeline, cases: &[Case]) -> Result<Vec<String>> 
         // A pipe could be waited on for ever.
         ensure!(output.is_file(), "{} is missing, or is no file", files::shown(&output));
         let ruling = pipeline.engine.judge_file(case, &output, pipeline.cancel)?;
-        let (name, said) = (&case.name, ruling.message.unwrap_or_default());
+        let name = &case.name;
+        let said = ruling.message.unwrap_or_default();
         Ok(match (ruling.verdict, name.starts_with("valid_output/")) {
             (Verdict::JudgeError, _) => bail!("on {name}, {said}"),
             (Verdict::Accepted, false) => Some(format!("the output validator accepts {name}")),

@@ -109,7 +109,8 @@ impl<'a> Loader<'a> {
 
     /// Its own keys win over those that `<<` merges in, and of those the earlier win.
     fn map(&mut self) -> Result<Value> {
-        let (mut map, mut merged) = (Map::new(), Vec::new());
+        let mut map = Map::new();
+        let mut merged = Vec::new();
         loop {
             let start = match self.next()? {
                 Event::MappingEnd { .. } => break,

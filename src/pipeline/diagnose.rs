@@ -23,7 +23,8 @@ pub(super) fn debug_env() -> impl Iterator<Item = (String, String)> {
 impl Pipeline<'_> {
     /// The request for `solution` alone in a debug build, if it has one and `request` is not for that already.
     pub fn in_debug_build(&self, request: &Request, solution: &str) -> Option<Request> {
-        let (role, languages) = (Role::Solution(solution.into()), &self.workspace.config.languages);
+        let role = Role::Solution(solution.into());
+        let languages = &self.workspace.config.languages;
         let has_debug_build = |recipe: &Recipe| matches!(recipe, Recipe::Source(source) if languages.of_source(source).is_some_and(|(_, row)| row.debug_flags.is_some()));
         let mut checked = Request { debug: true, ..request.clone() };
         checked.programs.retain(|(other, recipe)| *other == role && has_debug_build(recipe));

@@ -58,8 +58,8 @@ impl<'a> Helpers<'a> {
     pub fn answer(&self, input: &CaseText) -> Result<Option<CaseText>> {
         let Some((name, program)) = &self.reference else { return Ok(None) };
         let mut output = tempfile::tempfile().context("cannot make a temporary file")?;
-        let (limits, streams) =
-            (self.problem.settings.limits().for_reference(), (Some(input.file()?), &mut output as _));
+        let limits = self.problem.settings.limits().for_reference();
+        let streams = (Some(input.file()?), &mut output as _);
         self.pipeline
             .engine
             .produce(program, &limits, streams, self.pipeline.cancel)?
@@ -70,7 +70,9 @@ impl<'a> Helpers<'a> {
 
     /// Each case is named after its seed.
     pub fn generate(&self, folder: &str, count: usize, size: u64) -> Result<Vec<Placed>> {
-        let (mut writer, mut placed, mut repeats) = (CaseWriter::open(&self.problem.cases)?, Vec::new(), 0);
+        let mut writer = CaseWriter::open(&self.problem.cases)?;
+        let mut placed = Vec::new();
+        let mut repeats = 0;
         // AtCoder's seeds start at 0.
         for seed in u64::from(!self.problem.is_official(Helper::Generator)).. {
             let name = format!("{folder}/{seed}");

@@ -40,7 +40,8 @@ impl Pipeline<'_> {
         let is_class = |(name, path): &(&str, &Path)| {
             problem.solution(name).is_ok() && problem.source(path).outline.is_some()
         };
-        let (silent, mut failure) = (Events::default(), None);
+        let silent = Events::default();
+        let mut failure = None;
         for (name, _) in problem.sources().filter(is_class) {
             let built = Pipeline { events: &silent, ..*self }
                 .prepare(Request::new(problem, [name], &[])?)?

@@ -76,7 +76,8 @@ impl<'a> Pipeline<'a> {
             if let Some(files) = requests[place].files.get(role) {
                 build.program = build.program.map(|program| program.with_files(files));
             }
-            let (problem, program) = (requests[place].name.clone(), role.name().into());
+            let problem = requests[place].name.clone();
+            let program = role.name().into();
             self.events.send(Event::Built { problem, program, build: build.clone() });
             let _ = sender.send((place, role.clone(), build));
         };
@@ -136,10 +137,8 @@ impl<'a> Pipeline<'a> {
             request.confine(Program { folder: Some(folder.into()), ..shell })
         };
         if folder.join("build").exists() {
-            let (build, limits) = (
-                script("build").with_writable(folder),
-                Limits { time: Duration::from_secs(120), ..Limits::JURY },
-            );
+            let build = script("build").with_writable(folder);
+            let limits = Limits { time: Duration::from_secs(120), ..Limits::JURY };
             if let Err(fault) = self.engine.produce(&build, &limits, (None, &mut io::sink()), self.cancel)? {
                 return Ok(Err(Verdict::CompileError.because(fault.message)));
             }

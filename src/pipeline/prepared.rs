@@ -52,12 +52,14 @@ impl Prepared {
     }
 
     pub fn rules(&self) -> Result<Rules, Fault> {
-        let (checker, interactor) = (self.helper(Helper::Checker)?, self.helper(Helper::Interactor)?);
+        let checker = self.helper(Helper::Checker)?;
+        let interactor = self.helper(Helper::Interactor)?;
         Ok(Rules { checker, interactor, ..self.request.rules.clone() })
     }
 
     pub fn suite(&self) -> Suite {
-        let (request, rules) = (&self.request, self.rules());
+        let request = &self.request;
+        let rules = self.rules();
         let solution = |(role, _): &(Role, _)| {
             let (Role::Solution(name), Some(build)) = (role, self.builds.get(role)) else { return None };
             let program = match (&build.program, &rules) {

@@ -96,7 +96,8 @@ impl Request {
         solutions: impl IntoIterator<Item = &'a str>,
         helpers: &[Helper],
     ) -> Result<Self> {
-        let (mut request, settings) = (Self::named(&problem.name), &problem.settings);
+        let mut request = Self::named(&problem.name);
+        let settings = &problem.settings;
         let [input, output] = [&settings.input_file, &settings.output_file].map(|name| Some(name.clone()?.0));
         let files = WorkFiles { input, output, copies: Vec::new() };
         let is_judged = helpers.contains(&Helper::Checker);
@@ -122,7 +123,8 @@ impl Request {
             request.programs.push((Role::Helper(helper), recipe));
         }
         if problem.is_official(Helper::Generator) {
-            let (input, output) = (Some("seeds.txt".into()), Some("in/0000.txt".into()));
+            let input = Some("seeds.txt".into());
+            let output = Some("in/0000.txt".into());
             request
                 .files
                 .insert(Role::Helper(Helper::Generator), WorkFiles { input, output, copies: Vec::new() });

@@ -26,7 +26,8 @@ impl Pipeline<'_> {
         case: usize,
         outcome: &Outcome,
     ) -> Option<SubTest> {
-        let (case, evidence) = (&row.suite.cases[case], outcome.evidence.as_ref()?);
+        let case = &row.suite.cases[case];
+        let evidence = outcome.evidence.as_ref()?;
         let start = evidence
             .input
             .as_ref()
@@ -49,7 +50,8 @@ impl Pipeline<'_> {
             request.problem.as_ref().and_then(|problem| Spec::load(problem.spec.as_ref()?, None).ok());
         let parts = written.or_else(|| Spec::infer_layout(&input))?.sub_tests(&input)?;
         self.events.send(Event::Status(format!("looking for the sub-test of {} that fails", case.name)));
-        let (solver, cancel) = (row.solution.program.as_ref().ok()?, self.cancel.within(MOST_TIME));
+        let solver = row.solution.program.as_ref().ok()?;
+        let cancel = self.cancel.within(MOST_TIME);
         let search = Search { engine: self.engine, solver, case, parts, cancel };
         let (index, fails_alone) = match wrong_line {
             Some(line) => {
@@ -63,7 +65,8 @@ impl Pipeline<'_> {
         let mut shown = Excerpt::around(&mut Cursor::new(alone.strip_prefix(b"1\n")?), 0).ok()?;
         let lines_before = search.parts.line(index) as u64 - 1;
         shown.lines.iter_mut().for_each(|line| line.number += lines_before);
-        let (problem, solution) = (row.suite.problem.clone(), row.solution.name.clone());
+        let problem = row.suite.problem.clone();
+        let solution = row.solution.name.clone();
         Some(SubTest {
             problem,
             solution,
@@ -116,7 +119,8 @@ impl Search<'_> {
 
     /// The first sub-test that, run after all before it, gives what `is_reached` looks for. `guess` is tried first.
     fn first(&self, guess: usize, is_reached: impl Fn(Option<Vec<u8>>) -> Option<bool>) -> Option<usize> {
-        let (mut unknown, mut guesses) = (0..self.parts.count(), [guess, guess.wrapping_sub(1)].into_iter());
+        let mut unknown = 0..self.parts.count();
+        let mut guesses = [guess, guess.wrapping_sub(1)].into_iter();
         while !unknown.is_empty() {
             let index =
                 guesses.find(|guess| unknown.contains(guess)).unwrap_or(unknown.start + unknown.len() / 2);

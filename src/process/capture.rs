@@ -43,7 +43,8 @@ impl Launcher {
         cancel: &Cancel,
     ) -> Result<Ended> {
         let input = input.map_or_else(|| Ok(File::open(backend::NULL_DEVICE)?), private_copy)?;
-        let ((mut stdout, their_stdout), (mut stderr, their_stderr)) = (Pipe::open()?, Pipe::open()?);
+        let (mut stdout, their_stdout) = Pipe::open()?;
+        let (mut stderr, their_stderr) = Pipe::open()?;
         let launch = Launch { program: program.clone(), budget };
         let mut running =
             self.start(launch, [stream(&input), stream(&their_stdout), stream(&their_stderr)])?;
@@ -51,7 +52,9 @@ impl Launcher {
 
         // Most runs are over at once and fit the pipes, and then need only this one wake-up.
         wait(&mut [running.watch()], Duration::from_millis(2))?;
-        let (mut errors, mut written, mut facts) = (Clipped::default(), 0, None);
+        let mut errors = Clipped::default();
+        let mut written = 0;
+        let mut facts = None;
         loop {
             cancel.check()?;
             let mut watched = [stdout.watch(), stderr.watch(), running.watch()];
@@ -96,7 +99,8 @@ impl Launcher {
         if backend::is_regular_file(&stdin)? {
             stdin = private_copy(&stdin)?;
         }
-        let (stdout, stderr) = (io::stdout(), io::stderr());
+        let stdout = io::stdout();
+        let stderr = io::stderr();
         let streams = [stream(&stdin), stream(&stdout), stream(&stderr)];
         let mut running = self.start(Launch { program: program.clone(), budget: Some(budget) }, streams)?;
         loop {

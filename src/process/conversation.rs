@@ -60,7 +60,8 @@ impl Conversation<'_> {
         on_message: &mut dyn FnMut(Side, &[u8]),
         cancel: &Cancel,
     ) -> Result<Interaction> {
-        let (solver, interactor) = (Party::start(ours, self.solver)?, Party::start(theirs, self.interactor)?);
+        let solver = Party::start(ours, self.solver)?;
+        let interactor = Party::start(theirs, self.interactor)?;
         let mut relay = Relay {
             rules: self,
             solver,

@@ -17,7 +17,8 @@ const LARGEST_BACKLOG: usize = 1 << 20;
 pub type Ready = [bool; 3];
 
 pub fn wait(parties: [&Party; 2], timeout: Duration) -> io::Result<[Ready; 2]> {
-    let (mut watched, mut places) = (Vec::with_capacity(8), Vec::with_capacity(6));
+    let mut watched = Vec::with_capacity(8);
+    let mut places = Vec::with_capacity(6);
     for (index, party) in parties.iter().enumerate() {
         let may_speak = !parties[1 - index].is_full();
         let sources = [
@@ -59,7 +60,8 @@ pub struct Party<'a> {
 impl<'a> Party<'a> {
     pub fn start(launcher: &'a mut Launcher, (program, budget): (&Program, Budget)) -> Result<Self> {
         let (stdin, their_stdin) = InputPipe::open()?;
-        let ((stdout, their_stdout), (stderr, their_stderr)) = (Pipe::open()?, Pipe::open()?);
+        let (stdout, their_stdout) = Pipe::open()?;
+        let (stderr, their_stderr) = Pipe::open()?;
         // Only the relay can tell waiting for the other side from idling.
         let launch =
             Launch { program: program.clone(), budget: Some(Budget { idle: Duration::MAX, ..budget }) };

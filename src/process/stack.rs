@@ -42,7 +42,8 @@ pub fn reserve_stack(executable: &Path) -> Result<()> {
 
 /// Says whether it changed the file.
 fn enlarge(executable: &Path) -> io::Result<bool> {
-    let (mut file, mut head) = (File::options().read(true).write(true).open(executable)?, Vec::new());
+    let mut file = File::options().read(true).write(true).open(executable)?;
+    let mut head = Vec::new();
     (&file).take(HEAD).read_to_end(&mut head)?;
     let is_default =
         |field: &Field| number(&head, field.at, field.width).is_some_and(|old| old <= LARGEST_DEFAULT);

@@ -34,7 +34,8 @@ pub struct Watchdog {
 
 impl Watchdog {
     pub fn new(budget: Budget, quota: Option<QuotaWatch>) -> Self {
-        let (now, zero) = (Instant::now(), Duration::ZERO);
+        let now = Instant::now();
+        let zero = Duration::ZERO;
         Self { budget, quota, last_look: now, last_busy: now, idle: zero, cpu: zero, memory: 0 }
     }
 
@@ -44,7 +45,8 @@ impl Watchdog {
 
     /// `largest_stack` is asked for only when the tree holds too much memory.
     pub fn look(&mut self, sample: Sample, largest_stack: impl FnOnce() -> Option<u64>) -> Option<Stop> {
-        (self.cpu, self.memory) = (self.cpu.max(sample.cpu), self.memory.max(sample.memory));
+        self.cpu = self.cpu.max(sample.cpu);
+        self.memory = self.memory.max(sample.memory);
         let now = Instant::now();
         if sample.is_busy {
             self.last_busy = now;

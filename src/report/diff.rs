@@ -97,7 +97,8 @@ fn entries(difference: &Difference) -> Vec<Entry<'_>> {
     fn from_focus(excerpt: &Excerpt) -> Vec<&Line> {
         excerpt.lines[excerpt.focus.0..].iter().filter(|line| line.exists()).collect()
     }
-    let (old, new) = (from_focus(expected), from_focus(output));
+    let old = from_focus(expected);
+    let new = from_focus(output);
     // Lines that the comparison lets pass as each other get the same key. The first two never do.
     let key = |line: &Line| old.iter().position(|known| comparison.accepts(&known.bytes, &line.bytes));
     let old_keys: Vec<_> = old.iter().map(|line| key(line)).collect();
@@ -124,7 +125,8 @@ fn entries(difference: &Difference) -> Vec<Entry<'_>> {
             continue;
         }
         for step in 0..old_span.len().max(new_span.len()) {
-            let (was, is) = (old[old_span.clone()].get(step), new[new_span.clone()].get(step));
+            let was = old[old_span.clone()].get(step);
+            let is = new[new_span.clone()].get(step);
             let marks = was.zip(is).map(|(was, is)| match entries.is_empty() {
                 true => (expected.focus.1, output.focus.1),
                 false => parting(comparison, was, is),
@@ -150,7 +152,8 @@ struct Glyphs<'a> {
 impl<'a> Glyphs<'a> {
     fn of(line: &'a Line, is_changed: bool) -> Self {
         let last_visible = if line.cut_after { line.bytes.len() } else { line.bytes.trim_ascii_end().len() };
-        let (mut glyphs, mut end) = (Vec::new(), 0);
+        let mut glyphs = Vec::new();
+        let mut end = 0;
         for chunk in line.bytes.utf8_chunks() {
             for c in chunk.valid().chars() {
                 end += c.len_utf8();

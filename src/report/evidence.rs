@@ -54,7 +54,8 @@ pub fn source_line(location: &Location) -> String {
 
 /// What a program or a compiler wrote to stderr, under the heading `name`.
 pub fn quoted(name: &str, stderr: &str, gutter: &Gutter) -> String {
-    let (mut colours, (first, last)) = (String::new(), STDERR_LINES);
+    let mut colours = String::new();
+    let (first, last) = STDERR_LINES;
     let shown = |line| terminal::with_colours(line, &mut colours, 2 * gutter.room());
     let mut lines: Vec<String> = stderr.trim_matches('\n').lines().map(shown).collect();
     if lines.len() > first + last + 1 {

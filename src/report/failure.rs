@@ -19,7 +19,8 @@ struct Failure<'a> {
 
 /// At most `most` cases, spread over the solutions. Solutions that could not be run come first.
 pub(super) fn first_few(run: &Run, most: usize, rerun: Option<Rerun>) -> String {
-    let (mut ranked, mut blocks) = (Vec::new(), Vec::new());
+    let mut ranked = Vec::new();
+    let mut blocks = Vec::new();
     for (place, row) in run.rows().enumerate() {
         let unchecked = row.results().filter(|(_, outcome)| outcome.verdict == Verdict::Unchecked);
         for (rank, (case, outcome)) in row.unexpected().take(most).chain(unchecked.take(most)).enumerate() {
@@ -154,7 +155,8 @@ fn render_with(title: &str, outcome: &Outcome, input_name: &str, sub_test: Optio
 
 /// The start of `message`, and its first error wherever that stands, without scrolling off the screen.
 fn one_screen(message: &str) -> String {
-    let (width, mut rows_left) = (terminal::width(), terminal::height().saturating_sub(8).clamp(8, 40));
+    let width = terminal::width();
+    let mut rows_left = terminal::height().saturating_sub(8).clamp(8, 40);
     let mut lines = message.lines().map(|line| text::shortened(line, 4 * width) + "\n").peekable();
     let mut shown = String::new();
     while let Some(line) = lines.next_if(|_| rows_left > 0) {

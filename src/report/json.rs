@@ -77,7 +77,8 @@ struct GroupScore {
 
 impl<'a> Score<'a> {
     fn of(results: &'a Results, row: Row<'a>) -> Option<Self> {
-        let (card, ranking) = (row.scorecard(), results.ranking(row));
+        let card = row.scorecard();
+        let ranking = results.ranking(row);
         let total = match (&card, &ranking) {
             (Some(card), _) => card.total.map(|grade| grade.score),
             (None, ranking) => Some(ranking.as_ref()?.total),
@@ -204,8 +205,8 @@ fn submissions<'a>(plan: &'a Plan, results: &'a Results) -> Vec<SubmissionResult
         }
     };
     let judged = results.rows().map(|row| {
-        let (verdict, is_ok) =
-            (row.verdict().map(|verdict| verdict.code()), row.standing() == Standing::AsExpected);
+        let verdict = row.verdict().map(|verdict| verdict.code());
+        let is_ok = row.standing() == Standing::AsExpected;
         entry(&row.solution.name, &row.solution.expectation, verdict, Some(is_ok))
     });
     let mut all: Vec<_> = judged

@@ -32,7 +32,8 @@ impl Entry {
     }
 
     fn cells(&self) -> Vec<String> {
-        let (problem, limits) = (&self.problem, self.problem.settings.limits());
+        let problem = &self.problem;
+        let limits = self.problem.settings.limits();
         let verdict = self.verdict.map(|(verdict, is_outdated)| match is_outdated {
             true => paint(DIM, format!("{verdict}, out of date")),
             false => badge(verdict),

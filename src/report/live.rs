@@ -29,7 +29,8 @@ impl Subscriber for Live {
         if self.mid_line != Some(side) {
             self.end_line();
         }
-        let ((sign, colour), mut shown) = (speaker(side), String::new());
+        let (sign, colour) = speaker(side);
+        let mut shown = String::new();
         for piece in message.split_inclusive(|&byte| byte == b'\n') {
             let opening = if self.mid_line.is_none() { format!("{sign} ") } else { String::new() };
             let line = piece.strip_suffix(b"\n");

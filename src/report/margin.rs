@@ -17,7 +17,8 @@ pub fn render(plan: &Plan, results: &Results) -> String {
         true => String::new(),
         false => paint(YELLOW, format!("; the package wants it {factor}x {side} the limit")),
     };
-    let (accepted, too_slow) = (timing.slowest_accepted(results), timing.fastest_too_slow(results));
+    let accepted = timing.slowest_accepted(results);
+    let too_slow = timing.fastest_too_slow(results);
     // That far past the limit a submission is stopped, so it would take longer still.
     let was_stopped = too_slow.is_some_and(|(time, _)| time >= timing.limit.mul_f64(timing.too_slow_factor));
     let at_least = if was_stopped { "at least " } else { "" };

@@ -104,7 +104,8 @@ pub fn follow<T>(
     let (events, received) = Events::channel();
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().spawn_scoped(scope, move || {
-            let (mut progress, mut written) = (Progress::hidden(verbosity), Ok(()));
+            let mut progress = Progress::hidden(verbosity);
+            let mut written = Ok(());
             loop {
                 match received.try_recv() {
                     Ok(event) => {

@@ -18,7 +18,8 @@ const OTHER_COLUMNS: usize = 42;
 pub fn render(growth: &Growth) -> String {
     let Growth { name, limits, points, stopped, .. } = growth;
     let room = terminal::width().min(80).saturating_sub(OTHER_COLUMNS).max(9);
-    let (time_cells, memory_cells) = (room - room / 3, room / 3);
+    let time_cells = room - room / 3;
+    let memory_cells = room / 3;
     let digits = growth.largest.to_string().len().max(name.len());
     let row = |point: &Point, broken: Option<Verdict>| {
         let over = |verdict| if broken == Some(verdict) { ">" } else { "" };
@@ -55,7 +56,8 @@ fn bar(share: f64, foretold: f64, decades: f64, (cells, cells_past): (usize, usi
             (exact.round() as usize).max(1)
         }
     };
-    let (solid, dotted) = (length(share), length(foretold));
+    let solid = length(share);
+    let dotted = length(foretold);
     let colour = match share {
         ..=0.5 => GREEN,
         ..=1.0 => YELLOW,

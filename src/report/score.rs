@@ -75,8 +75,8 @@ fn change(ranking: &Ranking) -> Option<String> {
     }
     let signed = |value: f64, text: String| if value < 0.0 { text } else { format!("+{text}") };
     let colour: Style = if change.relative < 0.0 { RED } else { GREEN };
-    let (total, relative) =
-        (signed(change.total, number(change.total)), signed(change.relative, percent(change.relative)));
+    let total = signed(change.total, number(change.total));
+    let relative = signed(change.relative, percent(change.relative));
     Some(format!(
         "{}: {} better, {} worse",
         paint(colour, format!("{total} ({relative})")),
@@ -88,7 +88,8 @@ fn change(ranking: &Ranking) -> Option<String> {
 fn losses(row: Row, ranking: &Ranking) -> String {
     let rows = ranking.losses.iter().take(MOST_LOSSES).map(|loss| {
         let last = loss.last.map(|last| format!("last {}", number(last))).unwrap_or_default();
-        let (name, best) = (visible(&row.suite.cases[loss.case].name), format!("best {}", number(loss.best)));
+        let name = visible(&row.suite.cases[loss.case].name);
+        let best = format!("best {}", number(loss.best));
         vec![name, percent(loss.relative), number(loss.score), paint(DIM, best), paint(DIM, last)]
     });
     Table(rows.collect()).render()

@@ -17,7 +17,8 @@ pub(super) fn hint(row: Row, outcome: &Outcome) -> Option<String> {
             .map(str::to_lowercase)
             .collect()
     };
-    let (expected, output) = (tokens(&difference.expected), tokens(&difference.output));
+    let expected = tokens(&difference.expected);
+    let output = tokens(&difference.output);
     let is_construction = match (&expected[..], &output[..]) {
         _ if evidence.is_trace => {
             let is_explained = difference.message.contains("any-order")

@@ -74,7 +74,8 @@ struct Axis(f64, f64);
 impl Axis {
     fn around(values: impl Iterator<Item = f64> + Clone) -> Self {
         let powers = values.map(|value| value.max(1e-4).log10());
-        let (least, most) = (powers.clone().fold(f64::MAX, f64::min), powers.fold(f64::MIN, f64::max));
+        let least = powers.clone().fold(f64::MAX, f64::min);
+        let most = powers.fold(f64::MIN, f64::max);
         let margin = (most - least).max(1.0) * 0.08;
         Self(least - margin, most + margin)
     }
@@ -101,12 +102,13 @@ impl Panel {
             .map(|(_, point)| (largest, (self.value)(point)));
         let forecast = self.forecast.map(|time| (largest, time.as_secs_f64()));
         let all = measured.iter().copied().chain(stop.clone()).chain(forecast).chain([(largest, self.limit)]);
-        let (sizes, values) =
-            (Axis::around(all.clone().map(|one| one.0)), Axis::around(all.map(|one| one.1)));
-        let (x, y) = (|size| WIDTH * sizes.place(size), |value| HEIGHT * (1.0 - values.place(value)));
+        let sizes = Axis::around(all.clone().map(|one| one.0));
+        let values = Axis::around(all.map(|one| one.1));
+        let x = |size| WIDTH * sizes.place(size);
+        let y = |value| HEIGHT * (1.0 - values.place(value));
         let at = |(size, value)| (x(size), y(value));
-        let (grid, grey) =
-            (r##"stroke="#e4e8ec""##, |anchor| format!(r#"fill="{GREY}" text-anchor="{anchor}""#));
+        let grid = r##"stroke="#e4e8ec""##;
+        let grey = |anchor| format!(r#"fill="{GREY}" text-anchor="{anchor}""#);
 
         let mut parts = vec![
             text((0.0, -10.0), r#"font-weight="bold""#, self.title),

@@ -19,7 +19,8 @@ impl Table {
         let Some(first) = columns.next() else { return String::new() };
         let mut parts = Vec::new();
         while let Some(second) = columns.next() {
-            let (mut part, mut used) = (vec![first, second], first.1 + GAP + second.1);
+            let mut part = vec![first, second];
+            let mut used = first.1 + GAP + second.1;
             while let Some(column) = columns.next_if(|(_, width)| used + GAP + width <= terminal::width()) {
                 used += GAP + column.1;
                 part.push(column);

@@ -97,14 +97,16 @@ pub fn heading(name: &str, detail: &str) -> String {
 /// One line of a program's stderr, at most `length` characters of it. Its colours stay colours, and
 /// all other escapes become visible. `colours` are those in force, which last from line to line.
 pub fn with_colours(line: &str, colours: &mut String, length: usize) -> String {
-    let (mut shown, mut room, mut rest) = (colours.clone(), Some(length), line);
+    let mut shown = colours.clone();
+    let mut room = Some(length);
+    let mut rest = line;
     while !rest.is_empty() {
         let end = rest
             .match_indices('\x1b')
             .find(|(at, _)| colour_code(&rest[*at..]).is_some())
             .map_or(rest.len(), |(at, _)| at);
-        let (text, code) =
-            (text::visible(rest[..end].replace('\t', "    ")), colour_code(&rest[end..]).unwrap_or_default());
+        let text = text::visible(rest[..end].replace('\t', "    "));
+        let code = colour_code(&rest[end..]).unwrap_or_default();
         shown.extend(room.map(|room| text::shortened(&text, room) + code));
         room = room.and_then(|room| room.checked_sub(text.chars().count()));
         *colours = if ["\x1b[0m", "\x1b[m"].contains(&code) || colours.len() > 200 {

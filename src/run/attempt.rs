@@ -37,8 +37,10 @@ struct Pass {
 impl Attempt<'_> {
     /// With a TLE comes how long other cases must have run beside it to possibly be its cause.
     pub fn make(&self, on_message: &mut dyn FnMut(Side, &[u8])) -> Result<(Outcome, Option<Duration>)> {
-        let (mut launcher, rules) = (self.launchers.lease(self.solver)?, &self.case.rules);
-        let (mut case, mut usages) = (OpenCase::new(self.case, &mut launcher)?, Vec::new());
+        let mut launcher = self.launchers.lease(self.solver)?;
+        let rules = &self.case.rules;
+        let mut case = OpenCase::new(self.case, &mut launcher)?;
+        let mut usages = Vec::new();
         let mut pass = loop {
             let mut pass = match &rules.interactor {
                 Some(tester) if rules.protocol == Protocol::AtCoder => self.run(&mut case, Some(tester))?,
@@ -79,7 +81,8 @@ impl Attempt<'_> {
 
     /// A `tester` starts the solver itself, and prints the output.
     fn run(&self, case: &mut OpenCase, tester: Option<&Program>) -> Result<Pass> {
-        let (rules, mut evidence) = (&self.case.rules, Evidence::default());
+        let rules = &self.case.rules;
+        let mut evidence = Evidence::default();
         let mut spool = Spool::new(case.launcher.scratch("output"), case.answer.as_ref());
         let sink = (&mut spool as _, case.limits.output_given(0));
         let tested = tester.map(|tester| tester.clone().around(self.solver));
@@ -168,7 +171,8 @@ impl Attempt<'_> {
             .map(String::into_bytes)
             .collect();
         case.input.file.rewind().reading(&case.input.path)?;
-        let (calls, mut output) = (interface.calls_after(&earlier, &mut case.input.file)?, Vec::new());
+        let calls = interface.calls_after(&earlier, &mut case.input.file)?;
+        let mut output = Vec::new();
         let sink = (&mut output as _, case.limits.output_given(0));
         let (ended, _) = stage::run(
             case.launcher,
@@ -193,9 +197,12 @@ impl Attempt<'_> {
     }
 
     fn check(&self, case: &mut OpenCase, checker: &Program, output: &Path) -> Result<Ruling> {
-        let (rules, files) = (&self.case.rules, case.jury_files(output)?);
-        let (checker, stdin) = (self.with_arguments(checker, &files), File::open(output).reading(output)?);
-        let (checker, mut stdout) = ((&checker, (&rules.jury_limits).into()), Clipped::default());
+        let rules = &self.case.rules;
+        let files = case.jury_files(output)?;
+        let checker = self.with_arguments(checker, &files);
+        let stdin = File::open(output).reading(output)?;
+        let checker = (&checker, (&rules.jury_limits).into());
+        let mut stdout = Clipped::default();
         let (ended, _) =
             stage::run(case.launcher, checker, Some(&stdin), (&mut stdout, u64::MAX), self.cancel)?;
         Ok(rules.protocol.ruling(
@@ -265,7 +272,8 @@ impl Attempt<'_> {
     }
 
     fn conclude(&self, Pass { ended, ruling, mut evidence }: Pass, case: &mut OpenCase) -> Result<Outcome> {
-        let ((mut ruling, score), mut location) = (self.case.rules.scale.settle(ruling), None);
+        let (mut ruling, score) = self.case.rules.scale.settle(ruling);
+        let mut location = None;
         if ruling.verdict != Verdict::Accepted {
             evidence.input = Some(Excerpt::around(&mut case.input.file, 0).reading(&case.input.path)?);
         } else {

@@ -63,12 +63,15 @@ impl Results {
     /// `None` unless there is an objective, and `row` ran on a case.
     pub fn ranking(&self, row: Row) -> Option<Ranking> {
         let baseline = self.suite.baseline.as_ref()?;
-        let (objective, last) = (baseline.objective, baseline.last.get(&row.solution.name));
+        let objective = baseline.objective;
+        let last = baseline.last.get(&row.solution.name);
         let mut ranking =
             Ranking { total: 0.0, relative: 0.0, new_bests: 0, change: None, losses: Vec::new() };
-        let (mut count, mut compared) = (0, 0);
+        let mut count = 0;
+        let mut compared = 0;
         for (case, score) in row.results().filter_map(|(case, outcome)| Some((case?, outcome.score))) {
-            let (best, last) = (self.best(case), last.and_then(|last| last[case]));
+            let best = self.best(case);
+            let last = last.and_then(|last| last[case]);
             let relative_of = |score: Option<f64>| {
                 score.zip(best).map_or(0.0, |(score, best)| objective.relative(score, best))
             };

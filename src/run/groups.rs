@@ -167,7 +167,8 @@ impl Group {
         };
         let required = || self.requires.iter().map(|&case| of_case(case));
         let mut lost = required().flatten().find(|grade| grade.verdict.is_failure());
-        let (mut grades, mut has_stopped) = (Vec::new(), false);
+        let mut grades = Vec::new();
+        let mut has_stopped = false;
         for member in &self.members {
             let counts = counts && lost.is_none() && !has_stopped;
             let grade = match *member {
@@ -219,8 +220,8 @@ impl Group {
     fn aggregate(&self, grades: &[Grade]) -> Result<Grade, String> {
         let grades = &grades[if self.ignores_sample { grades.len().saturating_sub(1) } else { 0 }..];
         let failed = || grades.iter().filter(|grade| grade.verdict.is_failure());
-        let (scores, costliest) =
-            (grades.iter().map(|grade| grade.score), failed().min_by(|a, b| a.score.total_cmp(&b.score)));
+        let scores = grades.iter().map(|grade| grade.score);
+        let costliest = failed().min_by(|a, b| a.score.total_cmp(&b.score));
         let (verdict, score) = match &self.grader {
             _ if grades.is_empty() => (Verdict::Accepted, 0.0),
             Some(grader) => {
@@ -250,7 +251,8 @@ impl Group {
         };
         // So that three thirds make a whole.
         let score = if score.abs() < 1e6 { (score * 1e9).round() / 1e9 } else { score };
-        let (least, most) = (*self.range.start(), *self.range.end());
+        let least = *self.range.start();
+        let most = *self.range.end();
         if verdict == Verdict::Accepted
             && !grades.is_empty()
             && !(least - 1e-6..=most + 1e-6).contains(&score)

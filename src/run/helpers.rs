@@ -42,11 +42,14 @@ impl Engine {
         size: u64,
         cancel: &Cancel,
     ) -> Result<Result<Vec<u8>, Fault>> {
-        let (mut args, mut seeds) = ([seed, size].map(|n| n.to_string()).to_vec(), None);
+        let mut args = [seed, size].map(|n| n.to_string()).to_vec();
+        let mut seeds = None;
         if let Some(name) = generator.files.as_ref().and_then(|files| files.input.clone()) {
-            (args, seeds) = (vec![name], Some(files::unnamed(format!("{seed}\n").as_bytes())?));
+            args = vec![name];
+            seeds = Some(files::unnamed(format!("{seed}\n").as_bytes())?);
         }
-        let (generator, mut input) = (generator.clone().with_args(args), Vec::new());
+        let generator = generator.clone().with_args(args);
+        let mut input = Vec::new();
         let limits = Limits { output: None, ..Limits::JURY };
         Ok(self.produce(&generator, &limits, (seeds.as_ref(), &mut input), cancel)?.map(|()| input))
     }

@@ -28,7 +28,8 @@ pub struct OpenCase<'a> {
 
 impl<'a> OpenCase<'a> {
     pub fn new(case: &Case, launcher: &'a mut Launcher) -> Result<Self> {
-        let (rules, feedback) = (&case.rules, launcher.scratch("feedback"));
+        let rules = &case.rules;
+        let feedback = launcher.scratch("feedback");
         let open = |path: &Path, spare: &str| match rules.verbatim {
             true => OpenFile::verbatim(path),
             false => OpenFile::clean(path, &launcher.scratch(spare)),
@@ -57,7 +58,8 @@ impl<'a> OpenCase<'a> {
             }
             anyhow::Ok(path)
         };
-        let (input, answer) = (copy(Some(&self.input), "case.in")?, copy(self.answer.as_ref(), "case.ans")?);
+        let input = copy(Some(&self.input), "case.in")?;
+        let answer = copy(self.answer.as_ref(), "case.ans")?;
         Ok(JuryFiles { input, answer, output, feedback: self.feedback.clone() })
     }
 

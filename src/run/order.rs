@@ -40,7 +40,8 @@ impl<'a> Collector<'a> {
     pub fn new(plan: Vec<Results>, stop_when: StopWhen, events: &'a Events) -> Self {
         events.send(Event::Running(plan.iter().map(|results| results.suite.clone()).collect()));
         plan.iter().for_each(|results| send_known(results, stop_when, events));
-        let (open, with_evidence) = (plan.into_iter().enumerate().collect(), HashMap::new());
+        let open = plan.into_iter().enumerate().collect();
+        let with_evidence = HashMap::new();
         Self {
             events,
             open,
@@ -56,7 +57,8 @@ impl<'a> Collector<'a> {
 
     /// Returns the row of the task.
     pub fn record(&mut self, task: Task, outcome: Option<Outcome>) -> Option<Row<'_>> {
-        let (results, Task { solution, case, .. }) = (self.open.get_mut(&task.suite)?, task);
+        let results = self.open.get_mut(&task.suite)?;
+        let Task { solution, case, .. } = task;
         self.last_recorded = Some(task);
         if let Some(mut outcome) = outcome {
             if !self.stop_when.skips_in(&results.suite) {

@@ -110,15 +110,16 @@ impl<'a> Row<'a> {
 
     /// Of one group by itself, which has a score even where it no longer counts for the total.
     fn scorecard_of(self, group: Option<&str>) -> Option<Scorecard<'a>> {
-        let (root, unbuilt) = (self.suite.groups.as_deref()?, self.solution.program.as_ref().err());
+        let root = self.suite.groups.as_deref()?;
+        let unbuilt = self.solution.program.as_ref().err();
         let group = group.map_or(Some(root), |name| root.find(name))?;
         Some(group.scorecard(&Vec::from_iter(self.outcomes.iter().map(|one| one.as_ref().or(unbuilt)))))
     }
 
     /// For each case: whether it can change neither the total nor the promised score of a group.
     pub(super) fn can_skip(self) -> Option<Vec<bool>> {
-        let (card, names) =
-            (self.scorecard()?, self.solution.expectation.scores().filter_map(ScorePromise::group));
+        let card = self.scorecard()?;
+        let names = self.solution.expectation.scores().filter_map(ScorePromise::group);
         let promised: Vec<_> = names.filter_map(|name| self.scorecard_of(Some(name))).collect();
         let can_skip = |case| card.can_skip(case) && !promised.iter().any(|card| card.needs(case));
         Some((0..self.outcomes.len()).map(can_skip).collect())
@@ -180,7 +181,8 @@ impl<'a> Row<'a> {
 
     pub fn standing(self) -> Standing {
         let verdicts = || self.results().map(|(_, outcome)| outcome.verdict);
-        let (card, promises_score) = (self.scorecard(), self.solution.expectation.scores().next().is_some());
+        let card = self.scorecard();
+        let promises_score = self.solution.expectation.scores().next().is_some();
         let is_score_unknown = card.as_ref().is_some_and(|card| card.total.is_none())
             && verdicts().any(|verdict| verdict == Verdict::Unchecked);
         if verdicts().any(|verdict| verdict == Verdict::JudgeError)

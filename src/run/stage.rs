@@ -123,7 +123,8 @@ pub fn run(
     }
     let mut stdout = Clipped::default();
     let mut ended = launcher.run(&stage.program, Some(budget), input, (&mut stdout, limit), cancel)?;
-    let (mut missing, stdout) = (stage.give_output(&mut ended, (output, limit))?.err(), stdout.into_text());
+    let mut missing = stage.give_output(&mut ended, (output, limit))?.err();
+    let stdout = stdout.into_text();
     if !stdout.is_empty() {
         missing.iter_mut().for_each(|fault| fault.message += "; what is printed to stdout is not judged");
         ended.stderr += &format!("[stdout]\n{stdout}");

@@ -15,7 +15,8 @@ pub fn suite(problem: &str, cases: usize, meant: Verdict) -> Suite {
     let case = |number: usize| {
         Case::new(CaseFiles { name: number.to_string(), input: "".into(), answer: None }, rules.clone())
     };
-    let (program, expectation) = (Ok(Program::default()), Expectation::to_get(meant, true));
+    let program = Ok(Program::default());
+    let expectation = Expectation::to_get(meant, true);
     let solution = Solution { name: "main".into(), program, warnings: String::new(), expectation };
     Suite {
         problem: problem.into(),
@@ -51,7 +52,8 @@ impl<'a> Workers<'a> {
 
 #[test]
 fn urgent_cases_start_first_and_suites_end_in_order() {
-    let ((events, received), mut second) = (Events::channel(), suite("b", 2, Accepted));
+    let (events, received) = Events::channel();
+    let mut second = suite("b", 2, Accepted);
     second.cases[1].urgent = true;
     let mut workers = Workers::new(vec![suite("a", 1, Accepted), second], StopWhen::AllHaveRun, &events);
     let tasks: Vec<Task> = workers.start(9).into_iter().map(|(task, _)| task).collect();

@@ -61,7 +61,8 @@ impl Sites {
     /// Such as `cf-1850-a`, `abc300-a` or `hdu-1000`.
     pub fn problem_name(&self, url: &str) -> Option<String> {
         let prefix = self.serving(url).and_then(|site| site.settings.prefix.clone());
-        let (id, url) = (self.identify(url), Url::parse(url)?);
+        let id = self.identify(url);
+        let url = Url::parse(url)?;
         let parts = id.map_or_else(|| guess_key(&url), |id| id.key());
         Some(name_from(&format!("{}-{}", prefix.unwrap_or_else(|| owner(&url)), parts.join("-")), ""))
     }
@@ -88,7 +89,8 @@ fn guess_key(url: &Url) -> Vec<String> {
 
 /// A problem's name, of as much of `text` as fits before `label`.
 pub fn name_from(text: &str, label: &str) -> String {
-    let (mut text, mut label) = (slug(text), slug(label));
+    let mut text = slug(text);
+    let mut label = slug(label);
     label.truncate(LONGEST_NAME / 2);
     text.truncate(LONGEST_NAME - label.len());
     Some(slug(&format!("{text}-{label}"))).filter(|name| !name.is_empty()).unwrap_or("problem".into())

@@ -38,7 +38,9 @@ impl Spec {
     }
 
     pub(super) fn add_own_bounds(&mut self, var: usize) {
-        let (this, own, is_json) = (Expr::Var(var), self.vars[var].clone(), self.json.is_some());
+        let this = Expr::Var(var);
+        let own = self.vars[var].clone();
+        let is_json = self.json.is_some();
         let mut between = |least: i128, most: Option<Expr>, line| {
             self.isolate(var, &this, &Expr::Number(least), false, Origin { is_soft: false, line });
             most.into_iter()
@@ -121,7 +123,8 @@ impl Spec {
     }
 
     fn need(&mut self, var: usize, small: &Expr, large: &Expr) {
-        let (needs, need) = (&mut self.vars[var].needs, (small.clone(), large.clone()));
+        let needs = &mut self.vars[var].needs;
+        let need = (small.clone(), large.clone());
         if small != large && needs.len() < MOST_BOUNDS && !needs.contains(&need) {
             needs.push(need);
         }

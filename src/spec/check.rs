@@ -98,7 +98,8 @@ impl Checker<'_> {
         place: &Place,
     ) -> Option<(Option<usize>, String)> {
         let numbers = |var: usize| &self.replay.values.0[var].numbers[start[var].0..self.replay.used[var].0];
-        let (vars, first) = (&predicate.vars, numbers(predicate.vars[0]));
+        let vars = &predicate.vars;
+        let first = numbers(predicate.vars[0]);
         if predicate.property.is_of_graph() {
             let vertices = self.spec.vertices(vars, &place.current);
             return match vars[..] {
@@ -144,7 +145,8 @@ impl Checker<'_> {
 impl Visitor for Checker<'_> {
     #[inline]
     fn value(&mut self, var: usize, place: &mut Place) -> Result<i128, Stop> {
-        let ((number, letters), own) = (self.replay.take(var)?, &self.spec.vars[var]);
+        let (number, letters) = self.replay.take(var)?;
+        let own = &self.spec.vars[var];
         place.current[var] = number;
         self.is_in_line |= !own.is_hidden;
         for one in &own.comparisons {

@@ -111,12 +111,14 @@ impl Expr {
             Self::Var(var) => Some(of(*var)),
             Self::Abs(inner) => {
                 let (least, most) = inner.range(of)?;
-                let (one, other) = (least.checked_abs()?, most.checked_abs()?);
+                let one = least.checked_abs()?;
+                let other = most.checked_abs()?;
                 Some((if least <= 0 && 0 <= most { 0 } else { one.min(other) }, one.max(other)))
             }
             Self::Binary(Op::Rem, _, divisor) => Some((0, divisor.range(of)?.1)),
             Self::Binary(op, a, b) => {
-                let (a, b) = (a.range(of)?, b.range(of)?);
+                let a = a.range(of)?;
+                let b = b.range(of)?;
                 // The powers of a negative number change sign, so their extremes need not lie at the corners.
                 if *op == Op::Pow && a.0 < 0 && b.0 < b.1 {
                     let most = op.apply(a.0.checked_abs()?.max(a.1), b.1)?;

@@ -23,7 +23,8 @@ impl Components {
 
     /// False if they were joined already.
     pub fn join(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.find(a), self.find(b));
+        let a = self.find(a);
+        let b = self.find(b);
         self.0[a] = b;
         a != b
     }
@@ -77,7 +78,8 @@ fn has_cycle(from: &[i128], to: &[i128]) -> bool {
     names.sort_unstable();
     names.dedup();
     let index = |name: &i128| names.partition_point(|other| other < name);
-    let (mut onward, mut entering) = (vec![Vec::new(); names.len()], vec![0usize; names.len()]);
+    let mut onward = vec![Vec::new(); names.len()];
+    let mut entering = vec![0usize; names.len()];
     for (u, v) in from.iter().map(index).zip(to.iter().map(index)) {
         onward[u].push(v);
         entering[v] += 1;

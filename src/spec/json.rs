@@ -209,7 +209,8 @@ impl Writer<'_> {
     fn slot(&mut self, slot: &Slot) -> Value {
         match slot {
             &Slot::Value { var, is_quoted } => {
-                let ((number, letters), mut text) = (self.replay.take(var).unwrap_or_default(), Vec::new());
+                let (number, letters) = self.replay.take(var).unwrap_or_default();
+                let mut text = Vec::new();
                 plain::write_value(&mut text, &self.spec.vars[var].kind, number, letters);
                 let parsed = (!is_quoted).then(|| serde_json::from_slice(&text).ok()).flatten();
                 parsed.unwrap_or_else(|| String::from_utf8_lossy(&text).into())
@@ -229,7 +230,9 @@ impl Writer<'_> {
 
 /// The nodes of a tree, by their places in level order, from left to right.
 fn in_order(children: &[[Option<usize>; 2]]) -> Vec<usize> {
-    let (mut order, mut above, mut next) = (Vec::new(), Vec::new(), (!children.is_empty()).then_some(0));
+    let mut order = Vec::new();
+    let mut above = Vec::new();
+    let mut next = (!children.is_empty()).then_some(0);
     loop {
         above.extend(std::iter::successors(next, |&node| children[node][0]));
         let Some(node) = above.pop() else { return order };
@@ -258,7 +261,8 @@ fn rows_of_tree(items: &[Value]) -> Value {
 
 /// Any `CHILDREN` make a tree: it ends where the nodes do, and not before.
 fn tree_of_rows(rows: &[Value]) -> Value {
-    let (mut children, mut unplaced) = (Vec::new(), 1..rows.len());
+    let mut children = Vec::new();
+    let mut unplaced = 1..rows.len();
     for (node, row) in rows.iter().enumerate() {
         let has_both = row[1] == "both" || (row[1] == "none" && unplaced.start == node + 1);
         children.push(

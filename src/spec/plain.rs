@@ -59,15 +59,18 @@ pub fn write_value(output: &mut Vec<u8>, kind: &Kind, number: i128, letters: &[u
         (Kind::Text(_), _) => output.extend_from_slice(letters),
         (Kind::Word(words), _) => output.extend_from_slice(words[number as usize].as_bytes()),
         (&Kind::Real(places @ 1..), _) => {
-            let (sign, unit, size) =
-                (if number < 0 { "-" } else { "" }, 10u128.pow(places), number.unsigned_abs());
+            let sign = if number < 0 { "-" } else { "" };
+            let unit = 10u128.pow(places);
+            let size = number.unsigned_abs();
             let _ = write!(output, "{sign}{}.{:0width$}", size / unit, size % unit, width = places as usize);
         }
         (_, Ok(mut rest)) => {
-            let (mut digits, mut start) = ([b'-'; 21], 21);
+            let mut digits = [b'-'; 21];
+            let mut start = 21;
             while start == 21 || rest > 0 {
                 start -= 1;
-                (digits[start], rest) = (b'0' + (rest % 10) as u8, rest / 10);
+                digits[start] = b'0' + (rest % 10) as u8;
+                rest = rest / 10;
             }
             output.extend_from_slice(&digits[start - usize::from(number < 0)..]);
         }
@@ -119,7 +122,8 @@ struct Writer<'a> {
 impl Visitor for Writer<'_> {
     #[inline]
     fn value(&mut self, var: usize, _: &mut Place) -> Result<i128, Stop> {
-        let ((number, letters), own) = (self.replay.take(var)?, &self.spec.vars[var]);
+        let (number, letters) = self.replay.take(var)?;
+        let own = &self.spec.vars[var];
         if !own.is_hidden {
             write_value(&mut self.output, &own.kind, number, letters);
             self.output.push(b' ');
@@ -210,7 +214,8 @@ impl<'a> Reader<'a> {
             _ if token.is_empty() => name,
             Kind::Text(alphabet) => {
                 let stray = token.iter().position(|letter| !alphabet.contains(letter)).unwrap_or_default();
-                let (letter, alphabet) = (text::visible(&token[stray..=stray]), text::visible(alphabet));
+                let letter = text::visible(&token[stray..=stray]);
+                let alphabet = text::visible(alphabet);
                 return Stop::Wrong(format!(
                     "character {} of {name} is `{letter}`, which is not in [{alphabet}]",
                     stray + 1
@@ -285,7 +290,8 @@ impl Visitor for Reader<'_> {
             if let extra @ [_, ..] = self.token() {
                 return Err(Stop::Wrong(format!("expected the end of the line, found {}", shown(extra))));
             }
-            (self.is_in_line, self.lines) = (false, self.lines + 1);
+            self.is_in_line = false;
+            self.lines = self.lines + 1;
         }
         Ok(())
     }

@@ -141,8 +141,8 @@ impl Shape {
     pub(super) fn random(random: &mut Rng, size: u64) -> Self {
         let plain = Self { sizes: Sizes::Random, is_small: size <= TINY || random.bool(), ..Self::default() };
         // The last two patterns are the collisions, which need large inputs.
-        let (pattern, graph) =
-            (PATTERNS[random.usize(..PATTERNS.len() - 3)].0, GRAPHS[random.usize(..GRAPHS.len())].0);
+        let pattern = PATTERNS[random.usize(..PATTERNS.len() - 3)].0;
+        let graph = GRAPHS[random.usize(..GRAPHS.len())].0;
         match random.u8(..8) {
             0 => Self { values: pattern, ..plain },
             1 => Self { values: Pattern::Few, graph, ..plain },
@@ -240,7 +240,8 @@ impl Spec {
             "random values"
         };
         let mut shapes = vec![(first.to_owned(), usual)];
-        let (mut patterns, mut others) = (patterns.into_iter(), others.into_iter());
+        let mut patterns = patterns.into_iter();
+        let mut others = others.into_iter();
         while patterns.len() + others.len() > 0 {
             shapes.extend(patterns.next().into_iter().chain(others.next()));
         }

@@ -42,10 +42,8 @@ impl Spec {
     pub fn drops<'a>(&'a self, values: &'a Values) -> impl Iterator<Item = Edit> + Send + 'a {
         (0..self.vars.len()).filter(|&var| self.vars[var].is_size).flat_map(move |var| {
             values.0[var].numbers.iter().enumerate().flat_map(move |(place, &size)| {
-                let (size, least) = (
-                    usize::try_from(size).unwrap_or(0),
-                    usize::try_from(self.vars[var].range.0).unwrap_or(0),
-                );
+                let size = usize::try_from(size).unwrap_or(0);
+                let least = usize::try_from(self.vars[var].range.0).unwrap_or(0);
                 let pairs = (0..size.saturating_sub(1)).map(|start| start..start + 2);
                 let dropped = pieces(size).chain(pairs).filter(move |piece| size - piece.len() >= least);
                 dropped.map(move |piece| Edit { var, places: place..place + 1, change: Change::Drop(piece) })
@@ -56,7 +54,8 @@ impl Spec {
     /// Edits that make its values simpler.
     pub fn simplifications<'a>(&'a self, values: &'a Values) -> impl Iterator<Item = Edit> + Send + 'a {
         (0..self.vars.len()).flat_map(move |var| {
-            let (own, numbers) = (&self.vars[var], &values.0[var].numbers);
+            let own = &self.vars[var];
+            let numbers = &values.0[var].numbers;
             let is_tag = own.name.is_empty();
             let edit = move |places, change| Edit { var, places, change };
             let count = if is_tag || (own.is_size && !own.is_text()) { 0 } else { numbers.len() };
@@ -199,13 +198,15 @@ impl Editor<'_> {
 
 impl Visitor for Editor<'_> {
     fn value(&mut self, var: usize, place: &mut Place) -> Result<i128, Stop> {
-        let (own, index) = (&self.spec.vars[var], self.old.used[var].0);
+        let own = &self.spec.vars[var];
+        let index = self.old.used[var].0;
         let (old, letters) = self.old.take(var)?;
         if var == self.edit.var {
             self.is_active = self.edit.places.contains(&index);
         }
         for block in self.spec.enclosing(own.block) {
-            let (round, dropped) = (place.round(self.spec, Some(block)).0, &self.dropped[block]);
+            let round = place.round(self.spec, Some(block)).0;
+            let dropped = &self.dropped[block];
             if dropped.contains(&round) {
                 return Ok(old);
             }
@@ -218,7 +219,8 @@ impl Visitor for Editor<'_> {
         }
         let new = self.new_number(var, old, index);
         if let Kind::Text(alphabet) = &own.kind {
-            let (gone, start) = (self.surplus(letters.len(), new)?, self.new.0[var].letters.len());
+            let gone = self.surplus(letters.len(), new)?;
+            let start = self.new.0[var].letters.len();
             self.new.0[var].letters.extend([&letters[..gone.start], &letters[gone.end..]].concat());
             if let (Change::Blank(piece), true) = (&self.edit.change, var == self.edit.var && self.is_active)
             {

@@ -123,7 +123,8 @@ impl Spec {
         total: &Total,
         (var, term): &(usize, Expr),
     ) -> Vec<(Option<usize>, Expr)> {
-        let (mut found, mut amount) = (Vec::new(), term.clone());
+        let mut found = Vec::new();
+        let mut amount = term.clone();
         for id in self.enclosing(self.vars[*var].block).take_while(|&block| Some(block) != total.scope) {
             found.push((Some(id), amount.clone()));
             let own = &self.vars[*var];

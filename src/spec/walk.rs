@@ -252,7 +252,8 @@ impl Spec {
                     .any(|(own, other)| **own == Expr::Var(var) && is_outer(other))
         };
         let is_summed = self.totals.iter().flat_map(|total| &total.terms).any(|(summed, _)| *summed == var);
-        let (own, is_compared) = (&self.vars[var], !block.beside.is_empty() || place.kept[var].is_some());
+        let own = &self.vars[var];
+        let is_compared = !block.beside.is_empty() || place.kept[var].is_some();
         (own.kind == Kind::Integer && !is_summed && !is_compared && own.comparisons.iter().all(is_bound))
             .then_some(var)
     }
@@ -279,7 +280,8 @@ impl<'a> Replay<'a> {
     /// The letters are empty for all but text.
     #[inline]
     pub fn take(&mut self, var: usize) -> Result<(i128, &'a [u8]), Stop> {
-        let (column, (numbers, letters)) = (&self.values.0[var], &mut self.used[var]);
+        let column = &self.values.0[var];
+        let (numbers, letters) = &mut self.used[var];
         let Some(&number) = column.numbers.get(*numbers) else { return Err(Stop::Exhausted) };
         *numbers += 1;
         if column.letters.is_empty() {

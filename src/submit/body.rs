@@ -20,7 +20,8 @@ impl Body {
 
     /// `fields`, then the bundle as a file.
     pub fn upload(fields: &[(&str, &str)], field: &str, bundle: &Bundle) -> Self {
-        let (file_name, source) = (encoded(&bundle.file_name), &bundle.text);
+        let file_name = encoded(&bundle.file_name);
+        let source = &bundle.text;
         let is_taken = |boundary: &str| {
             source.contains(boundary) || fields.iter().any(|(_, value)| value.contains(boundary))
         };

@@ -35,7 +35,8 @@ pub struct Order {
 
 impl Order {
     pub fn new(submission: &Submission, url: &Url) -> Result<Self> {
-        let (site, language) = (submission.site, submission.language()?);
+        let site = submission.site;
+        let language = submission.language()?;
         let no_number = || format!("{} is `{language}`, and must be a number", submission.language_key());
         // The extension has no permission for the mirrors.
         let origin = if site.name == "codeforces" { "https://codeforces.com".into() } else { url.origin() };

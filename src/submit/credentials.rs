@@ -42,7 +42,9 @@ pub fn ini(text: &str) -> BTreeMap<String, String> {
 /// particular, so it is never used.
 pub fn netrc(text: &str, host: &str) -> Option<(String, String)> {
     let mut rest = text;
-    let (mut is_ours, mut login, mut password) = (false, None, None);
+    let mut is_ours = false;
+    let mut login = None;
+    let mut password = None;
     while let Some(keyword) = next_word(&mut rest) {
         match keyword.as_str() {
             "machine" | "default" if is_ours => break,

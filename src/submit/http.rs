@@ -206,7 +206,8 @@ impl Client {
 
     /// Passes a reply that says all went well, and explains any other.
     pub fn success(&self, reply: Reply) -> Result<Reply> {
-        let (host, status) = (&self.host, reply.status);
+        let host = &self.host;
+        let status = reply.status;
         let header = |name| {
             reply.headers.get(name).map(|value| self.quote(&String::from_utf8_lossy(value.as_bytes())))
         };

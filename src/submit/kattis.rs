@@ -89,7 +89,8 @@ impl Account {
 
     pub fn log_in<'a>(&'a self, submission: &'a Submission) -> Result<Session<'a>> {
         let (user, secret) = self.credentials.as_ref().map_err(|missing| anyhow!("{missing}"))?;
-        let (mut client, kind) = (Client::new(&self.login)?, self.secret_kind);
+        let mut client = Client::new(&self.login)?;
+        let kind = self.secret_kind;
         client.add_secret(secret);
         let form = Body::form(&[("user", user), (kind, secret), ("script", "true")]);
         let reply = client.post(&self.login.to_string(), form).map_err(|failure| failure.error)?;
@@ -173,7 +174,8 @@ impl Remote for Session<'_> {
         let id: String = after.chars().take_while(char::is_ascii_digit).collect();
         // Kattis refuses with status 200 too, so its words are all there is to go by.
         if id.is_empty() {
-            let (words, history) = (self.client.quote(&reply.body), self.history());
+            let words = self.client.quote(&reply.body);
+            let history = self.history();
             return Err(anyhow!(
                 "Kattis did not take the submission, and says: `{words}`\nIf in doubt, look at {history}"
             ));

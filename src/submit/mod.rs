@@ -79,7 +79,8 @@ impl Destination {
                 vec![("to", page.clone()), ("by", "the clipboard and your browser".into())]
             }
             Self::Browser { page, for_cph: Some(order) } => {
-                let (names, id) = (&submission.site.settings.language_names, submission.language()?);
+                let names = &submission.site.settings.language_names;
+                let id = submission.language()?;
                 vec![
                     ("to", order.url.clone()),
                     ("by", "cph-submit, which submits at once".into()),

@@ -76,7 +76,8 @@ pub fn follow(
     let time_left = || deadline.saturating_duration_since(Instant::now());
     let give_up =
         |why: String| anyhow!("{why}\nThe submission has arrived; its verdict will be at {}", receipt.page);
-    let (mut pause, mut failures) = (FIRST_PAUSE, 0);
+    let mut pause = FIRST_PAUSE;
+    let mut failures = 0;
     loop {
         let mut trouble = String::new();
         match remote.status(receipt, time_left().max(LONGEST_PAUSE)) {

@@ -115,7 +115,8 @@ impl<'a> Watcher<'a> {
     }
 
     fn affected_by(&mut self, path: &Path) -> Affected {
-        let (workspace, problems) = (self.workspace, self.workspace.problems_folder());
+        let workspace = self.workspace;
+        let problems = self.workspace.problems_folder();
         let mut affected = Affected::only(self.users.get(path).cloned().unwrap_or_default());
         if path == workspace.root.join(CONFIG_FILE) {
             return Affected::everything();

@@ -30,7 +30,8 @@ pub struct Scanner {
 
 impl Scanner {
     pub fn new() -> Self {
-        let (events, (roots, stamps, watched)) = (mpsc::channel(), Default::default());
+        let events = mpsc::channel();
+        let (roots, stamps, watched) = Default::default();
         let backend = notify::recommended_watcher(events.0.clone()).ok();
         Self { roots, stamps, next_full_scan: Instant::now() + SHORTEST_INTERVAL, backend, watched, events }
     }
@@ -56,7 +57,8 @@ impl Scanner {
 
     /// The files that were written, made or removed, if any are within a moment.
     pub fn poll(&mut self) -> Vec<PathBuf> {
-        let (mut places, started) = (BTreeSet::new(), Instant::now());
+        let mut places = BTreeSet::new();
+        let started = Instant::now();
         let mut deadline = started + QUIET;
         while let Some(Ok(event)) =
             deadline.checked_duration_since(Instant::now()).map(|wait| self.events.1.recv_timeout(wait))
@@ -74,7 +76,8 @@ impl Scanner {
                 }
             }
         }
-        let (started, is_full) = (Instant::now(), self.next_full_scan <= Instant::now());
+        let started = Instant::now();
+        let is_full = self.next_full_scan <= Instant::now();
         places.extend(self.roots.iter().filter(|_| is_full).cloned());
         let changed = places.iter().flat_map(|place| self.scan(place)).collect();
         if is_full {

@@ -183,7 +183,8 @@ impl CaseWriter {
     /// Writes the case, in place of any that has its name.
     pub fn put(&mut self, name: &str, input: &CaseText, answer: Option<&CaseText>) -> Result<()> {
         check_name(name)?;
-        let (input_path, answer_path) = (self.input_path(name), self.folder.join(format!("{name}.out")));
+        let input_path = self.input_path(name);
+        let answer_path = self.folder.join(format!("{name}.out"));
         let drafts =
             (draft(&input_path, input)?, answer.map(|answer| draft(&answer_path, answer)).transpose()?);
         // An input is what makes a case, so the old one goes first and the new one comes last:

@@ -44,7 +44,9 @@ pub fn find(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<CaseFiles>> {
     paths.retain(|path| is_case_file(path));
     paths.sort_unstable_by(|a, b| without_extension(a).cmp(without_extension(b)).then_with(|| a.cmp(b)));
 
-    let (mut cases, mut strays, mut paths) = (Vec::new(), Vec::new(), paths.into_iter().peekable());
+    let mut cases = Vec::new();
+    let mut strays = Vec::new();
+    let mut paths = paths.into_iter().peekable();
     while let Some(first) = paths.next() {
         let mut group = vec![first];
         while let Some(twin) = paths.next_if(|path| without_extension(path) == without_extension(&group[0])) {

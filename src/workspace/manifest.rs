@@ -93,7 +93,8 @@ fn update(
         .map_err(|error| toml_error(&manifest, &text, error.span(), error.message()))?;
     let mut list = BinList::of(&mut document, &folder).with_context(|| files::shown(&manifest))?;
     let (removed, comments) = list.drop_missing();
-    let (mut bins, mut added) = (list.names_by_path(), Vec::new());
+    let mut bins = list.names_by_path();
+    let mut added = Vec::new();
     let mut rerouted = Vec::new();
     for Wanted { bin, source: Source { path, outline, .. }, belongs } in wanted {
         if belongs && !bins.contains_key(&path) {
@@ -131,7 +132,8 @@ impl<'a> BinList<'a> {
 
     /// Returns their names, and the comments that stood with them.
     fn drop_missing(&mut self) -> (Vec<String>, String) {
-        let (mut names, mut comments) = (Vec::new(), String::new());
+        let mut names = Vec::new();
+        let mut comments = String::new();
         self.tables.retain(|table| {
             let stays = field(table, "path").is_none_or(|path| source_of(self.folder.join(path)).exists());
             if !stays {

@@ -13,7 +13,8 @@ const LONGEST_NAME: usize = 64;
 
 impl Workspace {
     pub fn check_new_name(&self, name: &str) -> Result<()> {
-        let (parts, lowered) = (Vec::from_iter(name.split('/')), name.to_ascii_lowercase());
+        let parts = Vec::from_iter(name.split('/'));
+        let lowered = name.to_ascii_lowercase();
         let is_plain = |part: &&str| {
             part.starts_with(|c: char| c.is_ascii_alphanumeric())
                 && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
@@ -44,7 +45,8 @@ impl Workspace {
     /// The old and the new name of each folder that `judge move FROM TO` moves. As with `mv`, they go into
     /// `to` where that is a folder of problems, or ends in a slash.
     pub(super) fn new_names(&self, from: &str, to: &str) -> Result<Vec<(String, String)>> {
-        let (problems, folder) = (self.resolve(from)?, from.trim_end_matches('/'));
+        let problems = self.resolve(from)?;
+        let folder = from.trim_end_matches('/');
         let is_group = problems.iter().all(|name| name.starts_with(&format!("{folder}/")));
         let sources = if is_group { vec![folder.to_owned()] } else { problems };
         let is_into = to.ends_with('/')

@@ -144,8 +144,8 @@ impl Problem {
 
     /// One solver and a folder of cases, with no folder of its own.
     pub fn loose(workspace: &Workspace, name: String, code: Code, cases: PathBuf) -> Result<Self> {
-        let (solutions, settings) =
-            (vec![SolutionSource { name: "main".into(), code }], workspace.config.defaults.clone());
+        let solutions = vec![SolutionSource { name: "main".into(), code }];
+        let settings = workspace.config.defaults.clone();
         let language = chosen_language(workspace, &settings)?;
         Ok(Self {
             name,

@@ -91,7 +91,8 @@ pub struct Template {
 impl Workspace {
     /// For the language with this name or extension, or else for the workspace's usual one.
     pub fn template(&self, language: Option<&str>) -> Result<Template> {
-        let (languages, typed) = (&self.config.languages, language.unwrap_or(&self.config.language));
+        let languages = &self.config.languages;
+        let typed = language.unwrap_or(&self.config.language);
         let by_name = languages.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
         let (name, row) =
             by_name.or(languages.of(Path::new(&format!("main.{typed}")))).with_context(|| {

@@ -109,7 +109,8 @@ impl Scores {
         let _lock = file_system::lock(&self.folder).writing(&self.folder)?;
         files::create(&self.folder.join(".gitignore"), "/.*\n/best/\n/last/\n/runs/\n!/.gitignore\n")?;
 
-        let (mut best, mut last) = (self.best()?, self.last(solution)?);
+        let mut best = self.best()?;
+        let mut last = self.last(solution)?;
         for &Entry { case, key, score, output } in entries {
             let keep = |folder: &Path| {
                 let Some(output) = output else { return Ok(()) };

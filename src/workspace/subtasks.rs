@@ -50,7 +50,8 @@ impl Subtasks {
 
     /// `name` and those that it needs, in turn.
     fn with_needs<'a>(&'a self, name: &'a String) -> impl Iterator<Item = &'a (String, Subtask)> {
-        let (mut names, mut done) = (vec![name], 0);
+        let mut names = vec![name];
+        let mut done = 0;
         while let Some(&next) = names.get(done) {
             for need in
                 self.0.iter().filter(|(other, _)| other == next).flat_map(|(_, subtask)| &subtask.needs)

@@ -95,7 +95,8 @@ impl Workspace {
         {
             return Ok(names);
         }
-        let (names, typed) = (self.problem_names()?, target.to_lowercase());
+        let names = self.problem_names()?;
+        let typed = target.to_lowercase();
         let matching = |is_meant: &dyn Fn(&str) -> bool| -> Vec<String> {
             let fits = |name: &&String| {
                 is_meant(&name.to_lowercase())

@@ -96,12 +96,13 @@ impl Problem {
 
     /// Refuses settings that do not go together. `is_judged` is false where solutions are only run.
     pub fn check_task(&self, is_judged: bool) -> Result<()> {
-        let (settings, is_interactive) = (&self.settings, self.helpers.contains_key(&Helper::Interactor));
+        let settings = &self.settings;
+        let is_interactive = self.helpers.contains_key(&Helper::Interactor);
         settings.subtasks.check_needs()?;
         let subtasks = &settings.subtasks.0;
         let expects_points = settings.expect.values().any(|expected| matches!(expected, Expected::Points(_)));
-        let (has_files, has_passes) =
-            (settings.input_file.is_some() || settings.output_file.is_some(), settings.passes() > 1);
+        let has_files = settings.input_file.is_some() || settings.output_file.is_some();
+        let has_passes = settings.passes() > 1;
         let lacks_jury = is_judged && !self.has_jury();
         let conflicts = [
             (has_files && is_interactive, "`input-file` and `output-file` do not go with an interactor"),

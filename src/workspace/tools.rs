@@ -39,8 +39,8 @@ impl Problem {
 /// Cargo refuses a package that lies inside another workspace, so it builds a copy in the cache.
 pub fn bins(workspace: &Workspace, problem: &Problem) -> Result<Bins> {
     let is_source = |path: &&PathBuf| problem.is_in_tools(path) && files::extension(path) == "rs";
-    let (sources, tools) =
-        (Vec::from_iter(problem.helpers.values().filter(is_source)), problem.folder.join(FOLDER));
+    let sources = Vec::from_iter(problem.helpers.values().filter(is_source));
+    let tools = problem.folder.join(FOLDER);
     if sources.is_empty() {
         return Ok(Bins::new());
     }
@@ -62,7 +62,8 @@ pub fn bins(workspace: &Workspace, problem: &Problem) -> Result<Bins> {
 
     let key = digest((&copies, &text, Vec::from_iter(sources.iter().map(|path| files::stem(path)))));
     let manifest = workspace.cache().join(FOLDER).join(&key).join("Cargo.toml");
-    let (mut bins, mut tables) = (Bins::new(), ArrayOfTables::new());
+    let mut bins = Bins::new();
+    let mut tables = ArrayOfTables::new();
     for path in sources {
         let name = format!("{}-{key}", files::stem(path));
         tables.push(Table::from_iter([("name", &name), ("path", &format!("lib/bin/{}", files::name(path)))]));

@@ -7,7 +7,8 @@ use crate::support::{Lab, Run};
 
 /// A copy of the repository's workspace, and each Rust solution in it as the arguments of `judge bundle`.
 fn shipped() -> (Lab, Vec<String>) {
-    let (lab, root) = (Lab::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    let lab = Lab::new();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     Run::of(
         lab.program("cp")
             .arg("-R")

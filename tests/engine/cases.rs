@@ -3,7 +3,8 @@ use crate::support::Lab;
 
 #[test]
 fn files_mean_the_same_however_they_were_saved() {
-    let (lab, clean) = (Lab::new(), "naïve 迷宫\n\n7\n");
+    let lab = Lab::new();
+    let clean = "naïve 迷宫\n\n7\n";
     let crlf = clean.replace('\n', "\r\n");
     let utf16 =
         |order: fn(u16) -> [u8; 2]| format!("\u{feff}{crlf}").encode_utf16().flat_map(order).collect();

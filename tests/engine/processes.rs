@@ -78,7 +78,8 @@ fn stdin_is_a_file_that_can_be_read_again() {
 
 #[test]
 fn large_streams_cause_no_deadlock() {
-    let (lab, text) = (Lab::new(), "12345 678\n".repeat(500_000));
+    let lab = Lab::new();
+    let text = "12345 678\n".repeat(500_000);
     lab.case("t/1", &text, &text).test("--command cat --cases t").gives("AC");
     lab.case("t/1", &text, "ok").test("--command 'echo ok' --cases t").gives("AC");
 }

@@ -14,7 +14,8 @@ fn line_of(source: &str, mark: &str) -> usize {
 
 /// Each type comes back as it went in, through a design problem.
 fn every_type_passes(file: &str, sources: &str) -> Lab {
-    let (source, names) = (part(sources, "echo"), "wideInts,reals,flags,grid,words,lists,trees,keep,getKept");
+    let source = part(sources, "echo");
+    let names = "wideInts,reals,flags,grid,words,lists,trees,keep,getKept";
     let values = [
         "[-9223372036854775808,9223372036854775807]",
         "[2,-0.125,1e-7,1e30]",
@@ -37,7 +38,8 @@ fn every_type_passes(file: &str, sources: &str) -> Lab {
 
 /// A function with helpers that changes its argument, prints, and crashes on demand.
 fn a_function_is_judged(lab: &Lab, file: &str, sources: &str) {
-    let (source, path) = (part(sources, "swap"), format!("problems/p/{file}"));
+    let source = part(sources, "swap");
+    let path = format!("problems/p/{file}");
     lab.write(&path, &source);
     add_cases(
         lab,
@@ -60,7 +62,8 @@ fn a_function_is_judged(lab: &Lab, file: &str, sources: &str) {
     assert_eq!((&*run.exits(0).stdout, run.stderr.contains("swapping")), ("[5,4]\n", true));
 
     lab.write(&path, source.replace("\"swapping\"", "\"swapping\" 1"));
-    let (run, line) = (lab.test("p"), line_of(&source, "swapping"));
+    let run = lab.test("p");
+    let line = line_of(&source, "swapping");
     run.gives("CE").never_says("driver");
     let message = run.column("message");
     assert!(

@@ -33,8 +33,8 @@ fn a_new_problem_starts_from_a_class_and_can_be_stressed() {
     lab.judge("new p --lang python --url https://leetcode.cn/problems/p/ --with brute,gen").exits(0);
     lab.case("cases/p/1", "[1]", "1").test("p").gives("JE").says("paste in the site's code");
     for (file, result) in [("main.py", "nums[0]"), ("brute.py", "max(nums)")] {
-        let (path, method) =
-            (format!("problems/p/{file}"), format!("def top(self, nums: List[int]) -> int: return {result}"));
+        let path = format!("problems/p/{file}");
+        let method = format!("def top(self, nums: List[int]) -> int: return {result}");
         lab.write(&path, lab.read(&path).replace("pass", &method));
     }
     lab.judge("stress p --runs 1000 --seed 1 --shrink-time 10m").exits(1).says("WA").says("[1, 2]");
@@ -79,7 +79,8 @@ fn a_bundle_has_its_library_and_nothing_of_the_site() {
 #[test]
 fn the_shipped_examples_pass() {
     if ["python3", "g++", "javac"].into_iter().all(has) {
-        let (lab, examples) = (Lab::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/leetcode/"));
+        let lab = Lab::new();
+        let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/leetcode/");
         Run::of(
             lab.program("cp")
                 .arg("-R")

@@ -54,7 +54,8 @@ fn figures_are_the_solvers_own() {
 
 #[test]
 fn output_is_judged_as_a_site_would_see_it() {
-    let (lab, text) = (lab_wanting("a\nb\n"), "12345 678\n".repeat(300_000));
+    let lab = lab_wanting("a\nb\n");
+    let text = "12345 678\n".repeat(300_000);
     lab.act("say a say b", "--compare exact").gives("AC");
     lab.act("say a say b return 1", "--compare exact").gives("WA");
     lab.act("mumble a return 1 say b", "--compare exact").gives("WA");

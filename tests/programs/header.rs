@@ -74,7 +74,8 @@ fn pragmas_give_the_very_same_program() {
 #[test]
 fn messages_are_those_of_a_plain_build() {
     for compiler in ["g++", "clang++"].into_iter().filter(|compiler| has(compiler)) {
-        let (lab, top) = (lab(compiler, ""), format!("// a\n#define A\n\n{INCLUDE}"));
+        let lab = lab(compiler, "");
+        let top = format!("// a\n#define A\n\n{INCLUDE}");
         let [plain, quick] =
             ["never", "wait"].map(|mode| lab.prints(&top, "std::vector<void>().size()", mode));
         assert!(lab.used_header());

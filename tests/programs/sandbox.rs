@@ -34,10 +34,12 @@ fn a_solver_reaches_only_its_own_folder() {
 }
 
 fn check_reach(lab: &Lab, setup: &str) {
-    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
     let _unix = UnixDatagram::bind(lab.path("socket")).unwrap();
     let mut bystander = lab.program("sleep").arg("60").spawn().unwrap();
-    let (ports, pid) = ([tcp.local_addr().unwrap().port(), udp.local_addr().unwrap().port()], bystander.id());
+    let ports = [tcp.local_addr().unwrap().port(), udp.local_addr().unwrap().port()];
+    let pid = bystander.id();
     lab.write("private.txt", "mine").write("emptied.txt", "mine").write("problems/p/brute.py", "print(3)");
     let attempts = [
         "open(root + 'cases/p/1.out')".to_owned(),

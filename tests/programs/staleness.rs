@@ -184,16 +184,18 @@ fn after_any_edits_the_verdict_is_that_of_a_build_from_nothing() {
         library: |value| format!("pub const N: u8 = {};\n", ["(", "1", "2"][usize::from(value)]),
     };
     for Project { main, files, library } in [c, rust] {
-        let (lab, mut random, mut steps) =
-            (lab(), fastrand::Rng::with_seed(setting("FUZZ_SEED")), Vec::new());
+        let lab = lab();
+        let mut random = fastrand::Rng::with_seed(setting("FUZZ_SEED"));
+        let mut steps = Vec::new();
         lab.write("judge.toml", "[languages.c]\nflags = '-I inc'")
             .write(main.0, &main.1)
             .write(files[0], library(1));
         let folder = files[0].rsplit_once('/').unwrap().0;
         let mut seen = std::collections::BTreeSet::new();
         for _ in 0..16 * setting("FUZZ_SCALE") {
-            let (file, value, step) =
-                (files[random.usize(..files.len())], [0, 1, 1, 2, 2][random.usize(..5)], random.u8(..6));
+            let file = files[random.usize(..files.len())];
+            let value = [0, 1, 1, 2, 2][random.usize(..5)];
+            let step = random.u8(..6);
             match step {
                 0 => drop(lab.write(file, library(value))),
                 1 => drop(lab.restore(file, library(value))),

@@ -129,7 +129,8 @@ fn a_solver_that_does_not_compile_is_a_finding() {
 
 #[test]
 fn submit_probes_first_or_says_that_it_cannot() {
-    let (lab, submit) = (in_c(2999, SUM), "submit p --site cses --dry-run");
+    let lab = in_c(2999, SUM);
+    let submit = "submit p --site cses --dry-run";
     lab.write("problems/p/problem.toml", "url = 'https://cses.fi/problemset/task/1'").case(
         "cases/p/1",
         "1\n5\n",

@@ -5,8 +5,8 @@ use crate::support::Lab;
 
 /// Of 40 sub-tests, the 31st has a 77.
 fn lab(solver: &str, answer: impl Fn(usize, usize) -> String) -> Lab {
-    let (lab, numbers) =
-        (Lab::workspace(), (1..=40).map(|place| (place, if place == 31 { 77 } else { place })));
+    let lab = Lab::workspace();
+    let numbers = (1..=40).map(|place| (place, if place == 31 { 77 } else { place }));
     let input: String = numbers.clone().map(|(_, number)| format!("2\n{number} 1\n")).collect();
     lab.case(
         "cases/p/1",

@@ -46,7 +46,8 @@ fn each_submission_is_held_against_its_folder() {
     ] {
         lab.write(&format!("p/submissions/{name}"), script);
     }
-    let (before, run) = (lab.files("p"), verify(&lab));
+    let before = lab.files("p");
+    let run = verify(&lab);
     run.exits(0).says("skipped unheard_of/a.sh").says("skipped wrong_answer/b.hs");
     let expected = [
         "accepted/a.sh AC true",

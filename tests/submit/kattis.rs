@@ -134,7 +134,8 @@ fn only_a_full_score_is_a_pass() {
 
 #[test]
 fn whatever_the_reply_it_is_sent_once() {
-    let (unclear, refused) = ("/submissions before you send it again", "nothing was submitted");
+    let unclear = "/submissions before you send it again";
+    let refused = "nothing was submitted";
     let elsewhere = accepting();
     for (received, words, advice) in [
         (ok("You are out of <b>submission</b> tokens."), "You are out of submission tokens.", "did not take"),
@@ -201,7 +202,8 @@ fn a_terminal_is_asked() {
 /// The two ends of a pseudo-terminal.
 fn terminal() -> (File, File) {
     use std::os::fd::FromRawFd;
-    let (mut keyboard, mut terminal) = (0, 0);
+    let mut keyboard = 0;
+    let mut terminal = 0;
     // SAFETY: openpty takes null for what is not wanted, and the descriptors that it returns are ours alone.
     unsafe {
         assert_eq!(
@@ -220,10 +222,12 @@ fn terminal() -> (File, File) {
 
 #[test]
 fn a_bad_kattisrc_is_explained_and_never_quoted() {
-    let (server, elsewhere) = (accepting(), accepting());
+    let server = accepting();
+    let elsewhere = accepting();
     let lab = lab_with(&server, "");
     let good = lab.read("home/.kattisrc");
-    let (login, submit) = (format!("{}/login", server.url), format!("{}/submit", server.url));
+    let login = format!("{}/login", server.url);
+    let submit = format!("{}/submit", server.url);
     for (old, new, flags, words) in [
         (TOKEN, "s3cret-but-old", "--yes", "does not accept the username and token"),
         ("token =", "tokn =", "--yes", "has no token"),

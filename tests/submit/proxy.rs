@@ -59,7 +59,8 @@ fn the_most_specific_variable_names_the_proxy() {
 
 #[test]
 fn a_proxy_that_cannot_be_used_is_never_passed_over() {
-    let (proxy, silent) = (refusing_proxy(), Server::new(|_| String::new()));
+    let proxy = refusing_proxy();
+    let silent = Server::new(|_| String::new());
     let with_scheme = |scheme: &str| proxy.url.replace("http://", &format!("{scheme}://ann:s3cret@"));
     for (variable, address, words) in [
         ("ALL_PROXY", with_scheme("socks5"), "ALL_PROXY names no HTTP proxy"),

@@ -266,7 +266,8 @@ pub fn rogue() -> &'static str {
     static PATH: OnceLock<String> = OnceLock::new();
     PATH.get_or_init(|| {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-        let (draft, path) = (folder.join(format!("rogue-{}", std::process::id())), folder.join("rogue"));
+        let draft = folder.join(format!("rogue-{}", std::process::id()));
+        let path = folder.join("rogue");
         let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/rogue.c");
         assert!(
             Command::new("cc")

@@ -153,7 +153,8 @@ fn an_unsafe_or_damaged_zip_is_refused_whole() {
     let lab = lab();
     let long = "7".repeat(0x1234);
     let ending_in = |name: &str| {
-        let (input, answer) = (format!("{name}.in"), format!("{name}.out"));
+        let input = format!("{name}.in");
+        let answer = format!("{name}.out");
         zip(&[("1.in", "a"), ("1.out", "a"), (&input, &long), (&answer, "answer"), ("README.md", "words")])
     };
     let good = ending_in("xx/2");
@@ -195,7 +196,9 @@ fn a_zip_with_any_byte_changed_gives_all_of_its_cases_or_none() {
     let good = zip(&[("1.in", "a\n"), ("1.out", "b\n"), ("2.in", "c\n"), ("2.out", "d\n")]);
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..100 {
-        let (lab, mut archive, at) = (lab(), good.clone(), random.usize(..good.len()));
+        let lab = lab();
+        let mut archive = good.clone();
+        let at = random.usize(..good.len());
         archive[at] ^= random.u8(1..);
         let run = lab.write("t.zip", archive).judge("import p t.zip");
         let texts: String =

@@ -27,7 +27,8 @@ pub fn wrapper(outline: &Outline, solution: &Path) -> Result<String> {
 
 /// One for each number of arguments that each member takes.
 fn rows(class: &Class) -> Vec<String> {
-    let (owner, mut rows) = (&class.name, Vec::new());
+    let owner = &class.name;
+    let mut rows = Vec::new();
     let count_named = |name: &str| class.methods.iter().filter(|method| method.name == name).count();
     if count_named(CONSTRUCTOR) == 0 {
         rows.push(format!("JUDGE_CONSTRUCTOR({owner}, 0, (void (*)())0)"));

@@ -66,8 +66,8 @@ impl Builder<'_> {
     /// What the compiler gets for `source`: itself, unless it needs a driver.
     pub(super) fn with_driver(&self, source: &Source) -> Result<Source> {
         let Some(outline) = &source.outline else { return Ok(source.clone()) };
-        let (folder, Driver { file_name, text, joining }) =
-            (self.driver_folder(source), driver(outline.syntax));
+        let folder = self.driver_folder(source);
+        let Driver { file_name, text, joining } = driver(outline.syntax);
         let driver = files::update(&folder.join(file_name), text)?;
         let (path, companion) = match joining {
             Joining::Wrapper(name, text) => {
@@ -107,8 +107,8 @@ impl Builder<'_> {
     /// Gives a program its interface, and takes the driver out of all that the user sees.
     pub(super) fn finish_driven(&self, source: &Source, build: Build, tools: &Tools) -> Build {
         let Some(outline) = &source.outline else { return build };
-        let (folder, text) =
-            (self.driver_folder(source), files::read_lossy(&source.path).unwrap_or_default());
+        let folder = self.driver_folder(source);
+        let text = files::read_lossy(&source.path).unwrap_or_default();
         let is_users = |path: &&PathBuf| {
             !path.starts_with(&folder) && !rust::is_generated(path) && **path != source.path
         };

@@ -71,7 +71,8 @@ fn main() -> std::io::Result<()> {{
 /// `None` for a method that could not be called with values that the driver knows.
 fn row(Class { name: class, .. }: &Class, method: &Method, outline: &Outline) -> Option<String> {
     let is_constructor = method.name == CONSTRUCTOR;
-    let (mut pattern, mut arguments) = ("()".to_owned(), Vec::new());
+    let mut pattern = "()".to_owned();
+    let mut arguments = Vec::new();
     for (index, parameter) in method.parameters.iter().enumerate().rev() {
         let words: Vec<&str> = parameter.words.iter().map(String::as_str).collect();
         let (passed, kind) = match &words[..] {
@@ -88,7 +89,8 @@ fn row(Class { name: class, .. }: &Class, method: &Method, outline: &Outline) ->
     if method.has_self {
         arguments.insert(0, format!("judge_driver::this::<{class}>(object)"));
     }
-    let (name, arguments) = (&method.name, arguments.join(", "));
+    let name = &method.name;
+    let arguments = arguments.join(", ");
     let result: Vec<&str> = method.result.iter().map(String::as_str).collect();
     let call = match is_constructor {
         true => format!("*object = Box::new({class}::new({arguments}))"),

@@ -53,7 +53,8 @@ struct Preprocessed {
 
 impl Maker<'_> {
     fn make(&self) -> Result<()> {
-        let (header, folder) = (self.header, self.header.folder());
+        let header = self.header;
+        let folder = self.header.folder();
         fs::create_dir(&folder)?;
         substitute::write(&folder.join(cache::HEADERS))?;
         let macros = self.check_repeatable()?.macros;
@@ -100,7 +101,8 @@ impl Maker<'_> {
             ensure!(message.is_empty(), "{message}");
             Ok(output.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect())
         };
-        let (lines, mut macros): (_, Vec<_>) = (lines_with("-P")?, lines_with("-dM")?);
+        let lines: _ = lines_with("-P")?;
+        let mut macros: Vec<_> = lines_with("-dM")?;
         // With these, one system header asks another for a part of itself.
         macros.retain(|line: &String| !line.starts_with("#define __need_"));
         macros.sort();
@@ -109,8 +111,10 @@ impl Maker<'_> {
 
     /// Runs the compiler on a file in the header's folder, and returns its stdout and its stderr.
     fn compile(&self, name: &str, options: &[&OsStr]) -> Result<(String, String)> {
-        let (compiler, folder) = (&self.header.compiler, self.header.folder());
-        let (stdout, stderr) = (tempfile::tempfile_in(&folder)?, tempfile::tempfile_in(&folder)?);
+        let compiler = &self.header.compiler;
+        let folder = self.header.folder();
+        let stdout = tempfile::tempfile_in(&folder)?;
+        let stderr = tempfile::tempfile_in(&folder)?;
         let mut command = Command::new(&compiler.executable);
         command.args(&compiler.args).arg("-idirafter").arg(folder.join(cache::HEADERS));
         command.args(["-x", "c++-header"]).arg(folder.join(name)).args(options);

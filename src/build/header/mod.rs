@@ -119,7 +119,8 @@ impl Header {
     /// What the compiler would have said of `source` without the header.
     /// `None` where the header may be the cause of what it said, or of its failure.
     pub fn restate(&self, message: &str, succeeded: bool, source: &Path, build: &Path) -> Option<String> {
-        let (folder, source) = (self.folder(), source.to_string_lossy());
+        let folder = self.folder();
+        let source = source.to_string_lossy();
         let [theirs, ours] = [&folder, build].map(|folder| folder.join(cache::HEADERS).display().to_string());
         let text = folder.join(TEXT).display().to_string();
         let message = self.preamble.relocate(&message.replace(&theirs, &ours), &text, &source);

@@ -37,8 +37,11 @@ impl Preamble {
 
     fn parse(source: &[u8]) -> Option<Self> {
         let text = String::from_utf8_lossy(source);
-        let (mut directives, mut length) = (Vec::new(), 0);
-        let (mut in_comment, mut depth, mut has_header) = (false, 0usize, false);
+        let mut directives = Vec::new();
+        let mut length = 0;
+        let mut in_comment = false;
+        let mut depth = 0usize;
+        let mut has_header = false;
         for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
             let code = skip_comments(line, &mut in_comment)?;
             if code.is_empty() {
@@ -133,9 +136,11 @@ fn skip_comments<'a>(line: &'a str, in_comment: &mut bool) -> Option<&'a str> {
             let Some((_, after)) = rest.split_once("*/") else {
                 return (!rest.ends_with("*\\") && !rest.ends_with("*??/")).then_some("");
             };
-            (rest, *in_comment) = (after.trim_ascii_start(), false);
+            rest = after.trim_ascii_start();
+            *in_comment = false;
         } else if let Some(after) = rest.strip_prefix("/*") {
-            (rest, *in_comment) = (after, true);
+            rest = after;
+            *in_comment = true;
         } else {
             return (!is_continued).then_some(if rest.starts_with("//") { "" } else { rest });
         }

@@ -57,7 +57,8 @@ impl Branches {
     }
 
     pub fn open(&mut self) {
-        let (is_settled, outside) = (self.is_skipping(), self.place.clone());
+        let is_settled = self.is_skipping();
+        let outside = self.place.clone();
         self.groups.push(Group { is_written: false, is_settled, outcome: Outcome::Skipped, outside });
     }
 

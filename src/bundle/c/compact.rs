@@ -8,7 +8,9 @@ use crate::limits::Size;
 
 /// `text` without comments, indentation and empty lines. The preprocessor sees the same tokens and gaps.
 pub fn compact(text: &str) -> String {
-    let (mut output, mut has_gap, mut starts_line) = (String::new(), false, true);
+    let mut output = String::new();
+    let mut has_gap = false;
+    let mut starts_line = true;
     for (_, token) in tokens(text) {
         match token {
             "\n" if starts_line => {}
@@ -17,7 +19,8 @@ pub fn compact(text: &str) -> String {
             _ if is_blank(token) => has_gap = true,
             _ => {
                 output.extend([if has_gap && !starts_line { " " } else { "" }, token]);
-                (has_gap, starts_line) = (false, false);
+                has_gap = false;
+                starts_line = false;
             }
         }
     }

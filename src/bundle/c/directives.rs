@@ -48,13 +48,15 @@ impl Directive {
 
 pub fn find(text: &str) -> Vec<Directive> {
     let mut found = Vec::new();
-    let (mut tokens, mut starts_line) = (tokens(text), true);
+    let mut tokens = tokens(text);
+    let mut starts_line = true;
     while let Some((at, token)) = tokens.next() {
         if token != "#" || !starts_line {
             starts_line = token == "\n" || (starts_line && is_blank(token));
             continue;
         }
-        let (mut line, mut end) = (String::new(), text.len());
+        let mut line = String::new();
+        let mut end = text.len();
         for (at, token) in tokens.by_ref() {
             match token {
                 "\n" => {

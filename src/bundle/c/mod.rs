@@ -132,7 +132,8 @@ impl File {
 
 impl Inliner<'_> {
     fn copy(&mut self, file: &File, directives: &[Directive]) -> Result<(), Refusal> {
-        let (text, outer) = (&file.source.text, self.branches.depth());
+        let text = &file.source.text;
+        let outer = self.branches.depth();
         let mut copied = 0;
         for (index, directive) in directives.iter().enumerate() {
             self.write(file, copied, directive.range.start)?;
@@ -203,7 +204,8 @@ impl Inliner<'_> {
 
     /// `text` with `__has_include` and `__INCLUDE_LEVEL__` replaced, since inlining changes their values.
     fn as_inlined(&mut self, file: &File, text: &str) -> String {
-        let (mut output, mut copied) = (String::new(), 0);
+        let mut output = String::new();
+        let mut copied = 0;
         for (at, token) in tokens(text) {
             let after = at + token.len();
             let value = match token {
@@ -237,7 +239,8 @@ impl Inliner<'_> {
 
     /// Any directive other than `#if` and its branches.
     fn handle_directive(&mut self, file: &File, directive: &Directive) -> Result<(), Refusal> {
-        let (Directive { name, argument, range }, word) = (directive, directive.word());
+        let Directive { name, argument, range } = directive;
+        let word = directive.word();
         self.check_allowed(file, directive)?;
         match *name {
             "pragma" if word == "once" => return Ok(()),
@@ -302,8 +305,9 @@ impl Inliner<'_> {
     }
 
     fn header(&mut self, found: Found, depth: usize, is_import: bool) -> Result<(), Refusal> {
-        let (identity, place, number) =
-            (identity(&found.path), self.branches.place.clone(), self.headers.len());
+        let identity = identity(&found.path);
+        let place = self.branches.place.clone();
+        let number = self.headers.len();
         let header = self.headers.entry(identity.clone()).or_insert(Header { number, ..Header::default() });
         header.is_once |= is_import;
         if (header.is_once && header.places.iter().any(|earlier| earlier.covers(&place)))

@@ -51,7 +51,8 @@ impl Search<'_> {
 
     /// `written` has its quotes or brackets. `next` is given for an `#include_next`.
     pub fn find(&mut self, written: &str, source: &SourceFile, next: Option<usize>) -> Option<Found> {
-        let (name, is_quoted) = (bare(written), written.starts_with('"'));
+        let name = bare(written);
+        let is_quoted = written.starts_with('"');
         let beside = source.folder().join(name);
         if ((is_quoted && next.is_none()) || Path::new(name).is_absolute()) && beside.is_file() {
             return Some(Found { path: beside, next: 0 });

@@ -150,7 +150,8 @@ fn offset(text: &str, (line, column): Position) -> usize {
 impl Import {
     /// Why the import may fail on `site`.
     fn objection(&self, language: &str, site: Option<&Site>) -> Option<String> {
-        let (name, settings) = (&self.name, site.map(|site| &site.settings));
+        let name = &self.name;
+        let settings = site.map(|site| &site.settings);
         let site_name = site.map_or("the site", |site| &site.name);
         if self.kind == Kind::Standard {
             let is_rejected = settings?.rejects.as_ref()?.contains(&format!("import {name}"));

@@ -6,7 +6,8 @@ use super::tokens::{self, Class, Token, closing};
 pub fn compact(code: &str) -> String {
     let Ok(stream) = code.parse() else { return code.to_owned() };
     let tokens = tokens::flatten(stream, code);
-    let (mut output, mut macro_end) = (String::new(), 0);
+    let mut output = String::new();
+    let mut macro_end = 0;
     for (at, token) in tokens.iter().enumerate() {
         if let Some(before) = at.checked_sub(1).map(|before| &tokens[before]) {
             let gap = &code[before.end()..token.start];

@@ -28,13 +28,16 @@ struct Mention {
 }
 
 pub fn used(reach: &Reach) -> Vec<Dependency> {
-    let (tree, mentions) = (reach.names.tree, first_mentions(reach));
+    let tree = reach.names.tree;
+    let mentions = first_mentions(reach);
     let dependency = |(&id, first): (&CrateId, &Mention)| {
-        let (mut mention, mut through) = (first, None);
+        let mut mention = first;
+        let mut through = None;
         while let user = tree.root_of(mention.item)
             && let Some(outer) = mentions.get(&user).filter(|_| tree.crates[user].is_downloaded)
         {
-            (mention, through) = (outer, Some(user));
+            mention = outer;
+            through = Some(user);
         }
         let place = tree.refuse(mention.item, mention.offset, "");
         Dependency { id, through, place, is_conditional: first.is_conditional }
@@ -43,7 +46,8 @@ pub fn used(reach: &Reach) -> Vec<Dependency> {
 }
 
 fn first_mentions(reach: &Reach) -> BTreeMap<CrateId, Mention> {
-    let (names, tree) = (reach.names, reach.names.tree);
+    let names = reach.names;
+    let tree = reach.names.tree;
     let is_conditional = |item: ItemId| !tree.items[item].conditions.is_empty();
     let mut mentions = BTreeMap::new();
     let mut note = |id: Option<CrateId>, item, offset, is_conditional| {

@@ -10,7 +10,8 @@ use super::tree::{ItemId, Kind, Tree};
 
 /// That of an inlined crate becomes an import of its module.
 pub fn edit(tree: &Tree, paths: &Paths, id: ItemId, edits: &mut Edits) {
-    let (item, library) = (&tree.items[id], tree.declared_library(id));
+    let item = &tree.items[id];
+    let library = tree.declared_library(id);
     let (Kind::ExternCrate { keyword, macro_use, .. }, Some(name)) = (&item.kind, &item.name) else { return };
     let file = &tree.files[item.file];
     if library.is_some() || item.module != SOLVER {

@@ -18,7 +18,8 @@ pub fn substitute(source: &mut SourceFile, enabled: &BTreeSet<String>) -> Result
     let is_enabled = |token: &Token| {
         syn::parse_str::<syn::LitStr>(token.text).is_ok_and(|name| enabled.contains(&name.value()))
     };
-    let (mut edits, mut condition_end) = (Edits::default(), 0);
+    let mut edits = Edits::default();
+    let mut condition_end = 0;
     for (at, token) in tokens.iter().enumerate() {
         let open = at + 1 + usize::from(text(at + 1) == "!");
         if matches!(token.text, "cfg" | "cfg_attr" | "cfg_select") && matches!(text(open), "(" | "[" | "{") {

@@ -28,7 +28,8 @@ pub fn reach<'a>(
 }
 
 fn needed<'a>(reach: &Reach<'a>) -> Vec<Step<'a>> {
-    let (names, tree) = (reach.names, reach.names.tree);
+    let names = reach.names;
+    let tree = reach.names.tree;
     let all_words: BTreeSet<&str> = reach.words.iter().flatten().copied().collect();
     let items = reach.items.iter().map(|&id| &tree.items[id]);
     let may_override =

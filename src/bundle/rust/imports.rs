@@ -16,7 +16,8 @@ pub fn edit(reach: &Reach, paths: &Paths, is_excerpt: bool, edits: &mut [Edits])
     let ids: Vec<ImportId> = (0..tree.imports.len()).collect();
     for siblings in ids.chunk_by(|&a, &b| tree.imports[a].owner == tree.imports[b].owner) {
         let owner = &tree.items[tree.imports[siblings[0]].owner];
-        let (file, edits) = (&tree.files[owner.file], &mut edits[owner.file]);
+        let file = &tree.files[owner.file];
+        let edits = &mut edits[owner.file];
         let (written, dropped): (Vec<_>, Vec<_>) =
             siblings.iter().partition(|&&id| is_written(reach, paths, id));
         if written.is_empty() && matches!(owner.kind, Kind::Use) {

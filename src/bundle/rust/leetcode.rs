@@ -24,7 +24,9 @@ pub fn bundle(names: &Names, request: &Request, reader: &mut Reader) -> Result<B
             tree.items[id].module == SOLVER && tree.items[id].name.as_ref().is_some_and(is_wanted)
         })
     };
-    let (solution, nodes, main) = (named(&[SOLUTION]), named(&NODES), named(&["main"]));
+    let solution = named(&[SOLUTION]);
+    let nodes = named(&NODES);
+    let main = named(&["main"]);
     let methods = select(tree, |id| implements(tree, id, &[SOLUTION]));
     if main.is_empty() {
         // Where a `Solution` is constructed, the type is the user's to define.

@@ -29,7 +29,8 @@ pub fn load(request: &Request, reader: &mut Reader) -> Result<Tree, Refusal> {
         ..Tree::default()
     };
     let mut loader = Loader { tree, request, reader, open_files: Vec::new(), macro_above: None };
-    let (mut pending, mut seen) = (VecDeque::from([SOLVER]), BTreeSet::new());
+    let mut pending = VecDeque::from([SOLVER]);
+    let mut seen = BTreeSet::new();
     while let Some(id) = pending.pop_front() {
         let first_item = loader.tree.items.len();
         loader.crate_root(id)?;
@@ -195,14 +196,15 @@ impl Loader<'_> {
         shape: impl FnOnce(&Code) -> Shape,
         Context { module, parent, conditions, .. }: Context,
     ) {
-        let (owner, mut code) = (self.tree.items.len(), code::scan(tokens));
+        let owner = self.tree.items.len();
+        let mut code = code::scan(tokens);
         let Shape { kind, name, is_private, is_restricted } = shape(&code);
         let has_own_scope = !code.leaves.is_empty() && !matches!(kind, Kind::Use);
         let scope = if has_own_scope { self.new_scope(module, None) } else { module };
         self.tree.imports.extend(code.leaves.drain(..).map(|leaf| Import { leaf, scope, owner }));
         let written_in = self.tree.crates[self.tree.scopes[module].root].edition;
-        let (upgrades, macro_above) =
-            (edition::upgrades(tokens, written_in, self.request.edition), self.macro_above);
+        let upgrades = edition::upgrades(tokens, written_in, self.request.edition);
+        let macro_above = self.macro_above;
         self.tree.items.push(Item {
             kind,
             name,
@@ -221,7 +223,8 @@ impl Loader<'_> {
     }
 
     fn new_scope(&mut self, parent: ScopeId, declaration: Option<ItemId>) -> ScopeId {
-        let (root, is_body) = (self.tree.scopes[parent].root, declaration.is_none());
+        let root = self.tree.scopes[parent].root;
+        let is_body = declaration.is_none();
         self.tree.scopes.push(Scope { root, parent: Some(parent), is_body, declaration, end: None });
         self.tree.scopes.len() - 1
     }

@@ -236,7 +236,8 @@ impl<'a> Names<'a> {
             let found = lookups.inspect(|&lookup| on_lookup(lookup)).flat_map(|lookup| self.get(lookup));
             found.map(|binding| (binding.target, binding.space)).collect::<Vec<_>>()
         };
-        let (library, mut found) = (self.library_at(scope, path), Vec::new());
+        let library = self.library_at(scope, path);
+        let mut found = Vec::new();
         for (index, name) in path.names.iter().enumerate() {
             let space = if index + 1 == path.names.len() { last } else { Space::Prefix };
             found = match (index, name.as_str()) {

@@ -65,8 +65,10 @@ impl<'a> Paths<'a> {
 
     /// What to write for the first name of a path in `item`.
     pub fn head(&self, id: ItemId, path: &Path) -> Option<String> {
-        let (names, tree) = (self.names, self.names.tree);
-        let (item, root) = (&tree.items[id], tree.root_of(id));
+        let names = self.names;
+        let tree = self.names.tree;
+        let item = &tree.items[id];
+        let root = tree.root_of(id);
         let is_at_root = item.module == SOLVER && !path.in_inner_module && self.wrapper.is_none();
         if let Some(name) = path.bare().filter(|_| path.is_macro) {
             return match &names.macros_in_scope(id, name)[..] {
@@ -102,7 +104,8 @@ impl<'a> Paths<'a> {
 
     /// An exported macro may use a name that only its caller knows, such as that of its own crate.
     fn library_at(&self, id: ItemId, path: &Path) -> Option<CrateId> {
-        let (names, scope) = (self.names, self.names.tree.items[id].scope);
+        let names = self.names;
+        let scope = self.names.tree.items[id].scope;
         let is_callers =
             || names.tree.is_exported_macro(id) && names.local_heads(scope, path).next().is_none();
         names.library_at(scope, path).or_else(|| names.library_at(SOLVER, path).filter(|_| is_callers()))
@@ -110,7 +113,8 @@ impl<'a> Paths<'a> {
 
     /// A path for a library's `name!` that a macro of the solver would otherwise take over.
     fn unshadowed_macro(&self, id: ItemId, name: &str) -> Option<String> {
-        let (tree, item) = (self.names.tree, &self.names.tree.items[id]);
+        let tree = self.names.tree;
+        let item = &self.names.tree.items[id];
         let is_own =
             tree.root_of(id) == SOLVER || tree.is_exported_macro(id) || item.code.local_macros.contains(name);
         if is_own || !self.solver_macros.contains(name) {

@@ -121,7 +121,8 @@ impl<'a> Reach<'a> {
         if !self.looked_up.insert(lookup) {
             return;
         }
-        let (names, (_, name, space)) = (self.names, lookup);
+        let names = self.names;
+        let (_, name, space) = lookup;
         for binding in names.get(lookup) {
             match binding.target {
                 Target::Item(id) => self.pending.push(Step::Item(id)),
@@ -153,7 +154,8 @@ impl<'a> Reach<'a> {
             return;
         }
         let tree = self.names.tree;
-        let (code, caller) = (&tree.items[id].code, &tree.items[within]);
+        let code = &tree.items[id].code;
+        let caller = &tree.items[within];
         for scope in [caller.scope, caller.module] {
             self.words[scope].extend(code.words.iter().map(String::as_str));
         }

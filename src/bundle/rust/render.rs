@@ -179,7 +179,8 @@ impl Renderer<'_> {
 
     /// A `#[cfg]` on an `include!` has to go on each of its items.
     fn included(&mut self, id: ItemId, file: FileId, margin: &str) -> String {
-        let (tree, include) = (self.tree, &self.tree.items[id]);
+        let tree = self.tree;
+        let include = &self.tree.items[id];
         let inherited =
             tree.scopes[include.module].declaration.map_or(0, |module| tree.items[module].conditions.len());
         let conditions: String =
@@ -196,7 +197,8 @@ impl Renderer<'_> {
     fn edit_code(&mut self, id: ItemId) -> Result<(), Refusal> {
         let item = &self.tree.items[id];
         let source = &self.tree.files[item.file].source;
-        let (root, edits) = (self.tree.root_of(id), &mut self.edits[item.file]);
+        let root = self.tree.root_of(id);
+        let edits = &mut self.edits[item.file];
         if let Some(at) = item.code.file_module {
             return Err(
                 source.refuse(at, "a module's file cannot be bundled from inside a function or a macro")
@@ -238,7 +240,8 @@ impl Renderer<'_> {
         let mut libraries = String::new();
         for &id in self.reach.crates.iter().filter(|&&id| id != SOLVER) {
             let body = self.tree.scopes[id].end.map(|(file, _)| self.finish(file)).unwrap_or_default();
-            let (name, body) = (&self.paths.modules[id], splice::block(&body, ""));
+            let name = &self.paths.modules[id];
+            let body = splice::block(&body, "");
             // 2024 made that lint an error.
             let is_upgraded = self.tree.crates[id].edition < 2024 && self.edition >= 2024;
             let lints = if is_upgraded && body.contains("static mut") { ", static_mut_refs" } else { "" };

@@ -57,7 +57,8 @@ pub fn of(item: &Item, code: &Code) -> Shape {
         },
         Item::Impl(item) => nameless(of_impl(item, code)),
         Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) => {
-            let (is_exported, keyword) = (has("macro_export"), mac.path.span().byte_range().start);
+            let is_exported = has("macro_export");
+            let keyword = mac.path.span().byte_range().start;
             let kind = Kind::Macro { is_exported, keyword, name: name.span().byte_range() };
             Shape { name: Some(name.unraw().to_string()), ..nameless(kind) }
         }

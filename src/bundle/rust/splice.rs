@@ -57,7 +57,8 @@ impl Edits {
     pub fn apply(mut self, text: &str) -> String {
         self.0.sort_by_key(|(range, _)| (range.start, !range.is_empty(), Reverse(range.end)));
         self.0.dedup();
-        let (mut output, mut copied) = (String::new(), 0);
+        let mut output = String::new();
+        let mut copied = 0;
         for (range, replacement) in &self.0 {
             if range.start >= copied {
                 output += &text[copied..range.start];
@@ -105,7 +106,9 @@ pub fn block(body: &str, margin: &str) -> String {
 pub fn reindent(code: &str, margin: &str) -> String {
     let mut verbatim = strings_and_comments(code).into_iter().peekable();
     let mut output = String::new();
-    let (mut start, mut wants_gap, mut opens_block) = (0, false, true);
+    let mut start = 0;
+    let mut wants_gap = false;
+    let mut opens_block = true;
     for line in code.split_inclusive('\n') {
         while verbatim.next_if(|range| range.end <= start).is_some() {}
         if verbatim.peek().is_some_and(|range| range.start < start) {
@@ -133,7 +136,8 @@ fn strings_and_comments(code: &str) -> Vec<Range<usize>> {
         let text = &code[gap.clone()];
         Some(gap.start + text.find("/*")?..gap.start + text.rfind("*/")? + 2)
     };
-    let (mut ranges, mut end) = (Vec::new(), 0);
+    let mut ranges = Vec::new();
+    let mut end = 0;
     for token in tokens::flatten(stream, code) {
         ranges.extend(block_comments(end..token.start));
         ranges.extend(matches!(token.class, Class::Literal | Class::DocComment).then(|| token.range()));

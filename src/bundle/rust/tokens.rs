@@ -116,7 +116,8 @@ fn too_deep(tokens: &[Token]) -> Option<usize> {
     const MAX_CHAIN: usize = 20_000;
     const BRACKET: usize = MAX_CHAIN / 500;
     let mut outer = Vec::new();
-    let (mut base, mut depth) = (0, 0);
+    let mut base = 0;
+    let mut depth = 0;
     for token in tokens {
         match (token.class, token.text) {
             (Class::Open, _) => {

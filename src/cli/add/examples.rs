@@ -17,10 +17,12 @@ const LONGEST_STATEMENT: u64 = MIB;
 
 /// The examples of `text`. Unless it `is_statement` by the user's word, it has to look like one.
 pub fn find(text: &CaseText, problem: &Problem, is_statement: bool) -> Result<Vec<Example>> {
-    let (mut bytes, is_short) = (Vec::new(), text.size <= LONGEST_STATEMENT);
+    let mut bytes = Vec::new();
+    let is_short = text.size <= LONGEST_STATEMENT;
     ensure!(is_short || !is_statement, "a statement can be at most {}", Size(LONGEST_STATEMENT));
     text.file()?.take(if is_short { text.size } else { 0 }).read_to_end(&mut bytes)?;
-    let (text, is_json) = (String::from_utf8_lossy(&bytes), problem.is_leetcode());
+    let text = String::from_utf8_lossy(&bytes);
+    let is_json = problem.is_leetcode();
     let is_likely = is_statement || is_json || examples::has_examples(&text);
     let found = if is_likely { examples::examples(&text, is_json) } else { Vec::new() };
     ensure!(
@@ -61,8 +63,8 @@ pub fn add(
     with_helpers(workspace, problem, None, args, |helpers| {
         texts.iter().try_for_each(|(input, _)| helpers.validate(input))
     })?;
-    let (mut writer, prefix) =
-        (CaseWriter::open(&problem.cases)?, format!("{}/", folder.unwrap_or("sample")));
+    let mut writer = CaseWriter::open(&problem.cases)?;
+    let prefix = format!("{}/", folder.unwrap_or("sample"));
     texts
         .iter()
         .map(|(input, answer)| writer.offer(case_writer::numbered(&prefix), input, Some(answer)))

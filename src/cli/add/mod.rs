@@ -100,7 +100,8 @@ fn with_helpers<T>(
     work: impl FnOnce(Helpers) -> Result<T>,
 ) -> Result<T> {
     let wanted = [args.generate.map(|_| Helper::Generator), (!args.no_validate).then_some(Helper::Validator)];
-    let (wanted, engine) = (Vec::from_iter(wanted.into_iter().flatten()), Engine::new(None)?);
+    let wanted = Vec::from_iter(wanted.into_iter().flatten());
+    let engine = Engine::new(None)?;
     report::with_progress(|events| {
         work(Helpers::build(Pipeline::new(workspace, &engine, events), problem, reference, &wanted)?)
     })

@@ -27,7 +27,8 @@ const MOST_AT_ONCE: usize = 10;
 pub type Receive<'a> = &'a dyn Fn() -> Vec<Problem>;
 
 pub fn run(args: &Args, invocation: &Invocation, receive: Option<Receive>) -> Result<Status> {
-    let (engine, workspace) = (args.jobs.engine()?, args.selection.workspace()?);
+    let engine = args.jobs.engine()?;
+    let workspace = args.selection.workspace()?;
     let mut watch = Watch {
         watcher: Watcher::new(&workspace, args.selection.loose_problem(&workspace)?.as_ref()),
         test: Test { args, invocation, engine: &engine },
@@ -63,7 +64,8 @@ struct Watch<'a> {
 impl Watch<'_> {
     /// Judges what is pending, unless a save comes first. Says whether it showed anything.
     fn round(&mut self) -> Result<bool> {
-        let (pending, debug) = (std::mem::take(&mut self.pending), std::mem::take(&mut self.debug));
+        let pending = std::mem::take(&mut self.pending);
+        let debug = std::mem::take(&mut self.debug);
         match self.try_round(&pending, debug) {
             Err(error) if error.is::<Cancelled>() => {
                 self.test.engine.interrupt.check()?;
@@ -104,7 +106,8 @@ impl Watch<'_> {
     }
 
     fn judge_until_saved(&mut self, workspace: &Workspace, requests: Vec<Request>) -> Result<()> {
-        let (cancel, started) = (self.test.engine.interrupt.child(), SystemTime::now());
+        let cancel = self.test.engine.interrupt.child();
+        let started = SystemTime::now();
         let (sender, builds) = mpsc::channel();
         let on_event = |event: &Event| {
             if let Event::Built { problem, build, .. } = event {
@@ -149,7 +152,8 @@ impl Watch<'_> {
                 Some(key @ ('a' | 's')) if self.target().is_some() => {
                     drop(keys);
                     self.run_command(if key == 'a' { "add" } else { "submit" })?;
-                    (keys, wants_prompt) = (Keys::open(), true);
+                    keys = Keys::open();
+                    wants_prompt = true;
                 }
                 _ => {}
             }

@@ -55,8 +55,8 @@ fn declared_type<'a>(words: &[&'a str]) -> Option<(&'a str, &'a str)> {
 }
 
 fn class(name: &str, body: &[Token], is_struct: bool, syntax: Syntax) -> Class {
-    let (mut class, mut is_public) =
-        (Class { name: name.into(), words: owned(flat(body)), ..Class::default() }, is_struct);
+    let mut class = Class { name: name.into(), words: owned(flat(body)), ..Class::default() };
+    let mut is_public = is_struct;
     for member in items(body) {
         let words = texts(member);
         let label = words.windows(2).rfind(|pair| matches!(pair, ["public" | "private" | "protected", ":"]));
@@ -77,7 +77,8 @@ fn class(name: &str, body: &[Token], is_struct: bool, syntax: Syntax) -> Class {
 }
 
 fn method(class: &str, member: &[Token], is_public: bool, syntax: Syntax) -> Option<Method> {
-    let (words, mut angles) = (texts(member), 0);
+    let words = texts(member);
+    let mut angles = 0;
     let at = (1..words.len()).find(|&at| {
         angles += i32::from(words[at] == "<") - i32::from(words[at] == ">");
         let is_annotation = words[..at - 1].last() == Some(&"@");

@@ -103,7 +103,8 @@ impl Syntax {
 impl Outline {
     /// `None` for a program with an entry point of its own, with no class, or in another language.
     pub fn read(path: &Path, entry: Option<&str>) -> Option<Self> {
-        let (syntax, source) = (Syntax::of(path)?, files::read_lossy(path).ok()?);
+        let syntax = Syntax::of(path)?;
+        let source = files::read_lossy(path).ok()?;
         // A `main` may be kept in a header.
         let included =
             source.lines().filter_map(|line| line.trim_start().strip_prefix("#include")?.split('"').nth(1));
@@ -155,7 +156,8 @@ impl Class {
     }
 
     fn reached_from<'a>(&'a self, name: &'a str) -> BTreeSet<&'a str> {
-        let (mut reached, mut queue) = (BTreeSet::from([name]), vec![name]);
+        let mut reached = BTreeSet::from([name]);
+        let mut queue = vec![name];
         while let Some(caller) = queue.pop() {
             let calls =
                 self.methods.iter().filter(|method| method.name == caller).flat_map(|method| &method.calls);

@@ -9,7 +9,9 @@ use super::{CONSTRUCTOR, Class, Method, Parameter, SOLUTION, Scan, Syntax, calls
 type Aliases<'a> = BTreeMap<&'a str, Vec<&'a str>>;
 
 pub fn scan(tokens: &[Token]) -> Scan {
-    let (mut scan, mut aliases, mut fields) = (Scan::default(), Aliases::new(), BTreeMap::new());
+    let mut scan = Scan::default();
+    let mut aliases = Aliases::new();
+    let mut fields = BTreeMap::new();
     let items: Vec<_> = items(tokens).into_iter().map(without_prefix).collect();
     for item in &items {
         match flat(item)[..] {

@@ -44,8 +44,11 @@ pub fn flat<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
 
 /// Also says whether every bracket has its partner.
 pub fn parse(source: &str, syntax: Syntax) -> (Vec<Token<'_>>, bool) {
-    let (mut top, mut open, mut is_balanced) = (Vec::new(), Vec::<Token>::new(), true);
-    let (mut rest, mut indent) = (source, Some(0));
+    let mut top = Vec::new();
+    let mut open = Vec::<Token>::new();
+    let mut is_balanced = true;
+    let mut rest = source;
+    let mut indent = Some(0);
     while !rest.is_empty() {
         let (length, text) = next(rest, syntax);
         let (piece, after) = rest.split_at_checked(length).unwrap_or((rest, ""));
@@ -99,7 +102,8 @@ fn next(rest: &str, syntax: Syntax) -> (usize, Option<&str>) {
         Syntax::Rust
             if ["r", "br"].contains(&word) && after_word.trim_start_matches('#').starts_with('"') =>
         {
-            let (start, end) = (up_to("\"") + 1, format!("\"{}", &rest[word.len()..up_to("\"")]));
+            let start = up_to("\"") + 1;
+            let end = format!("\"{}", &rest[word.len()..up_to("\"")]);
             literal(rest[start..].find(&end).map_or(rest.len(), |at| start + at + end.len()))
         }
         // 1'000'000
@@ -123,7 +127,8 @@ fn next(rest: &str, syntax: Syntax) -> (usize, Option<&str>) {
 
 /// Only Rust's comments nest.
 fn comment(rest: &str, syntax: Syntax) -> usize {
-    let (mut at, mut depth) = (2, 1);
+    let mut at = 2;
+    let mut depth = 1;
     while depth > 0 && at < rest.len() {
         (at, depth) = match rest.as_bytes()[at..] {
             [b'*', b'/', ..] => (at + 2, depth - 1),
@@ -135,7 +140,8 @@ fn comment(rest: &str, syntax: Syntax) -> usize {
 }
 
 fn quoted(rest: &str, quotes: usize) -> usize {
-    let (bytes, mut at) = (rest.as_bytes(), quotes);
+    let bytes = rest.as_bytes();
+    let mut at = quotes;
     while bytes.get(at..).is_some_and(|left| !left.is_empty() && !left.starts_with(&bytes[..quotes])) {
         at += if bytes[at] == b'\\' { 2 } else { 1 };
     }
@@ -154,7 +160,8 @@ pub fn split_commas<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t
 
 /// Declarations, each up to its `;` or through its braces.
 pub fn items<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
-    let (mut items, mut start) = (Vec::new(), 0);
+    let mut items = Vec::new();
+    let mut start = 0;
     for (index, token) in tokens.iter().enumerate() {
         // Braces may be those of an initializer, as in `A() : a{1}, b{2} {}`.
         let goes_on = tokens.get(index + 1).is_some_and(|next| [",", "{"].contains(&next.text));

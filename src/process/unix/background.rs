@@ -86,7 +86,8 @@ pub fn run_pausable(
         std::thread::sleep(POLL);
     }
     let mut child = command.stdin(Stdio::null()).process_group(0).spawn()?;
-    let (group, mut is_paused) = (Pid::from_child(&child), false);
+    let group = Pid::from_child(&child);
+    let mut is_paused = false;
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(status);

@@ -67,8 +67,8 @@ impl Launcher {
 
     /// Ends what a launcher that was killed has left running.
     fn kill_orphans(&self) {
-        let (variable, started) =
-            (format!("{LAUNCHER_VARIABLE}={}", self.scratch.path().display()), Instant::now());
+        let variable = format!("{LAUNCHER_VARIABLE}={}", self.scratch.path().display());
+        let started = Instant::now();
         while let orphans @ [_, ..] = &os::orphans(self.pid(), &variable)[..]
             && started.elapsed() < KILL_TIMEOUT
         {

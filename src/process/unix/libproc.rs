@@ -75,7 +75,8 @@ fn usage(pid: i32) -> Option<libc::rusage_info_v2> {
 /// # Safety
 /// `T` is the structure that `flavour` fills.
 unsafe fn info<T>(pid: i32, flavour: c_int) -> Option<T> {
-    let (mut info, size) = (std::mem::MaybeUninit::<T>::uninit(), size_of::<T>() as c_int);
+    let mut info = std::mem::MaybeUninit::<T>::uninit();
+    let size = size_of::<T>() as c_int;
     // SAFETY: the buffer has that size, and is read only if it was filled whole.
     unsafe {
         (libc::proc_pidinfo(pid, flavour, 0, info.as_mut_ptr().cast(), size) == size)

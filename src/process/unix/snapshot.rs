@@ -19,7 +19,8 @@ pub struct Snapshot {
 
 /// Those of `pending` that are still there, and all below them, each once.
 pub fn with_descendants(mut pending: Vec<i32>) -> Vec<Snapshot> {
-    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let mut found = Vec::new();
+    let mut seen = HashSet::new();
     while let Some(pid) = pending.pop() {
         if let Some(process) = seen.insert(pid).then(|| table::snapshot(pid)).flatten() {
             pending.extend(&process.children);

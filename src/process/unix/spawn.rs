@@ -31,7 +31,8 @@ impl Spawn<'_> {
     }
 
     fn fork(self) -> io::Result<Pid> {
-        let (mut command, [stdin, stdout, stderr]) = (command_for(self.program), self.streams);
+        let mut command = command_for(self.program);
+        let [stdin, stdout, stderr] = self.streams;
         let mut restriction = self.restriction;
         // SAFETY: the hook only makes system calls. Having one also makes std fork.
         unsafe { command.pre_exec(move || restriction.as_mut().map_or(Ok(()), Restriction::apply)) };

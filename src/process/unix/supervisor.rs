@@ -61,7 +61,8 @@ impl<'a> Supervisor<'a> {
         let (child_ended, signal_end) = UnixStream::pair()?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, signal_end)?;
         let work = WorkFolder::new(scratch)?;
-        let (usual_stack, killer) = (getrlimit(Resource::Stack), os::GroupKiller::new()?);
+        let usual_stack = getrlimit(Resource::Stack);
+        let killer = os::GroupKiller::new()?;
         let usual_file_size = getrlimit(Resource::Fsize).current;
         Ok(Self { socket, child_ended, usual_stack, usual_file_size, killer, work, sandbox: None })
     }

@@ -52,10 +52,13 @@ impl Account {
         let mut runnable = false;
         if cpu <= self.cpu && now - self.last_progress.max(self.last_activity) >= TWO_STEPS {
             let activity = activity();
-            (cpu, runnable, self.last_activity) = (cpu.max(activity.cpu), activity.runnable, now);
+            cpu = cpu.max(activity.cpu);
+            runnable = activity.runnable;
+            self.last_activity = now;
         }
         if cpu > self.cpu || runnable {
-            (self.cpu, self.last_progress) = (self.cpu.max(cpu), now);
+            self.cpu = self.cpu.max(cpu);
+            self.last_progress = now;
         }
         Sample { cpu: self.cpu, memory: weigh(processes), is_busy: now - self.last_progress < TWO_STEPS }
     }
@@ -78,7 +81,8 @@ mod tests {
 
     /// Looks every 10 ms for a second. Returns the last CPU time, the idle looks and the readings of the table.
     fn follow(steps_at: impl Fn(u32) -> i64, runnable: bool) -> (Duration, usize, usize) {
-        let (start, mut asked) = (Instant::now(), 0);
+        let start = Instant::now();
+        let mut asked = 0;
         let mut account = Account::new(start);
         let mut look = |ms: u32| {
             let activity = || {

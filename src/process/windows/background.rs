@@ -49,7 +49,8 @@ pub fn started_as(name: &str) -> Option<ArgsOs> {
 
 /// In bytes, on the disk of `folder`.
 pub fn free_space(folder: &Path) -> io::Result<u64> {
-    let (path, mut free) = (Vec::from_iter(folder.as_os_str().encode_wide().chain([0])), 0);
+    let path = Vec::from_iter(folder.as_os_str().encode_wide().chain([0]));
+    let mut free = 0;
     // SAFETY: the path ends in a zero, and the last two pointers may be null.
     checked(unsafe { GetDiskFreeSpaceExW(path.as_ptr(), &mut free, null_mut(), null_mut()) }).map(|()| free)
 }

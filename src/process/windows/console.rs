@@ -13,7 +13,8 @@ use crate::process::INTERRUPTED;
 
 /// False for a console that would show escapes as text.
 pub fn allow_colours(output: impl AsRawHandle) -> bool {
-    let (handle, mut mode) = (output.as_raw_handle(), 0);
+    let handle = output.as_raw_handle();
+    let mut mode = 0;
     // SAFETY: `mode` is a live local.
     unsafe {
         GetConsoleMode(handle, &mut mode) == 0
@@ -50,7 +51,8 @@ impl Keys {
     pub fn pressed(&self) -> Option<char> {
         let console = io::stdin().as_raw_handle();
         while has_event()? {
-            let (mut record, mut count) = (INPUT_RECORD::default(), 0);
+            let mut record = INPUT_RECORD::default();
+            let mut count = 0;
             // SAFETY: there is room for one record, and its type says which field of the union holds.
             unsafe {
                 checked(ReadConsoleInputW(console, &mut record, 1, &mut count)).ok()?;
@@ -75,7 +77,8 @@ impl Drop for Keys {
 }
 
 fn has_event() -> Option<bool> {
-    let (mut record, mut count) = (INPUT_RECORD::default(), 0);
+    let mut record = INPUT_RECORD::default();
+    let mut count = 0;
     // SAFETY: there is room for one record.
     checked(unsafe { PeekConsoleInputW(io::stdin().as_raw_handle(), &mut record, 1, &mut count) }).ok()?;
     Some(count > 0)

@@ -45,7 +45,8 @@ impl Job {
             JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
         // SAFETY: both pointers may be null.
         let handle = unsafe { owned(CreateJobObjectW(null(), null())) }?;
-        let (job, size) = (handle.as_raw_handle(), size_of_val(&limits) as u32);
+        let job = handle.as_raw_handle();
+        let size = size_of_val(&limits) as u32;
         // SAFETY: the structure is that of its class.
         checked(unsafe {
             SetInformationJobObject(job, JobObjectExtendedLimitInformation, (&raw const limits).cast(), size)

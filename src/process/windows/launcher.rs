@@ -63,12 +63,13 @@ impl Launcher {
         program.env.splice(0..0, self.env.iter().cloned());
         let mut start = || -> io::Result<_> {
             self.work.tidy()?;
-            let (mut command, [stdin, stdout, stderr]) =
-                (command_for(&program), streams.map(|one| one.try_clone_to_owned()));
+            let mut command = command_for(&program);
+            let [stdin, stdout, stderr] = streams.map(|one| one.try_clone_to_owned());
             command.current_dir(program.folder.as_ref().map_or(self.work.path.as_path(), Path::new));
             command.stdin(stdin?).stdout(stdout?).stderr(stderr?);
             let shared = Arc::new(Shared { stop: new_event()?, is_busy: true.into() });
-            let (job, theirs) = (Job::start(command)?, shared.clone());
+            let job = Job::start(command)?;
+            let theirs = shared.clone();
             let quota = program.quota.as_ref().map(|quota| QuotaWatch::new(quota, &self.work.path));
             let watchdog = budget.map(|budget| Watchdog::new(budget, quota));
             Ok((shared, std::thread::Builder::new().spawn(move || supervise(job, watchdog, &theirs))?))
@@ -143,7 +144,8 @@ fn supervise(mut job: Job, mut watchdog: Option<Watchdog>, shared: &Shared) -> i
             break Some(stop);
         }
     };
-    let (wall, memory) = (started.elapsed(), account::weigh(&job.memory()));
+    let wall = started.elapsed();
+    let memory = account::weigh(&job.memory());
     job.kill_all();
     let code = job.root.try_wait()?.and_then(|status| status.code());
     let (seen_cpu, seen_memory) = watchdog.map(|one| (one.cpu, one.memory)).unwrap_or_default();

@@ -5,7 +5,9 @@ use std::io::{self, Read, Write};
 
 /// Copies a file that a program has written, as it would be on a site.
 pub fn copy_written(mut file: File, to: &mut dyn Write) -> io::Result<()> {
-    let (mut line_ends, mut chunk, mut converted) = (LineEnds::default(), vec![0; 64 << 10], Vec::new());
+    let mut line_ends = LineEnds::default();
+    let mut chunk = vec![0; 64 << 10];
+    let mut converted = Vec::new();
     while let count @ 1.. = file.read(&mut chunk)? {
         converted.clear();
         line_ends.convert(&chunk[..count], &mut converted);
@@ -43,7 +45,8 @@ impl LineEnds {
 fn text_mode_is_undone_wherever_the_chunks_end() {
     let written = "\na\n\nb\r\nc\r\rd\r";
     for size in 1..8 {
-        let (mut line_ends, mut read) = (LineEnds::default(), Vec::new());
+        let mut line_ends = LineEnds::default();
+        let mut read = Vec::new();
         written
             .replace('\n', "\r\n")
             .as_bytes()

@@ -75,7 +75,8 @@ impl End {
         let transfer = NonNull::from(Box::leak(Box::new(Transfer { state, bytes })));
         // SAFETY: the transfer is freed only once it is over, or where it has not begun.
         unsafe {
-            let (pipe, Transfer { state, bytes }) = (self.pipe.as_raw_handle(), &mut *transfer.as_ptr());
+            let pipe = self.pipe.as_raw_handle();
+            let Transfer { state, bytes } = &mut *transfer.as_ptr();
             let begun = checked(match self.is_writer {
                 true => WriteFile(pipe, bytes.as_ptr(), bytes.len() as u32, null_mut(), state),
                 false => ReadFile(pipe, bytes.as_mut_ptr(), bytes.len() as u32, null_mut(), state),
@@ -95,7 +96,8 @@ impl End {
 
     /// The bytes that the oldest transfer has moved, if it is over.
     pub fn take_finished(&mut self) -> Option<io::Result<Vec<u8>>> {
-        let (transfer, mut count) = (self.transfers.front()?.as_ptr(), 0);
+        let transfer = self.transfers.front()?.as_ptr();
+        let mut count = 0;
         // SAFETY: the transfer is live.
         let result = checked(unsafe {
             GetOverlappedResult(self.pipe.as_raw_handle(), &raw const (*transfer).state, &mut count, 0)

@@ -41,7 +41,8 @@ impl Table {
     /// The entries of `pids`.
     fn read(&mut self, pids: &[u32]) -> Vec<(SYSTEM_PROCESS_INFORMATION, Vec<SYSTEM_THREAD_INFORMATION>)> {
         loop {
-            let (size, mut needed) = (size_of_val(&self.0[..]) as u32, 0);
+            let size = size_of_val(&self.0[..]) as u32;
+            let mut needed = 0;
             // SAFETY: the buffer has that size.
             match unsafe {
                 NtQuerySystemInformation(
@@ -56,12 +57,13 @@ impl Table {
                 _ => return Vec::new(),
             }
         }
-        let (mut found, mut entry) = (Vec::new(), self.0.as_ptr().cast::<SYSTEM_PROCESS_INFORMATION>());
+        let mut found = Vec::new();
+        let mut entry = self.0.as_ptr().cast::<SYSTEM_PROCESS_INFORMATION>();
         loop {
             // SAFETY: the buffer holds a chain of entries, each followed by those of its threads.
             unsafe {
-                let (process, threads) =
-                    (entry.read_unaligned(), entry.add(1).cast::<SYSTEM_THREAD_INFORMATION>());
+                let process = entry.read_unaligned();
+                let threads = entry.add(1).cast::<SYSTEM_THREAD_INFORMATION>();
                 if pids.contains(&(process.UniqueProcessId as u32)) {
                     let each = (0..process.NumberOfThreads as usize)
                         .map(|index| threads.add(index).read_unaligned());
@@ -83,11 +85,14 @@ fn stack_depth(process: &OwnedHandle, thread: u32) -> Option<u64> {
     #[repr(align(16))]
     struct Aligned(CONTEXT);
 
-    let (mut context, mut region) = (Aligned(CONTEXT::default()), MEMORY_BASIC_INFORMATION::default());
+    let mut context = Aligned(CONTEXT::default());
+    let mut region = MEMORY_BASIC_INFORMATION::default();
     #[cfg(target_arch = "x86_64")]
-    let (flags, pointer) = (debug::CONTEXT_CONTROL_AMD64, |context: &CONTEXT| context.Rsp);
+    let flags = debug::CONTEXT_CONTROL_AMD64;
+    let pointer = |context: &CONTEXT| context.Rsp;
     #[cfg(target_arch = "aarch64")]
-    let (flags, pointer) = (debug::CONTEXT_CONTROL_ARM64, |context: &CONTEXT| context.Sp);
+    let flags = debug::CONTEXT_CONTROL_ARM64;
+    let pointer = |context: &CONTEXT| context.Sp;
     context.0.ContextFlags = flags;
     // SAFETY: both structures are live locals, and the address is only asked about.
     let is_known = unsafe {

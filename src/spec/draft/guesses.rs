@@ -50,10 +50,12 @@ impl Guesser<'_> {
     }
 
     fn bound(&self, var: usize) -> Option<String> {
-        let (spec, vars) = (&self.spec, &self.spec.vars);
-        let (own, name) =
-            (Some(&vars[var]).filter(|own| own.is_number() || own.is_text())?, vars[var].number_name());
-        let (least, most) = (self.seen(var).min().unwrap_or(1), self.seen(var).max().unwrap_or(1));
+        let spec = &self.spec;
+        let vars = &self.spec.vars;
+        let own = Some(&vars[var]).filter(|own| own.is_number() || own.is_text())?;
+        let name = vars[var].number_name();
+        let least = self.seen(var).min().unwrap_or(1);
+        let most = self.seen(var).max().unwrap_or(1);
         let mut earlier: Vec<usize> =
             (0..var).filter(|&other| own.scopes.starts_with(&vars[other].scopes)).collect();
         let relations: Vec<String> = if own.is_text() {
@@ -101,7 +103,8 @@ impl Guesser<'_> {
     }
 
     fn properties(&self, id: usize, bounds: &[Option<String>]) -> Vec<String> {
-        let (block, name) = (&self.spec.blocks[id], |var: usize| &self.spec.vars[var].name);
+        let block = &self.spec.blocks[id];
+        let name = |var: usize| &self.spec.vars[var].name;
         let values = |nodes: &[Node]| -> Vec<usize> {
             nodes
                 .iter()
@@ -113,10 +116,8 @@ impl Guesser<'_> {
             |var: usize| bound(var).ends_with(char::is_alphabetic) && self.spec.vars[var].is_number();
         // The first of `choices` that holds, of those for which enough values were seen.
         let first_of = |vars: &[usize], choices: &[(usize, &str)]| {
-            let (seen, limits) = (
-                self.seen(vars[0]).count(),
-                vars.iter().map(|&var| bound(var)).collect::<Vec<_>>().join("\n"),
-            );
+            let seen = self.seen(vars[0]).count();
+            let limits = vars.iter().map(|&var| bound(var)).collect::<Vec<_>>().join("\n");
             let spell = |choice: &str| {
                 choice.replace("{0}", name(vars[0])).replace("{1}", name(vars[vars.len() - 1]))
             };
@@ -124,7 +125,8 @@ impl Guesser<'_> {
                 choices.iter().filter(|(needed, _)| seen >= *needed).map(|(_, choice)| spell(choice));
             choices.into_iter().find(|choice| self.holds(&format!("{choice}\n{limits}")))
         };
-        let (own, mut found) = (values(&block.body), Vec::new());
+        let own = values(&block.body);
+        let mut found = Vec::new();
         let is_one_short = block.count.node_count() > 1;
         match own[..] {
             _ if Some(id) == self.spec.sub_tests && self.spec.blocks.len() > 1 => {}

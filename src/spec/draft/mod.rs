@@ -111,8 +111,8 @@ fn kind(name: &str, tokens: &[&[u8]]) -> Option<String> {
 fn class(seen: &[u8]) -> String {
     let mut is_seen = [false; 256];
     seen.iter().for_each(|&letter| is_seen[usize::from(letter)] = true);
-    let (mut letters, mut class) =
-        ((0..=u8::MAX).filter(|&letter| is_seen[usize::from(letter)]).collect::<Vec<_>>(), String::new());
+    let mut letters = (0..=u8::MAX).filter(|&letter| is_seen[usize::from(letter)]).collect::<Vec<_>>();
+    let mut class = String::new();
     for (first, last) in [(b'a', b'z'), (b'A', b'Z'), (b'0', b'9')] {
         let (inside, outside): (Vec<u8>, Vec<u8>) =
             letters.iter().partition(|letter| (first..=last).contains(letter));

@@ -19,7 +19,8 @@ struct Writer {
 pub fn write(layout: &Layout, fit: Fit) -> String {
     let mut writer = Writer { opens_fixed_counts: fit == Fit::Loose, ..Writer::default() };
     if layout.has_sub_tests {
-        (writer.text, writer.depth) = ("t\nrepeat t:\n".into(), 1);
+        writer.text = "t\nrepeat t:\n".into();
+        writer.depth = 1;
     }
     for part in &layout.parts {
         match part {

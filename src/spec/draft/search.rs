@@ -84,7 +84,8 @@ fn proposals(cursors: &[Cursor], is_whole_input: bool) -> Vec<Part> {
     let mut parts = Vec::new();
     for cursor in cursors.iter().filter(|cursor| !cursor.rest.is_empty()).take(3) {
         parts.extend(lines(cursor, 0, false).into_iter().map(Part::Line));
-        let (firsts, seconds) = (lines(cursor, 0, true), lines(cursor, 1, true));
+        let firsts = lines(cursor, 0, true);
+        let seconds = lines(cursor, 1, true);
         let to_the_end = [Count::Fixed(cursor.rest.len()), Count::Open]
             .into_iter()
             .filter(|_| is_whole_input && cursor.rest.len() > 2);

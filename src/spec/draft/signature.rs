@@ -53,7 +53,8 @@ fn letters(name: &str, spec: &Spec, values: &[Values]) -> Vec<u8> {
 
 /// What the lengths of each list may equal, the likeliest first.
 fn equalities(layout: &Layout) -> Vec<Vec<String>> {
-    let (mut all, mut earlier) = (Vec::new(), Vec::new());
+    let mut all = Vec::new();
+    let mut earlier = Vec::new();
     for (name, kind) in layout.first.parameters.iter().filter(|(_, kind)| matches!(kind, Type::List(_))) {
         all.push(earlier.iter().map(|other| format!("{} = {other}", length(name, 0))).collect());
         earlier.push(length(name, 0));

@@ -53,7 +53,8 @@ impl Generator<'_> {
 
     #[inline]
     fn near_size(&self, var: usize, (least, most): Range, count: usize, step: i128) -> Range {
-        let (own, role) = (&self.spec.vars[var], &self.roles[var]);
+        let own = &self.spec.vars[var];
+        let role = &self.roles[var];
         if own.is_size {
             let least = least.max(self.floor.min(most));
             return (least, most.min(role.cap.max(least)));
@@ -64,8 +65,8 @@ impl Generator<'_> {
         }
         let unit = if let Kind::Real(places) = own.kind { 10i128.pow(places) } else { 1 };
         let room = if role.is_distinct || role.is_in_tuple { count as i128 } else { 0 };
-        let (middle, reach) =
-            (0.clamp(least, most), (self.size + self.floor + room).saturating_mul(unit.max(step)));
+        let middle = 0.clamp(least, most);
+        let reach = (self.size + self.floor + room).saturating_mul(unit.max(step));
         (least.max(middle.saturating_sub(reach)), most.min(middle.saturating_add(reach)))
     }
 
@@ -113,7 +114,8 @@ impl Generator<'_> {
 
     #[inline]
     pub(super) fn choose_value(&mut self, var: usize, range: Range, place: &Place) -> i128 {
-        let (own, role) = (&self.spec.vars[var], &self.roles[var]);
+        let own = &self.spec.vars[var];
+        let role = &self.roles[var];
         let among = place.round(self.spec, own.block);
         let pattern = match self.pattern_of(var) {
             _ if role.is_tag && self.shape.aim.is_some() => return self.aimed_branch(var),

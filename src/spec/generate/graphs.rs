@@ -88,7 +88,8 @@ pub fn edges(
         edges.extend(others.into_iter().take(count - edges.len()));
     }
     while edges.len() < count {
-        let (u, v) = (random.usize(..vertices), random.usize(..vertices));
+        let u = random.usize(..vertices);
+        let v = random.usize(..vertices);
         let edge = (u.min(v), u.max(v));
         edges.extend(((u != v || may_loop) && (!is_simple || seen.insert(edge))).then_some(edge));
     }

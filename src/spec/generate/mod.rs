@@ -186,8 +186,10 @@ impl<'a> Generator<'a> {
 
     #[inline]
     fn next_value(&mut self, var: usize, place: &mut Place) -> Result<i128, Stop> {
-        let (own, role) = (&self.spec.vars[var], &self.roles[var]);
-        let ((round, count), (mut least, most)) = (place.round(self.spec, own.block), self.range(var, place));
+        let own = &self.spec.vars[var];
+        let role = &self.roles[var];
+        let (round, count) = place.round(self.spec, own.block);
+        let (mut least, most) = self.range(var, place);
         if role.is_sorted && round > 0 && !own.is_text() {
             let after =
                 self.values.0[var].numbers.last().map_or(least, |last| last + i128::from(role.is_distinct));
@@ -246,7 +248,8 @@ impl Visitor for Generator<'_> {
     }
 
     fn more_values(&mut self, var: usize, count: usize, place: &mut Place) -> usize {
-        let (own, role) = (&self.spec.vars[var], &self.roles[var]);
+        let own = &self.spec.vars[var];
+        let role = &self.roles[var];
         let is_free = role.is_steady && !own.is_size && self.spec.predicates_of(var).next().is_none();
         let Some(block) = own.block.filter(|_| is_free && self.plans[var].is_empty()) else { return 0 };
         let range = self.capped(var, self.range(var, place), place.counts[block], place);

@@ -33,7 +33,9 @@ pub fn number(
     random: &mut Rng,
 ) -> i128 {
     let along = |part: usize, whole: usize| {
-        let (span, part, whole) = (most - least, part as i128, whole.max(1) as i128);
+        let span = most - least;
+        let part = part as i128;
+        let whole = whole.max(1) as i128;
         least + span / whole * part + span % whole * part / whole
     };
     match pattern {
@@ -136,7 +138,8 @@ pub fn colliding(
 /// An integer is its own hash. Other values first grow the table to a known size; multiples of that follow.
 fn colliding_in_cpp(most: i128, count: i128) -> Option<Vec<i128>> {
     let plans = BUCKETS.windows(2).map(|pair| {
-        let (filler, buckets) = (pair[0] + 1, pair[1]);
+        let filler = pair[0] + 1;
+        let buckets = pair[1];
         (filler, buckets, (most / buckets).min(buckets - filler).min(count - filler))
     });
     let (filler, buckets, chain) =
@@ -151,7 +154,10 @@ fn colliding_in_python(count: usize) -> Vec<i128> {
         slots *= 2;
     }
     let key = slots + 1;
-    let (mut slot, mut perturb, mut taken, mut values) = (1, key, HashSet::new(), Vec::new());
+    let mut slot = 1;
+    let mut perturb = key;
+    let mut taken = HashSet::new();
+    let mut values = Vec::new();
     while values.len() < count / 2 {
         values.extend(taken.insert(slot).then_some(if slot == 0 { slots } else { slot } as i128));
         perturb >>= 5;

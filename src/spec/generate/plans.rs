@@ -8,7 +8,9 @@ use crate::spec::walk::{MOST_WEIGHT, NUMBER_WEIGHT, Place, Stop};
 
 impl Generator<'_> {
     pub(super) fn plan_edges(&mut self, block: usize, place: &mut Place) -> Result<(), Stop> {
-        let (spec, graph, count) = (self.spec, self.shape.graph, place.counts[block]);
+        let spec = self.spec;
+        let graph = self.shape.graph;
+        let count = place.counts[block];
         let Some((ends, properties)) = &self.edges[block] else { return Ok(()) };
         let (first, last) = spec.vertices(ends, &place.current);
         let [u, v] = ends[..] else {
@@ -22,13 +24,16 @@ impl Generator<'_> {
             return Ok(());
         }
         let mut allows = |from, to| {
-            (place.current[u], place.current[v]) = (from, to);
+            place.current[u] = from;
+            place.current[v] = to;
             let is_of_ends = |one: &&Comparison| {
                 [u, v].iter().all(|&end| one.left.mentions(end) || one.right.mentions(end))
             };
             spec.vars[u.max(v)].comparisons.iter().filter(is_of_ends).all(|one| one.holds(&place.current))
         };
-        let (may_rise, may_fall, may_loop) = (allows(first, last), allows(last, first), allows(first, first));
+        let may_rise = allows(first, last);
+        let may_fall = allows(last, first);
+        let may_loop = allows(first, first);
         let vertices = (last - first + 1).clamp(0, (MOST_WEIGHT / NUMBER_WEIGHT) as i128) as usize;
         // Each edge of a tree has a child of its own, so the child goes to an end whose values are distinct.
         let is_child = [u, v].map(|end| self.roles[end].is_distinct);

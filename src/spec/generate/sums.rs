@@ -90,23 +90,25 @@ impl<'a> Sums<'a> {
         place: &mut Place,
     ) -> Range {
         for claim in &self.claims[var] {
-            let (total, used) = (&self.totals[claim.total], self.used[claim.total]);
-            let (mut reserve, mut later, mut per_round) = (0i128, 0i128, 1i128);
+            let total = &self.totals[claim.total];
+            let used = self.used[claim.total];
+            let mut reserve = 0i128;
+            let mut later = 0i128;
+            let mut per_round = 1i128;
             for (block, amount) in &claim.rounds {
                 let (round, count) = place.round(self.spec, Some(*block));
                 let left = (count - round - 1) as i128;
                 let is_own = claim.amount == Expr::Var(var) && Some(*block) == self.spec.vars[var].block;
                 let usual = left.saturating_mul(amount.value(&place.current).unwrap_or(0));
                 reserve = reserve.saturating_add(for_rest.filter(|_| is_own).unwrap_or(usual));
-                (later, per_round) = (
-                    later.saturating_add(left.saturating_mul(per_round)),
-                    per_round.saturating_mul(count as i128),
-                );
+                later = later.saturating_add(left.saturating_mul(per_round));
+                per_round = per_round.saturating_mul(count as i128);
             }
             let limit = |limit: &Option<(Expr, usize)>| {
                 Some(limit.as_ref()?.0.value(&place.current)?.saturating_sub(used))
             };
-            let (needed, allowed) = (limit(&total.least), limit(&total.most));
+            let needed = limit(&total.least);
+            let allowed = limit(&total.most);
             if let (Some(needed), true) = (needed, total.terms.contains(&(var, Expr::Var(var)))) {
                 least = least.max(needed.saturating_sub(later.saturating_mul(most))).min(most + 1);
             }
@@ -115,7 +117,8 @@ impl<'a> Sums<'a> {
                 claim.amount.value(&place.current).unwrap_or(i128::MAX)
             };
             if let (Some(allowed), true) = (allowed, least < most) {
-                let (allowed, base) = (allowed.saturating_sub(reserve), amount_at(least));
+                let allowed = allowed.saturating_sub(reserve);
+                let base = amount_at(least);
                 let share = allowed.saturating_sub(base).saturating_mul(shares) / later.saturating_add(1);
                 let allowed = allowed.min(base.saturating_add(share));
                 most = match claim.amount {

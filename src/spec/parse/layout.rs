@@ -56,7 +56,8 @@ fn outline(mut lines: &[Line]) -> Result<Vec<(&Line, &[Line])>, Mistake> {
 
 impl Builder {
     pub fn lines(&mut self, lines: &[Line]) -> Result<Vec<Node>, Mistake> {
-        let (mut nodes, outline) = (Vec::new(), outline(lines)?);
+        let mut nodes = Vec::new();
+        let outline = outline(lines)?;
         for (index, (head, under)) in outline.iter().enumerate() {
             let mut cursor = head.cursor();
             if cursor.eat_word("repeat") {
@@ -138,7 +139,9 @@ impl Builder {
     }
 
     fn either(&mut self, lines: &[Line], at: At) -> Result<[Node; 2], Mistake> {
-        let (tag, mut words, mut branches) = (self.declare("", Kind::Integer, at)?, Vec::new(), Vec::new());
+        let tag = self.declare("", Kind::Integer, at)?;
+        let mut words = Vec::new();
+        let mut branches = Vec::new();
         for (line, _) in outline(lines)? {
             let mut cursor = line.cursor();
             let at = cursor.at();
@@ -163,7 +166,10 @@ impl Builder {
         is_array: bool,
         body: impl FnOnce(&mut Self) -> Result<Vec<Node>, Mistake>,
     ) -> Result<Node, Mistake> {
-        let (id, parent, position, at) = (self.spec.blocks.len(), self.block, self.spec.vars.len(), count.at);
+        let id = self.spec.blocks.len();
+        let parent = self.block;
+        let position = self.spec.vars.len();
+        let at = count.at;
         let (nodes, beside, predicates) = Default::default();
         self.spec.blocks.push(Block {
             count: Expr::Number(0),

@@ -44,7 +44,8 @@ const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉ᵢⱼ";
 
 /// Also returns the line without its comment.
 pub fn tokens(text: &str, line: usize) -> Result<(Tokens, &str), Mistake> {
-    let (mut found, mut rest) = (Vec::new(), text.trim_start());
+    let mut found = Vec::new();
+    let mut rest = text.trim_start();
     // A bullet of Markdown.
     if rest.starts_with("- $") || rest.starts_with("* ") {
         rest = rest[1..].trim_start();

@@ -39,7 +39,9 @@ impl Spec {
     /// Good for reading inputs and checking them, but not for making any: names need no bounds.
     pub(super) fn parse_unbounded(source: &str, signature: Option<&Layout>) -> Result<Self, Mistake> {
         let mut references = signature.map(References::new);
-        let (mut builder, mut layout, mut statements) = (Builder::default(), Vec::new(), Vec::new());
+        let mut builder = Builder::default();
+        let mut layout = Vec::new();
+        let mut statements = Vec::new();
         for (text, line) in source.trim_start_matches('\u{feff}').lines().zip(1..) {
             let (mut tokens, code) = lex::tokens(text, line)?;
             if let Some(references) = &mut references {
@@ -246,7 +248,8 @@ impl Spec {
             }
             _ => return Err(total.at.mistake("write `sum(n)` or `count(s, \"A\")`")),
         };
-        let (mut terms, mut bound) = (Vec::new(), Expr::Number(0));
+        let mut terms = Vec::new();
+        let mut bound = Expr::Number(0);
         for (subject, term, resolved) in self.instances([&summed, limit], spans)? {
             let is_whole = term.1 == 0 && resolved.1 == 0;
             let may_round = is_whole && relation == if is_left { Relation::AtMost } else { Relation::Less };

@@ -79,9 +79,11 @@ impl Spec {
 
     /// Whether `var` lies in an earlier block that is as long as that of `subject`.
     pub(super) fn is_beside(&self, var: usize, subject: usize) -> bool {
-        let (one, other) = (&self.vars[var], &self.vars[subject]);
+        let one = &self.vars[var];
+        let other = &self.vars[subject];
         let (Some(own), Some(block)) = (one.block, other.block) else { return false };
-        let (own, block) = (&self.blocks[own], &self.blocks[block]);
+        let own = &self.blocks[own];
+        let block = &self.blocks[block];
         let outer = |scopes: &[usize]| scopes.split_last().map(|(_, outer)| outer.to_vec());
         let is_direct = one.scopes == self.vars[own.position].scopes && one.kind != Kind::Position;
         own.end <= block.position

@@ -104,7 +104,9 @@ pub fn random_spec(random: &mut Rng) -> String {
 
 #[test]
 fn a_random_spec_accepts_what_it_generates_and_shrinks_to() {
-    let (mut random, mut made, rounds) = (Rng::with_seed(fuzz::seed()), 0, fuzz::rounds(300));
+    let mut random = Rng::with_seed(fuzz::seed());
+    let mut made = 0;
+    let rounds = fuzz::rounds(300);
     for _ in 0..rounds {
         let source = random_spec(&mut random);
         let spec = parse(&source);
@@ -119,7 +121,8 @@ fn a_random_spec_accepts_what_it_generates_and_shrinks_to() {
 
 #[test]
 fn nothing_panics_on_a_damaged_spec_or_input() {
-    let (mut random, mut parsed) = (Rng::with_seed(fuzz::seed()), 0);
+    let mut random = Rng::with_seed(fuzz::seed());
+    let mut parsed = 0;
     for bytes in fuzz::mutants(&SPECS, 4000) {
         let source = String::from_utf8_lossy(&bytes);
         let Ok(spec) = Spec::parse(&source) else { continue };

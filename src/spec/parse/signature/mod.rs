@@ -28,8 +28,8 @@ impl References<'_> {
         let lengths = self.take_lengths(statements);
         self.find_rows(&lengths)?;
         *statements = statements.iter().flat_map(|statement| self.spread(statement)).collect();
-        let (mut declarer, mut nodes) =
-            (Declarer { references: &self, lengths: &lengths, statements, at }, Vec::new());
+        let mut declarer = Declarer { references: &self, lengths: &lengths, statements, at };
+        let mut nodes = Vec::new();
         let named = (lengths.named.iter())
             .map(|(own, argument, depth)| Ok((declarer.count(builder, own, &mut nodes)?, *argument, *depth)))
             .collect::<Result<_, Mistake>>()?;
@@ -70,10 +70,13 @@ impl Declarer<'_> {
     }
 
     fn design(&mut self, builder: &mut Builder, nodes: &mut Vec<Node>) -> Result<Design, Mistake> {
-        let (count, callables) = (self.count(builder, CALLS, nodes)?, &self.references.layout.methods);
-        let (mut choice, mut methods) = (0, Vec::new());
+        let count = self.count(builder, CALLS, nodes)?;
+        let callables = &self.references.layout.methods;
+        let mut choice = 0;
+        let mut methods = Vec::new();
         nodes.push(builder.block(Term::named(CALLS, self.at), false, |builder| {
-            let (mut body, mut branches) = (Vec::new(), Vec::new());
+            let mut body = Vec::new();
+            let mut branches = Vec::new();
             let names = callables.iter().map(|method| method.name.clone());
             choice = self.var(builder, "", Kind::Word(names.collect()), &mut body)?;
             for method in callables {
@@ -147,8 +150,10 @@ impl Declarer<'_> {
         };
         let count = self.lengths.fixed.get(&length(own, depth)).cloned();
         let count = count.unwrap_or_else(|| Term::named(&length(own, depth), self.at));
-        let (inner, block) = ((own, kind.item().unwrap_or(kind), depth + 1), builder.spec.blocks.len());
-        let (mut item, is_array) = (Slot::Row(Vec::new()), kind.innermost().1 == 1 && *inner.1 != Type::Text);
+        let inner = (own, kind.item().unwrap_or(kind), depth + 1);
+        let block = builder.spec.blocks.len();
+        let mut item = Slot::Row(Vec::new());
+        let is_array = kind.innermost().1 == 1 && *inner.1 != Type::Text;
         nodes.push(builder.block(count, is_array, |builder| {
             let mut body = Vec::new();
             let head = self.head(builder, inner, &mut body)?;

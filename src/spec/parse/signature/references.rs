@@ -64,7 +64,8 @@ impl<'a> References<'a> {
 
     /// With a name for each part of a parameter. A line that only names the items of a row comes to nothing.
     pub fn named(&mut self, tokens: &Tokens) -> Result<Vec<(Token, At)>, Mistake> {
-        let (mut named, mut rest) = (Vec::new(), tokens);
+        let mut named = Vec::new();
+        let mut rest = tokens;
         while let [(first, at), after @ ..] = rest {
             if let (Token::Name(word), [(Token::Symbol("("), _), inside @ ..]) = (first, after) {
                 if let Some((part, [(Token::Symbol(")"), _), after @ ..])) =
@@ -112,8 +113,8 @@ impl<'a> References<'a> {
         let is_same = |name: &str| name.len() > 1 && is_spelling_of(name, written);
         let exact = self.parameters().find(|(name, _)| name == written);
         let (name, kind) = exact.or_else(|| self.parameters().find(|(name, _)| is_same(name)))?;
-        let (mut part, mut rest) =
-            (Part { name, kind, depth: 0, place: None, indices: Vec::new(), at: *at }, rest);
+        let mut part = Part { name, kind, depth: 0, place: None, indices: Vec::new(), at: *at };
+        let mut rest = rest;
         while let [(Token::Symbol("["), _), (index, _), (Token::Symbol("]"), _), after @ ..] = rest {
             match index {
                 Token::Name(index) => part.indices.push(index.clone()),
@@ -122,7 +123,8 @@ impl<'a> References<'a> {
                 }
                 _ => break,
             }
-            (part.depth, rest) = (part.depth + 1, after);
+            part.depth = part.depth + 1;
+            rest = after;
         }
         Some((part, rest))
     }

@@ -43,7 +43,8 @@ impl Lengths {
 impl References<'_> {
     /// Takes out the equalities that fix the length of a list, and puts what it equals in the others.
     pub fn take_lengths(&self, statements: &mut Vec<Statement>) -> Lengths {
-        let (mut lengths, first) = (Lengths::default(), &self.layout.first.parameters);
+        let mut lengths = Lengths::default();
+        let first = &self.layout.first.parameters;
         let of_lists = |(name, kind): &(String, Type)| {
             Vec::from_iter((0..kind.innermost().1).map(|depth| length(name, depth)))
         };
@@ -75,7 +76,8 @@ impl References<'_> {
                     singles.push(own.into());
                 }
             }
-            let (left, right) = (lengths.expanded(left), lengths.expanded(right));
+            let left = lengths.expanded(left);
+            let right = lengths.expanded(right);
             let definition = [(&right, &left), (&left, &right)].into_iter().find_map(|(list, count)| {
                 let list = list.name().filter(|name| lists.iter().any(|known| known == name))?;
                 let is_known = |name: &&str| *name != list && singles.iter().any(|single| single == name);
