@@ -38,7 +38,7 @@ jobs:
         run: sudo apt-get update && sudo apt-get install --yes musl-tools
 
       - run: cargo test --locked --package judge --test platform
-      - run: "cargo test --locked --package judge --lib process::"
+      - run: cargo test --locked --package judge-process
       # These need a POSIX shell, and some of them /proc. .ci/run has the rest.
       - if: runner.os == 'Linux'
         run: cargo test --locked --package judge --test engine --test workflow

@@ -3,14 +3,14 @@
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
+use judge_base::files;
+use judge_base::text::{number, visible};
+use judge_engine::workspace::Workspace;
+use judge_engine::workspace::scores::{PastRun, Scores};
 
 use super::Status;
-use crate::files;
 use crate::report::terminal::{self, BOLD, paint};
 use crate::report::{Table, score};
-use crate::text::{number, visible};
-use crate::workspace::Workspace;
-use crate::workspace::scores::{PastRun, Scores};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use judge_base::{files, text};
+use judge_engine::import;
+use judge_engine::workspace::Workspace;
 
 use super::Status;
 use crate::report::{placed, terminal};
-use crate::workspace::Workspace;
-use crate::{files, import, text};
 
 const EXAMPLES: &str = "\
 Examples:

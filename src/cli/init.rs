@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use judge_base::files::{self, About};
+use judge_engine::workspace::scaffold;
 
 use super::Status;
-use crate::files::{self, About};
 use crate::report::terminal;
-use crate::workspace::scaffold;
 
 /// Make a workspace, or add what one lacks
 #[derive(clap::Args)]

@@ -1,12 +1,12 @@
 //! `judge list`.
 
 use anyhow::Result;
+use judge_base::text::visible;
+use judge_engine::workspace::{History, Workspace, cases};
 
 use super::{Status, complain};
 use crate::report::list::{self, Entry};
 use crate::report::terminal;
-use crate::text::visible;
-use crate::workspace::{History, Workspace, cases};
 
 const EXAMPLES: &str = "\
 Examples:

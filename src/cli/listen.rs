@@ -4,17 +4,16 @@ use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use judge_base::files;
+use judge_base::text::{shortened, visible};
+use judge_engine::import::Listener;
+use judge_engine::import::companion::{Receiver, Task};
+use judge_engine::pipeline;
+use judge_engine::workspace::{Problem, Workspace, hints};
 
 use super::{Status, complain, test, watch};
-use crate::import::Listener;
-use crate::import::companion::{Receiver, Task};
-use crate::process;
 use crate::report::placed;
 use crate::report::terminal::{self, BOLD, paint};
-use crate::text::{shortened, visible};
-use crate::workspace::hints;
-use crate::workspace::{Problem, Workspace};
-use crate::{files, pipeline};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,7 +68,7 @@ pub fn run(args: &Args) -> Result<Status> {
         return watch::run(&args, &Default::default(), Some(&receive_all));
     }
 
-    let interrupt = process::cancel_on_interrupt()?;
+    let interrupt = judge_process::cancel_on_interrupt()?;
     let mut status = Status::Passed;
     let mut last = None::<Instant>;
     loop {

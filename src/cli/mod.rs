@@ -28,12 +28,12 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
+use judge_base::cancel::Cancelled;
+use judge_base::verdict::{Fault, Verdict};
+use judge_engine::run::Standing;
+use judge_engine::workspace::Workspace;
 
-use crate::cancel::Cancelled;
 use crate::report::terminal;
-use crate::run::Standing;
-use crate::verdict::{Fault, Verdict};
-use crate::workspace::Workspace;
 use options::Invocation;
 
 /// At most 24 lines of 80 columns.
@@ -106,7 +106,7 @@ impl From<Standing> for Status {
 }
 
 pub fn main() -> ExitCode {
-    let status = crate::process::run_as_judge(dispatch).unwrap_or_else(|error| Err(error.into()));
+    let status = judge_process::run_as_judge(dispatch).unwrap_or_else(|error| Err(error.into()));
     ExitCode::from(status.unwrap_or_else(|error| complain(&error)) as u8)
 }
 

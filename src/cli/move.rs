@@ -1,11 +1,11 @@
 //! `judge move`.
 
 use anyhow::Result;
+use judge_base::text::visible;
+use judge_engine::workspace::{Move, Workspace};
 
 use super::Status;
 use crate::report::terminal;
-use crate::text::visible;
-use crate::workspace::{Move, Workspace};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,12 +1,13 @@
 //! `judge new`.
 
 use anyhow::Result;
+use judge_base::files;
+use judge_engine::pipeline;
+use judge_engine::workspace::{Problem, Workspace};
 use toml_edit::{DocumentMut, value};
 
 use super::Status;
 use crate::report::terminal;
-use crate::workspace::{Problem, Workspace};
-use crate::{files, pipeline};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,16 +7,16 @@ use std::time::Instant;
 use anyhow::Result;
 use clap::ArgMatches;
 use clap::parser::ValueSource;
+use judge_base::files::About;
+use judge_base::limits::{Size, Time};
+use judge_base::{file_system, text};
+use judge_engine::check::{Protocol, Spacing};
+use judge_engine::search::Subject;
+use judge_engine::session::Session;
+use judge_engine::workspace::{Epsilon, FileName, Helper, Problem, Settings};
+use judge_toolchain::sites::Form;
 
-use crate::check::{Protocol, Spacing};
-use crate::file_system;
-use crate::files::About;
-use crate::limits::{Size, Time};
 use crate::report::{Format, Style, Verbosity};
-use crate::run::Engine;
-use crate::sites::Form;
-use crate::text;
-use crate::workspace::{Epsilon, FileName, Helper, Problem, Settings};
 
 /// What problem.toml says, said for one run.
 #[derive(Default, clap::Args)]
@@ -88,6 +88,11 @@ impl SandboxFlags {
 }
 
 impl Overrides {
+    pub fn subject(&self, mut problem: Problem, solution: &str) -> Result<Subject> {
+        self.apply(&mut problem)?;
+        Ok(Subject { problem, solution: solution.into(), debug: self.debug })
+    }
+
     pub fn apply(&self, problem: &mut Problem) -> Result<()> {
         let flags = Settings {
             time_limit: self.time_limit,
@@ -128,8 +133,9 @@ pub struct Jobs {
 }
 
 impl Jobs {
-    pub fn engine(&self) -> Result<Engine> {
-        Engine::new(self.jobs.map(usize::from))
+    /// Starts a session that Ctrl-C stops.
+    pub fn session(&self) -> Result<Session> {
+        Session::new(self.jobs.map(usize::from), judge_process::cancel_on_interrupt()?)
     }
 }
 

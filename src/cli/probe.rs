@@ -1,26 +1,18 @@
-//! `judge probe`, and the brief probe of `judge submit`.
+//! `judge probe`.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use judge_base::files::{self, About};
+use judge_base::limits::Time;
+use judge_base::text::visible;
+use judge_engine::search::probe::{self, Options, Report, Reported};
+use judge_engine::workspace::Workspace;
 
 use super::options::{Invocation, Jobs, Overrides};
 use super::{Status, stress};
-use crate::files::{self, About};
-use crate::limits::{KIB, Size, Time};
-use crate::pipeline::Pipeline;
 use crate::report::{self, failure, svg, terminal};
-use crate::run::Engine;
-use crate::search::Subject;
-use crate::search::probe::{self, Options, Report, Reported};
-use crate::text::visible;
-use crate::workspace::hints;
-use crate::workspace::{Expected, Problem, Workspace, cases};
-
-const BRIEF: Duration = Duration::from_secs(3);
-/// Cases that are all smaller than this say nothing about time.
-const TINY_CASE: u64 = 2 * KIB;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,20 +61,20 @@ fn svg_path(typed: &str) -> Result<PathBuf, &'static str> {
 }
 
 pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
-    let workspace = Workspace::find()?;
-    let mut problem = workspace.problem_or_current(args.problem.as_deref())?;
-    args.overrides.apply(&mut problem)?;
-    ensure!(problem.can_generate(), hints::missing_generator(&problem));
-    ensure!(!problem.lacks_interactor(), hints::missing_interactor(&problem));
-    let subject = Subject { problem: &problem, solution: &args.solution, debug: args.overrides.debug };
+    let workspace = Arc::new(Workspace::find()?);
+    let subject =
+        args.overrides.subject(workspace.problem_or_current(args.problem.as_deref())?, &args.solution)?;
+    let problem = &subject.problem;
     let options = Options { duration: args.duration.0, largest_size: args.max_size, measures_growth: true };
-    let engine = args.jobs.engine()?;
-    let probed = report::with_progress(|events| {
-        probe::run(Pipeline::new(&workspace, &engine, events), subject, &options)
-    })?;
-    let report = match (probed, args.format) {
+    let session = args.jobs.session()?;
+    let job = session.start(&workspace, {
+        let subject = subject.clone();
+        move |pipeline| probe::run(pipeline, &subject, &options)
+    });
+    let label = label(&problem.name, &subject.solution);
+    let report = match (report::with_progress(job)?, args.format) {
         (Ok(report), _) => report,
-        (Err(fault), Format::Human) => return stress::cannot_run(&problem, fault),
+        (Err(fault), Format::Human) => return stress::cannot_run(problem, fault),
         (Err(fault), Format::Json) => {
             report::probe::print_fault_as_json(&fault)?;
             return Ok(Status::of_fault(&fault));
@@ -91,77 +83,37 @@ pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
     match args.format {
         Format::Human => {
             let conclusion = report::probe::conclusion(&report, &problem.settings.limits());
-            terminal::print(&(findings(&report, subject, invocation) + &conclusion))?
+            terminal::print(&(findings(&report, &problem.name, &subject.solution, invocation) + &conclusion))?
         }
         Format::Json => report::probe::print_json(&report)?,
     }
     match (&args.plot, &report.growth) {
         (Some(path), Some(growth)) => {
-            files::replace(&std::path::absolute(path).writing(path)?, svg::render(growth, &label(subject)))?
+            files::replace(&std::path::absolute(path).writing(path)?, svg::render(growth, &label))?
         }
         (Some(path), None) => {
             terminal::note(&format!("{} is not written: no growth was measured", files::shown(path)))
         }
         (None, _) => {}
     }
-    engine.interrupt.check()?;
+    session.stop.check()?;
     Ok(if report.findings.is_empty() { Status::Passed } else { Status::Failed })
 }
 
-/// On stderr. Returns whether the solver fails. What keeps the probe from working does not hold up a submission.
-pub fn briefly(workspace: &Workspace, problem: &Problem, solution: &str) -> Result<bool> {
-    // One that is meant to earn a part of the points is meant to fail the largest inputs.
-    if let Some(&Expected::Points(points)) = problem.settings.expect.get(solution)
-        && points < problem.settings.subtasks.total()
-    {
-        return Ok(false);
-    }
-    if !problem.can_generate() || problem.lacks_interactor() {
-        let sizes = cases::find(&problem.cases, &|_| {})?
-            .into_iter()
-            .filter_map(|case| Some(case.input.metadata().ok()?.len()));
-        if let Some(largest) = sizes.max().filter(|&size| size < TINY_CASE && !problem.can_generate()) {
-            terminal::note(&format!(
-                "only tiny cases ran, up to {}; {}, to probe the largest",
-                Size(largest),
-                hints::draft(&problem.name)
-            ));
-        }
-        return Ok(false);
-    }
-    let subject = Subject { problem, solution, debug: false };
-    let options = Options { duration: BRIEF, largest_size: None, measures_growth: false };
-    let engine = Engine::new(None)?;
-    let probed = report::with_progress(|events| {
-        Ok(probe::run(Pipeline::new(workspace, &engine, events), subject, &options)??)
-    });
-    engine.interrupt.check()?;
-    let Ok(report) =
-        probed.inspect_err(|error| terminal::warn(&format!("the solver could not be probed: {error:#}")))
-    else {
-        return Ok(false);
-    };
-    terminal::eprint(&findings(&report, subject, &Invocation::default()));
-    if report.findings.is_empty() {
-        terminal::eprint(&report::probe::brief_conclusion(&report));
-    }
-    Ok(!report.findings.is_empty())
-}
-
-fn label(Subject { problem, solution, .. }: Subject) -> String {
-    if solution == "main" { problem.name.clone() } else { format!("{}/{solution}", problem.name) }
+fn label(problem: &str, solution: &str) -> String {
+    if solution == "main" { problem.into() } else { format!("{problem}/{solution}") }
 }
 
 /// Shows each finding, also one that could not be saved.
-fn findings(report: &Report, subject: Subject, invocation: &Invocation) -> String {
+pub(super) fn findings(report: &Report, problem: &str, solution: &str, invocation: &Invocation) -> String {
     let show = |reported: &Reported| {
         let name = reported.saved.as_ref().map_or("", |saved| &saved.name);
-        let title = visible(format!("{}  {name}", label(subject)));
+        let title = visible(format!("{}  {name}", label(problem, solution)));
         let mut block = report::probe::finding(reported, &title, report.brute_cases);
-        let mut targets = vec![&*subject.problem.name];
+        let mut targets = vec![problem];
         targets.extend(reported.finding.observation.is_of_debug_build.then_some("--debug"));
         let own_flags = ["duration", "max-size", "plot", "format"];
-        let rerun = invocation.test(&targets, subject.solution, Some(name), &own_flags);
+        let rerun = invocation.test(&targets, solution, Some(name), &own_flags);
         block.extend(reported.saved.as_ref().map(|_| failure::command_hint("rerun", &rerun)));
         block + "\n"
     };

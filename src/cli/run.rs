@@ -4,20 +4,18 @@ use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use judge_base::limits::{Size, Time};
+use judge_base::verdict::Verdict;
+use judge_base::{file_system, text};
+use judge_engine::operations::run;
+use judge_engine::run::Outcome;
+use judge_engine::workspace::{CaseFiles, Problem, Workspace, cases};
+use judge_process::desktop::END_OF_INPUT;
 
 use super::Status;
-use super::options::Overrides;
-use crate::file_system;
-use crate::files::OpenFile;
-use crate::limits::{Size, Time};
-use crate::pipeline::{Pipeline, Request};
-use crate::process::desktop::END_OF_INPUT;
+use super::options::{Jobs, Overrides};
 use crate::report::terminal::{self, DIM, badge, paint};
 use crate::report::{self, Live, Verbosity};
-use crate::run::{Case, Engine, Outcome};
-use crate::text;
-use crate::verdict::Verdict;
-use crate::workspace::{CaseFiles, Helper, Problem, Workspace, cases};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,48 +39,26 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let workspace = Workspace::find()?;
-    let (mut problem, case) = workspace.problem_and(args.problem.as_deref(), args.case.as_deref())?;
-    args.overrides.apply(&mut problem)?;
-    let case = case.map(|name| find_case(&problem, name)).transpose()?;
-    let is_interactive = case.is_some() && problem.helpers.contains_key(&Helper::Interactor);
-    let helpers: &[Helper] = if is_interactive { &Helper::JURY } else { &[] };
-    let request =
-        Request { debug: args.overrides.debug, ..Request::new(&problem, [&*args.solution], helpers)? };
+    let workspace = Arc::new(Workspace::find()?);
+    let (problem, case) = workspace.problem_and(args.problem.as_deref(), args.case.as_deref())?;
+    let subject = args.overrides.subject(problem, &args.solution)?;
+    let case = case.map(|name| find_case(&subject.problem, name)).transpose()?;
+    let is_typed = case.is_none() && io::stdin().is_terminal();
 
-    let engine = Engine::new(None)?;
-    let prepared =
-        report::with_progress(|events| Pipeline::new(&workspace, &engine, events).prepare(request))?;
-    let (solver, rules) =
-        match prepared.solution(&args.solution).and_then(|solver| Ok((solver, prepared.rules()?))) {
-            Ok(ready) => ready,
-            Err(fault) => return Ok(conclude(&Outcome::new(fault))),
-        };
-
-    let outcome = match case {
-        Some(case) if is_interactive => {
-            let case = Case::new(case, Arc::new(rules));
-            let mut live = Live::default();
-            let outcome = report::follow(Verbosity::Normal, &mut [&mut live], |events| {
-                Ok(engine.judge_live(&solver, &case, events)?)
-            });
-            live.end_line();
-            outcome?
-        }
-        Some(case) => {
-            let spare = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;
-            let input = OpenFile::clean(&case.input, spare.path())?;
-            drop(spare);
-            engine.run_on(&solver, &rules.limits, Some(&input.file))?
-        }
-        None => {
-            if io::stdin().is_terminal() {
-                terminal::note(&format!("type the input; {END_OF_INPUT} ends it"));
-            }
-            engine.run_on(&solver, &rules.limits, None)?
-        }
+    let session = Jobs::default().session()?;
+    let building = session.start(&workspace, move |pipeline| run::build(pipeline, &subject, case));
+    let ready = match report::with_progress(building)? {
+        Ok(ready) => ready,
+        Err(fault) => return Ok(conclude(&Outcome::new(fault))),
     };
-    Ok(conclude(&outcome))
+    if is_typed {
+        terminal::note(&format!("type the input; {END_OF_INPUT} ends it"));
+    }
+    let running = session.start(&workspace, |pipeline| run::run(pipeline, ready));
+    let mut live = Live::default();
+    let outcome = report::follow(running, Verbosity::Normal, &mut [&mut live]);
+    live.end_line();
+    Ok(conclude(&outcome?))
 }
 
 pub(super) fn find_case(problem: &Problem, typed: &str) -> Result<CaseFiles> {

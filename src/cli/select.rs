@@ -4,15 +4,13 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Result, bail, ensure};
+use judge_base::{file_system, files, text};
+use judge_engine::pipeline::Request;
+use judge_engine::workspace::cases::{self, CasePattern};
+use judge_engine::workspace::{CaseFiles, Code, Helper, History, Problem, Workspace, hints};
 
 use super::options::{Overrides, existing};
-use crate::file_system;
-use crate::pipeline::Request;
 use crate::report::terminal;
-use crate::workspace::cases::CasePattern;
-use crate::workspace::hints;
-use crate::workspace::{CaseFiles, Code, Helper, History, Problem, Workspace, cases};
-use crate::{files, text};
 
 #[derive(Default, clap::Args)]
 pub struct Selection {

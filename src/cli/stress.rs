@@ -1,21 +1,21 @@
 //! `judge stress`.
 
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
+use judge_base::limits::Time;
+use judge_base::text::visible;
+use judge_base::verdict::Fault;
+use judge_engine::run::Outcome;
+use judge_engine::search::Subject;
+use judge_engine::search::stress::{self, Found, Options, Start};
+use judge_engine::workspace::{Problem, Workspace};
 
 use super::Status;
 use super::options::{Invocation, Jobs, Overrides};
 use super::run::find_case;
-use crate::limits::Time;
-use crate::pipeline::Pipeline;
 use crate::report::{self, failure, terminal};
-use crate::run::Outcome;
-use crate::search::Subject;
-use crate::search::stress::{self, Found, Options, Start};
-use crate::text::visible;
-use crate::verdict::Fault;
-use crate::workspace::{Problem, Workspace};
 
 const USUAL_DURATION: Duration = Duration::from_secs(30);
 
@@ -60,27 +60,29 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
-    let workspace = Workspace::find()?;
-    let mut problem = workspace.problem_or_current(args.problem.as_deref())?;
-    args.overrides.apply(&mut problem)?;
-    let subject = Subject { problem: &problem, solution: &args.solution, debug: args.overrides.debug };
-    let options = Options { start: args.start(&problem)?, shrink_time: args.shrink_time.0 };
-    let engine = args.jobs.engine()?;
-    let stressed = report::with_progress(|events| {
-        stress::run(Pipeline::new(&workspace, &engine, events), subject, &options)
-    })?;
-    let report = match stressed {
+    let workspace = Arc::new(Workspace::find()?);
+    let subject =
+        args.overrides.subject(workspace.problem_or_current(args.problem.as_deref())?, &args.solution)?;
+    let problem = &subject.problem;
+    let options = Options { start: args.start(problem)?, shrink_time: args.shrink_time.0 };
+    let session = args.jobs.session()?;
+    let job = session.start(&workspace, {
+        let subject = subject.clone();
+        let options = options.clone();
+        move |pipeline| stress::run(pipeline, &subject, &options)
+    });
+    let report = match report::with_progress(job)? {
         Ok(report) => report,
-        Err(fault) => return cannot_run(&problem, fault),
+        Err(fault) => return cannot_run(problem, fault),
     };
     let Some(found) = report.found else {
         terminal::print(&report::stress::passed(&report, &options.start))?;
         return Ok(Status::Passed);
     };
-    let commands = commands(&found, subject, &options.start, invocation);
+    let commands = commands(&found, &subject, &options.start, invocation);
     terminal::print(&report::stress::failed(&found, &problem.name, report.brute_cases, &commands))?;
     found.saved?;
-    engine.interrupt.check()?;
+    session.stop.check()?;
     if !found.is_finished {
         let time = args.shrink_time;
         terminal::note(&format!("shrinking was cut short after {time}; --shrink-time gives it longer"));
@@ -104,12 +106,12 @@ impl Args {
 }
 
 /// The commands that run the saved case, and that find it again.
-fn commands(found: &Found, subject: Subject, start: &Start, invocation: &Invocation) -> String {
+fn commands(found: &Found, subject: &Subject, start: &Start, invocation: &Invocation) -> String {
     let problem = &*subject.problem.name;
     let mut lines = String::new();
     if let Ok(saved) = &found.saved {
         let own_flags = ["case", "seed", "runs", "duration", "max-size", "shrink-time"];
-        let rerun = invocation.test(&[problem], subject.solution, Some(&saved.name), &own_flags);
+        let rerun = invocation.test(&[problem], &subject.solution, Some(&saved.name), &own_flags);
         lines += &failure::command_hint("rerun ", &rerun);
     }
     if let (Start::Random { seed, .. }, Some(run)) = (start, found.run) {

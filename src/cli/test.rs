@@ -1,15 +1,17 @@
 //! `judge test`.
 
+use std::sync::Arc;
+
 use anyhow::Result;
+use judge_engine::pipeline::{self, Request, TestOptions};
+use judge_engine::run::{Case, Event, Row, Run, StopWhen};
+use judge_engine::session::{Job, Session};
+use judge_engine::workspace::Workspace;
 
 use super::Status;
 use super::options::{Invocation, Jobs, Output, Overrides};
 use super::select::Selection;
-use crate::cancel::Cancel;
-use crate::pipeline::{self, Pipeline, Request, TestOptions};
 use crate::report::{self, Format, Progress, Style, Verbosity};
-use crate::run::{Case, Engine, Event, Row, StopWhen};
-use crate::workspace::Workspace;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,14 +47,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
-    let engine = args.jobs.engine()?;
-    let workspace = args.selection.workspace()?;
+    let session = args.jobs.session()?;
+    let workspace = Arc::new(args.selection.workspace()?);
     let requests =
         args.selection.requests(&workspace, &args.selection.names(&workspace)?, &args.overrides)?;
     let problem =
         requests.first().filter(|_| requests.len() == 1).and_then(|request| request.problem.clone());
-    let status =
-        Test { args, invocation, engine: &engine }.judge(&workspace, requests, &engine.interrupt, |_| {})?;
+    let test = Test { args, invocation, session: &session };
+    let status = test.follow(test.start(&workspace, requests), args.overrides.debug, |_| {})?;
     pipeline::warm_up(&workspace, &problem);
     Ok(status)
 }
@@ -60,24 +62,12 @@ pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
 pub struct Test<'a> {
     pub args: &'a Args,
     pub invocation: &'a Invocation,
-    pub engine: &'a Engine,
+    pub session: &'a Session,
 }
 
 impl Test<'_> {
-    pub fn judge(
-        &self,
-        workspace: &Workspace,
-        requests: Vec<Request>,
-        cancel: &Cancel,
-        mut on_event: impl FnMut(&Event) + Send,
-    ) -> Result<Status> {
-        let is_debug = requests.iter().any(|request| request.debug);
-        let rerun = |row: Row, case: Option<&Case>| self.rerun(row, case, is_debug);
-        let style = Style {
-            side_by_side: self.args.selection.all_solutions,
-            rerun: Some(&rerun),
-            ..self.args.output.style()
-        };
+    pub fn start(&self, workspace: &Arc<Workspace>, requests: Vec<Request>) -> Job<Arc<Run>> {
+        let style = self.args.output.style();
         let options = TestOptions {
             stop_when: match (self.args.fail_fast, self.args.all_cases) {
                 (true, _) => StopWhen::OneFails,
@@ -86,14 +76,26 @@ impl Test<'_> {
             },
             diagnose: style.verbosity > Verbosity::Quiet && style.format != Format::Junit,
         };
+        self.session.start(workspace, move |pipeline| pipeline.test(requests, options))
+    }
+
+    pub fn follow(
+        &self,
+        job: Job<Arc<Run>>,
+        is_debug: bool,
+        mut on_event: impl FnMut(&Event),
+    ) -> Result<Status> {
+        let rerun = |row: Row, case: Option<&Case>| self.rerun(row, case, is_debug);
+        let style = Style {
+            side_by_side: self.args.selection.all_solutions,
+            rerun: Some(&rerun),
+            ..self.args.output.style()
+        };
         let mut observer = |event: &Event, _: &Progress| {
             on_event(event);
             Ok(())
         };
-        let run =
-            report::follow(style.verbosity, &mut [&mut observer, &mut *style.subscriber()], |events| {
-                Pipeline { workspace, engine: self.engine, events, cancel }.test(requests, options)
-            })?;
+        let run = report::follow(job, style.verbosity, &mut [&mut observer, &mut *style.subscriber()])?;
         Ok(run.standing().into())
     }
 

@@ -3,17 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
+use judge_base::limits::Time;
+use judge_engine::operations::verify::{self, Options};
+use judge_engine::package::{self, Plan};
+use judge_engine::run::StopWhen;
+use judge_engine::workspace::Workspace;
 
 use super::options::{Jobs, Output, SandboxFlags};
 use super::{Status, complain};
-use crate::limits::Time;
-use crate::package::{self, Plan};
-use crate::pipeline::Pipeline;
 use crate::report::{self, Style, terminal};
-use crate::run::{Event, Run, StopWhen};
-use crate::workspace::Workspace;
-use crate::{files, process};
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -48,47 +47,23 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let style = args.output.style();
     let packages = args.paths.iter().map(|path| package::find(path)).collect::<Result<Vec<_>>>()?.concat();
-    let workspace = Workspace::find_outside(&packages)?;
-    let engine = args.jobs.engine()?;
-    let is_confined = args.sandbox.choice().or(workspace.config.defaults.sandbox).unwrap_or(true);
-    if is_confined && let Err(reason) = process::check_sandbox() {
-        bail!(
-            "there is no sandbox here: {reason}\n\
-             For a package that you trust, --no-sandbox runs its programs with all your rights"
-        );
-    }
+    let workspace = Arc::new(Workspace::find_outside(&packages)?);
+    let options =
+        Options { packages, time_limit: args.time_limit.map(|time| time.0), sandbox: args.sandbox.choice() };
+    let session = args.jobs.session()?;
+    let planning = session.start(&workspace, move |pipeline| verify::plan(pipeline, &options));
     let mut status = Status::Passed;
-    let mut plans = Vec::new();
-    for package in &packages {
-        let plan = report::follow(style.verbosity, &mut [], |events| {
-            Plan::new(
-                package,
-                args.time_limit.map(|time| time.0),
-                is_confined,
-                Pipeline::new(&workspace, &engine, events),
-            )
-        });
-        engine.interrupt.check()?;
-        match plan.context(files::name(package)) {
-            Ok(plan) => plans.push(plan),
-            Err(error) => status = complain(&error),
-        }
-    }
+    let plans = report::follow(planning, style.verbosity, &mut [])?.into_iter();
+    let plans: Arc<[Plan]> =
+        plans.flat_map(|plan| plan.inspect_err(|error| status = complain(error))).collect();
 
     let style = Style { side_by_side: true, packages: Some(&plans), ..style };
     let stop_when = if args.all_cases { StopWhen::AllHaveRun } else { StopWhen::Settled };
-    let run = report::follow(style.verbosity, &mut [&mut *style.subscriber()], |events| {
-        events.send(Event::Started {
-            problems: plans.iter().map(|plan| plan.results.suite.problem.clone()).collect(),
-        });
-        let results = plans.iter().map(|plan| plan.results.clone()).collect();
-        let run = Arc::new(Run {
-            suites: engine.run(results, stop_when, events, &engine.interrupt)?,
-            ..Run::default()
-        });
-        events.send(Event::Finished(run.clone()));
-        Ok(run)
-    })?;
+    let running = session.start(&workspace, {
+        let plans = plans.clone();
+        move |pipeline| verify::run(pipeline, &plans, stop_when)
+    });
+    let run = report::follow(running, style.verbosity, &mut [&mut *style.subscriber()])?;
     for (plan, results) in plans.iter().zip(&run.suites) {
         for row in results.rows().filter(|row| plan.passes_in_verifyproblem(*row)) {
             terminal::note(&format!(

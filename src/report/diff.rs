@@ -1,11 +1,11 @@
 //! The lines around the first difference, with that difference marked and nothing left invisible.
 
 use anstyle::Style;
+use judge_base::text::{counted, visible};
+use judge_engine::check::{Comparison, Difference, Excerpt, Line, Spacing};
 use similar::{Algorithm, DiffTag};
 
 use super::terminal::{self, BOLD, DIM, GREEN, PLAIN, RED, heading, paint, width_of};
-use crate::check::{Comparison, Difference, Excerpt, Line, Spacing};
-use crate::text::{counted, visible};
 
 const MOST_ROWS: usize = 10;
 const TRAILING_CONTEXT: usize = 2;

@@ -1,13 +1,14 @@
 //! What stands below a failure: the line of the crash, the input, the diff or the output, and stderr.
 
+use judge_base::files;
+use judge_base::limits::Size;
+use judge_base::text::{self, counted, visible};
+use judge_engine::check::{Excerpt, Location};
+use judge_engine::run::{Evidence, SubTest, Transcript};
+use judge_process::Side;
+
 use super::diff::{self, Gutter};
 use super::terminal::{self, CYAN, DIM, PLAIN, RED, YELLOW, heading};
-use crate::check::{Excerpt, Location};
-use crate::files;
-use crate::limits::Size;
-use crate::process::Side;
-use crate::run::{Evidence, SubTest, Transcript};
-use crate::text::{self, counted, visible};
 
 const EXCERPT_LINES: usize = 8;
 /// Of a long stderr: how many of its first lines are shown, and of its last.

@@ -1,13 +1,14 @@
 //! Failures in full: the reason, the evidence, and how to run each again.
 
+use judge_base::text::{self, counted, visible};
+use judge_base::verdict::Verdict;
+use judge_engine::run::{Case, Outcome, Row, Run, SubTest};
+
 use super::diff::Gutter;
 use super::line::label;
 use super::probe::labelled;
 use super::terminal::{self, BOLD, CYAN, DIM, badge, heading, paint, width_of};
 use super::{Rerun, evidence, several_answers};
-use crate::run::{Case, Outcome, Row, Run, SubTest};
-use crate::text::{self, counted, visible};
-use crate::verdict::Verdict;
 
 /// One outcome, with the place of its row in the run and of its case in the suite.
 struct Failure<'a> {
@@ -66,7 +67,7 @@ fn in_full(
     rerun: Option<Rerun>,
 ) -> String {
     let case = case.map(|index| &row.suite.cases[index]);
-    let input = case.map(|case| crate::files::shown(&case.input)).unwrap_or_default();
+    let input = case.map(|case| judge_base::files::shown(&case.input)).unwrap_or_default();
     let names = (&row.suite.problem, &row.solution.name, case.map(|case| &case.name));
     let sub_test = run.sub_tests.iter().find(|one| (&one.problem, &one.solution, Some(&one.case)) == names);
     let mut block = render_with(&title(row, case), outcome, &input, sub_test);

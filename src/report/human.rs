@@ -2,10 +2,11 @@
 
 use std::io;
 
+use judge_engine::run::{Event, Results, Row, Standing};
+
 use super::line::Columns;
 use super::summary::Tally;
 use super::{Progress, Style, Subscriber, Verbosity, failure, margin, matrix, score, terminal};
-use crate::run::{Event, Results, Row, Standing};
 
 pub struct Human<'a> {
     style: Style<'a>,

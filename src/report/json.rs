@@ -3,12 +3,14 @@
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
+use judge_base::text;
+use judge_engine::package::Plan;
+use judge_engine::run::{
+    Diagnosis, Event, Expectation, Outcome, Results, Row, Run, Standing, SubTest, Suite,
+};
 use serde::{Serialize, Serializer};
 
 use super::summary::Tally;
-use crate::package::Plan;
-use crate::run::{Diagnosis, Event, Expectation, Outcome, Results, Row, Run, Standing, SubTest, Suite};
-use crate::text;
 
 #[derive(Serialize)]
 struct Document<'a> {

@@ -2,14 +2,14 @@
 
 use std::io::{self, BufWriter, Write};
 
+use judge_base::text::{visible, visible_lines};
+use judge_base::verdict::Verdict;
+use judge_engine::run::{self, Outcome, Row};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::failure;
 use super::line::label;
-use crate::run::{self, Outcome, Row};
-use crate::text::{visible, visible_lines};
-use crate::verdict::Verdict;
 
 pub fn print(event: &run::Event) -> io::Result<()> {
     let run::Event::Finished(run) = event else { return Ok(()) };

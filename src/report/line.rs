@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use judge_base::limits::{Size, Time};
+use judge_base::text::{self, visible};
+use judge_base::verdict::Verdict;
+use judge_engine::run::{Row, Solution, Standing, Suite};
+
 use super::Verbosity;
 use super::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, badge, pad, paint, width_of};
-use crate::limits::{Size, Time};
-use crate::run::{Row, Solution, Standing, Suite};
-use crate::text::{self, visible};
-use crate::verdict::Verdict;
 
 const BAR_CELLS: usize = 10;
 const WIDEST_NAME: usize = 40;

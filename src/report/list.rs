@@ -2,16 +2,16 @@
 
 use std::io;
 
+use judge_base::files;
+use judge_base::limits::{Size, Time};
+use judge_base::text::{shortened, visible};
+use judge_base::verdict::Verdict;
+use judge_engine::workspace::{Problem, Submitted};
 use serde::Serialize;
 
 use super::Table;
 use super::json::print_line;
 use super::terminal::{BOLD, DIM, GREEN, PLAIN, RED, badge, paint};
-use crate::files;
-use crate::limits::{Size, Time};
-use crate::text::{shortened, visible};
-use crate::verdict::Verdict;
-use crate::workspace::{Problem, Submitted};
 
 pub struct Entry {
     pub problem: Problem,

@@ -2,12 +2,13 @@
 
 use std::io;
 
+use judge_base::text;
+use judge_engine::run::Event;
+use judge_process::Side;
+
 use super::evidence::speaker;
 use super::terminal::{self, paint};
 use super::{Progress, Subscriber};
-use crate::process::Side;
-use crate::run::Event;
-use crate::text;
 
 #[derive(Default)]
 pub struct Live {

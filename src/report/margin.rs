@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use judge_base::limits::Time;
+use judge_base::text::{counted, visible};
+use judge_engine::package::Plan;
+use judge_engine::run::Results;
+
 use super::terminal::{BOLD, DIM, YELLOW, paint};
-use crate::limits::Time;
-use crate::package::Plan;
-use crate::run::Results;
-use crate::text::{counted, visible};
 
 pub fn render(plan: &Plan, results: &Results) -> String {
     let Some(timing) = &plan.timing else {

@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use judge_base::limits::{Size, Time};
+use judge_base::text::{counted, visible};
+use judge_base::verdict::Verdict;
+use judge_engine::run::{Outcome, Results, Row};
+
 use super::line::against_expectation;
 use super::terminal::{BOLD, DIM, PLAIN, badge, colour_of, pad, paint};
 use super::{Table, Verbosity};
-use crate::limits::{Size, Time};
-use crate::run::{Outcome, Results, Row};
-use crate::text::{counted, visible};
-use crate::verdict::Verdict;
 
 const MOST_ROWS: usize = 30;
 

@@ -19,7 +19,9 @@ mod progress;
 pub mod proof;
 pub mod score;
 mod several_answers;
+pub mod spec;
 pub mod stress;
+pub mod submit;
 mod summary;
 pub mod svg;
 mod table;
@@ -30,13 +32,12 @@ pub use progress::Progress;
 pub use table::Table;
 
 use std::io;
-use std::sync::mpsc::TryRecvError;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-
-use crate::package::Plan;
-use crate::run::{Case, Event, Events, Row};
+use judge_engine::package::Plan;
+use judge_engine::run::{Case, Event, Row};
+use judge_engine::session::Job;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -84,52 +85,38 @@ impl<'a> Style<'a> {
     }
 }
 
-pub trait Subscriber: Send {
+pub trait Subscriber {
     /// What it prints before `Finished` goes through `progress.suspend`.
     fn on_event(&mut self, event: &Event, progress: &Progress) -> io::Result<()>;
 }
 
-impl<F: FnMut(&Event, &Progress) -> io::Result<()> + Send> Subscriber for F {
+impl<F: FnMut(&Event, &Progress) -> io::Result<()>> Subscriber for F {
     fn on_event(&mut self, event: &Event, progress: &Progress) -> io::Result<()> {
         self(event, progress)
     }
 }
 
-/// Does `work`, while another thread shows its progress on stderr and passes its events to `subscribers`.
-pub fn follow<T>(
-    verbosity: Verbosity,
-    subscribers: &mut [&mut dyn Subscriber],
-    work: impl FnOnce(&Events) -> Result<T>,
-) -> Result<T> {
-    let (events, received) = Events::channel();
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().spawn_scoped(scope, move || {
-            let mut progress = Progress::hidden(verbosity);
-            let mut written = Ok(());
-            loop {
-                match received.try_recv() {
-                    Ok(event) => {
-                        progress.on_event(&event);
-                        written = written.and_then(|()| {
-                            subscribers.iter_mut().try_for_each(|one| one.on_event(&event, &progress))
-                        });
-                    }
-                    // Waking for every event would take a core from the cases thousands of times a second.
-                    Err(TryRecvError::Empty) => std::thread::park_timeout(Duration::from_millis(5)),
-                    Err(TryRecvError::Disconnected) => return written,
-                }
-            }
-        })?;
-        let result = work(&{ events });
-        thread.thread().unpark();
-        let written = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        let value = result?;
-        written?;
-        Ok(value)
-    })
+/// Waits for `job`, showing its progress on stderr and passing its events to `subscribers`.
+pub fn follow<T>(job: Job<T>, verbosity: Verbosity, subscribers: &mut [&mut dyn Subscriber]) -> Result<T> {
+    let mut progress = Progress::new(verbosity);
+    let mut written = Ok(());
+    loop {
+        // Waking for every event would take a core from the cases thousands of times a second.
+        let report = job.wait(Duration::from_millis(5));
+        for event in job.events.try_iter() {
+            progress.on_event(&event);
+            written = written
+                .and_then(|()| subscribers.iter_mut().try_for_each(|one| one.on_event(&event, &progress)));
+        }
+        if let Some(report) = report {
+            let report = report?;
+            written?;
+            return Ok(report);
+        }
+    }
 }
 
-/// Does `work`, showing only its progress, notes and warnings.
-pub fn with_progress<T>(work: impl FnOnce(&Events) -> Result<T>) -> Result<T> {
-    follow(Verbosity::Normal, &mut [], work)
+/// Waits for `job`, showing only its progress, notes and warnings.
+pub fn with_progress<T>(job: Job<T>) -> Result<T> {
+    follow(job, Verbosity::Normal, &mut [])
 }

@@ -2,15 +2,15 @@
 
 use std::io;
 
+use judge_base::text::{visible, visible_lines};
+use judge_engine::check::Excerpt;
+use judge_engine::package::Plan;
+use judge_engine::run::{Event, Evidence, Standing};
+use judge_process::Side;
 use serde::Serialize;
 
 use super::Progress;
 use super::json::{CaseResult, Totals, print_line};
-use crate::check::Excerpt;
-use crate::package::Plan;
-use crate::process::Side;
-use crate::run::{Event, Evidence, Standing};
-use crate::text::{visible, visible_lines};
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]

@@ -1,7 +1,7 @@
 //! What became of cases that were offered to a problem.
 
-use crate::text::{counted, visible};
-use crate::workspace::case_writer::Placed;
+use judge_base::text::{counted, visible};
+use judge_engine::workspace::case_writer::Placed;
 
 const MOST_NAMED: usize = 8;
 

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use judge_base::limits::{Size, Time};
+use judge_base::text::visible;
+use judge_base::verdict::Verdict;
+use judge_engine::search::{Fit, Growth, Point};
+
 use super::table::Table;
 use super::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, paint};
-use crate::limits::{Size, Time};
-use crate::search::{Fit, Growth, Point};
-use crate::text::visible;
-use crate::verdict::Verdict;
 
 /// How many powers of ten lie between the start of a bar and the limit.
 const TIME_DECADES: f64 = 3.5;

@@ -2,17 +2,17 @@
 
 use std::io;
 
+use judge_base::files;
+use judge_base::limits::{Limits, Size, Time};
+use judge_base::text::{self, counted, visible};
+use judge_base::verdict::Fault;
+use judge_engine::search::probe::{Report, Reported};
+use judge_engine::search::{Finding, Tally};
 use serde::Serialize;
 
 use super::json::{self, milliseconds};
 use super::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, paint};
 use super::{failure, plot};
-use crate::files;
-use crate::limits::{Limits, Size, Time};
-use crate::search::probe::{Report, Reported};
-use crate::search::{Finding, Tally};
-use crate::text::{self, counted, visible};
-use crate::verdict::Fault;
 
 /// `title` is safe to show already. `brute_cases` is the number of cases that the brute passed.
 pub fn finding(reported: &Reported, title: &str, brute_cases: Option<usize>) -> String {

@@ -4,10 +4,10 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use judge_base::text;
+use judge_engine::run::{Activity, Event, Suite};
 
 use super::{Verbosity, terminal};
-use crate::run::{Event, Suite};
-use crate::text;
 
 const SPINNER: &str = "{spinner} {wide_msg} {elapsed}";
 
@@ -18,14 +18,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn spinner(message: &str, verbosity: Verbosity) -> Self {
-        let mut progress = Self::hidden(verbosity);
-        progress.start(SPINNER, 0);
-        progress.say(|| message.to_owned());
-        progress
-    }
-
-    pub(super) fn hidden(verbosity: Verbosity) -> Self {
+    pub(super) fn new(verbosity: Verbosity) -> Self {
         Self { is_wanted: verbosity > Verbosity::Quiet && io::stderr().is_terminal(), bar: None, failures: 0 }
     }
 
@@ -56,11 +49,15 @@ impl Progress {
                 });
                 self.bar.iter().for_each(|bar| bar.inc(1));
             }
-            Event::Status(message) => {
+            Event::Busy(activity) => {
                 if self.bar.as_ref().is_none_or(|bar| bar.length() != Some(0)) {
                     self.start(SPINNER, 0);
                 }
-                self.say(|| message.clone());
+                self.say(|| describe(activity));
+            }
+            Event::Submitted(receipt) => {
+                let line = text::visible(format!("submission {}: {}", receipt.id, receipt.page));
+                self.suspend(|| terminal::eprint(&(line + "\n")));
             }
             Event::Note(message) => self.suspend(|| terminal::note(message)),
             Event::Warning(message) => self.suspend(|| terminal::warn(message)),
@@ -82,7 +79,7 @@ impl Progress {
         self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
     }
 
-    pub fn say(&self, message: impl FnOnce() -> String) {
+    fn say(&self, message: impl FnOnce() -> String) {
         if let Some(bar) = &self.bar {
             bar.set_message(text::visible(message()));
         }
@@ -94,6 +91,25 @@ impl Progress {
             Some(bar) => bar.suspend(print),
             None => print(),
         }
+    }
+}
+
+fn describe(activity: &Activity) -> String {
+    match activity {
+        Activity::Generating { number, count } => format!("generating {number} of {count}"),
+        Activity::Diagnosing { problem, case } => format!("running {problem} {case} again in a debug build"),
+        Activity::FindingSubTest { case } => format!("looking for the sub-test of {case} that fails"),
+        Activity::CheckingBrute => "holding the brute against the cases".into(),
+        Activity::FindingLargestSize => "looking for the generator's largest size".into(),
+        Activity::Judging { case } => format!("judging {case}"),
+        Activity::Trying { number, shape, sizes } => format!("input {number}: {shape}, {sizes}"),
+        Activity::Shrinking { verdict, length } => format!("{verdict} on an input of {length}; shrinking it"),
+        Activity::MeasuringGrowth { name, size } => format!("measuring growth, {name} = {size}"),
+        Activity::CheckingPackage { problem } => format!("validating and timing {problem}"),
+        Activity::LoggingIn => "logging in".into(),
+        Activity::Sending { history } => format!("sending; if you interrupt this, look at {history}"),
+        Activity::AwaitingVerdict { status } => status.as_deref().unwrap_or("waiting").into(),
+        Activity::AwaitingExtension => "waiting for cph-submit".into(),
     }
 }
 

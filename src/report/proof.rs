@@ -1,24 +1,56 @@
 //! How a bundle fared.
 
-use super::failure;
-use super::terminal::{GREEN, paint};
-use crate::bundle::Bundle;
-use crate::files;
-use crate::limits::Time;
-use crate::run::Row;
-use crate::sites::Site;
-use crate::text::visible;
-use crate::verdict::Verdict;
+use judge_base::files;
+use judge_base::limits::Time;
+use judge_base::text::visible;
+use judge_base::verdict::Verdict;
+use judge_bundle::Bundle;
+use judge_engine::operations::bundle::Report;
+use judge_engine::run::{Row, Standing};
+use judge_engine::workspace::hints;
+use judge_toolchain::sites::Site;
 
-/// `Rust 2015 for domjudge`, `c++23 for codeforces`.
-pub fn target(bundle: &Bundle, standard: Option<&str>, site: Option<&Site>) -> Option<String> {
-    let language = if bundle.edition.is_some() { "Rust " } else { "" };
+use super::failure;
+use super::terminal::{self, GREEN, paint};
+
+/// Prints to stderr, since stdout is for the bundle. `unbundled` gives the command that judges the solution itself.
+pub fn print(report: &Report, unbundled: impl Fn(Option<&str>) -> String) {
+    let Report { choice, bundle, excess, proof, .. } = report;
+    excess.iter().for_each(|excess| terminal::error(excess));
+    let Some(proof) = proof else { return };
+    let Some(row) = proof.row() else { return };
+    let target = target(bundle, proof.standard.as_deref(), choice.site.as_ref());
+    match row.standing() {
+        Standing::AsExpected => terminal::eprint(&passed(bundle, row, target)),
+        Standing::Unknown if report.is_only_compiled() => {
+            terminal::warn(&format!(
+                "the bundle compiles, but {}",
+                hints::missing_interactor(&choice.problem)
+            ));
+        }
+        Standing::Unknown => {
+            let folder = files::shown(&choice.problem.cases);
+            terminal::error(&format!(
+                "nothing proves the bundle: {folder} has no case with an expected output"
+            ));
+        }
+        Standing::Failed | Standing::JudgeError => {
+            terminal::eprint(&failed(row, unbundled));
+            let target = target.map(|target| format!(" ({target})")).unwrap_or_default();
+            terminal::note(&format!("the bundle{target} is kept in {}", files::shown(&report.path)));
+        }
+    }
+}
+
+/// Returns words such as `Rust 2015 for domjudge`, or `c++23 for codeforces`.
+fn target(bundle: &Bundle, standard: Option<&str>, site: Option<&Site>) -> Option<String> {
+    let language = if bundle.edition().is_some() { "Rust " } else { "" };
     let words =
         [standard.map(|name| format!("{language}{name}")), site.map(|site| format!("for {}", site.name))];
     words.into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
 }
 
-pub fn passed(bundle: &Bundle, row: Row, target: Option<String>) -> String {
+fn passed(bundle: &Bundle, row: Row, target: Option<String>) -> String {
     let count = |verdict| row.results().filter(|(_, outcome)| outcome.verdict == verdict).count();
     let mut parts = vec![format!("{} AC", count(Verdict::Accepted))];
     parts.extend(
@@ -31,8 +63,7 @@ pub fn passed(bundle: &Bundle, row: Row, target: Option<String>) -> String {
     format!("{}: {}\n", paint(GREEN.bold(), "the bundle passed"), visible(parts.join(", ")))
 }
 
-/// `unbundled` gives the command that judges the solution itself on a case.
-pub fn failed(row: Row, unbundled: impl Fn(Option<&str>) -> String) -> String {
+fn failed(row: Row, unbundled: impl Fn(Option<&str>) -> String) -> String {
     let Some((index, outcome)) = row.unexpected().next() else {
         return row
             .broken_promise()

@@ -1,11 +1,11 @@
 //! Scores: a line for each subtask, a table of solutions by subtasks, and a heuristic contest's figures.
 
 use anstyle::Style;
+use judge_base::text::{counted, number, visible};
+use judge_engine::run::{Grade, Group, Ranking, Results, Row};
 
 use super::Table;
 use super::terminal::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW, badge, paint};
-use crate::run::{Grade, Group, Ranking, Results, Row};
-use crate::text::{counted, number, visible};
 
 const MOST_LOSSES: usize = 5;
 const INDENT: &str = "    ";

@@ -1,10 +1,10 @@
 //! The hint that a problem may have several right answers.
 
-use crate::check::Excerpt;
-use crate::leetcode::KEPT_STATE;
-use crate::run::{Outcome, Row};
-use crate::text;
-use crate::workspace::hints::starter;
+use judge_base::text;
+use judge_engine::check::Excerpt;
+use judge_engine::run::{Outcome, Row};
+use judge_engine::workspace::hints::starter;
+use judge_inputs::leetcode::KEPT_STATE;
 
 /// For an output that looks like another right answer: it is laid out like the expected one, and has
 /// a list or a string where that has another.

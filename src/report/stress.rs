@@ -1,14 +1,15 @@
 //! What a stress test found.
 
+use judge_base::files;
+use judge_base::limits::{Size, Time};
+use judge_base::text::{counted, visible};
+use judge_engine::search::Tally;
+use judge_engine::search::stress::{Found, Report, Start};
+use judge_engine::workspace::hints;
+
 use super::failure;
 use super::probe::{answer_source, labelled};
 use super::terminal::{GREEN, RED, paint};
-use crate::files;
-use crate::limits::{Size, Time};
-use crate::search::Tally;
-use crate::search::stress::{Found, Report, Start};
-use crate::text::{counted, visible};
-use crate::workspace::hints;
 
 pub fn passed(report: &Report, start: &Start) -> String {
     let Tally { inputs, checked, largest_size, .. } = report.tally;

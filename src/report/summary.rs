@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use judge_base::limits::Time;
+use judge_base::text::counted;
+use judge_base::verdict::Verdict;
+use judge_engine::run::{Run, Standing};
+
 use super::terminal::{DIM, GREEN, RED, YELLOW, paint};
-use crate::limits::Time;
-use crate::run::{Run, Standing};
-use crate::text::counted;
-use crate::verdict::Verdict;
 
 pub struct Tally {
     pub verdicts: BTreeMap<Verdict, usize>,

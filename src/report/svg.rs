@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use judge_base::limits::{MIB, Size, Time};
+use judge_base::text::visible;
+use judge_base::verdict::Verdict;
+use judge_engine::search::{Growth, Point};
 use quick_xml::escape::escape;
 
 use super::plot;
-use crate::limits::{MIB, Size, Time};
-use crate::search::{Growth, Point};
-use crate::text::visible;
-use crate::verdict::Verdict;
 
 /// The area inside the axes of a panel.
 const WIDTH: f64 = 340.0;

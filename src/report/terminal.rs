@@ -5,11 +5,10 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use judge_base::text;
+use judge_base::verdict::Verdict;
 use terminal_size::{Height, Width, terminal_size_of};
 use unicode_width::UnicodeWidthStr;
-
-use crate::text;
-use crate::verdict::Verdict;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();

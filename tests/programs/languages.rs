@@ -41,11 +41,13 @@ fn every_language_runs_from_an_awkward_path_and_explains_its_errors() {
     }
 }
 
+const COUNTING_GCC: &str = "[ $1 = --version ] || echo >> builds; exec gcc \"$@\"";
+
 #[test]
 fn a_build_is_repeated_exactly_when_something_changed() {
     let lab = lab();
     let counting = |flags: &str| format!("[languages.c]\ntool = 'sh count.sh'\nflags = '{flags}'\n");
-    lab.write("count.sh", "echo >> builds; exec gcc \"$@\"").write("judge.toml", counting("-DM=0"));
+    lab.write("count.sh", COUNTING_GCC).write("judge.toml", counting("-DM=0"));
     lab.write(
         "a.c",
         "#include <stdio.h>\n#include \"in c/n#$.h\"\nint main(void) { printf(\"%d\\n\", N + M); }\n",
@@ -85,8 +87,7 @@ fn an_edited_module_is_rebuilt() {
 #[test]
 fn judges_at_once_share_one_build() {
     let lab = lab();
-    lab.write("count.sh", "echo >> builds; exec gcc \"$@\"")
-        .write("judge.toml", "[languages.c]\ntool = 'sh count.sh'\n");
+    lab.write("count.sh", COUNTING_GCC).write("judge.toml", "[languages.c]\ntool = 'sh count.sh'\n");
     lab.write("a.c", SUM_C);
     std::thread::scope(|scope| {
         (0..4).for_each(|_| drop(scope.spawn(|| lab.test("a.c --cases t").gives("AC").status)))

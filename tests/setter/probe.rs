@@ -29,7 +29,7 @@ fn a_right_solver_raises_no_alarm_and_leaves_no_case() {
     let lab = in_c(3000, SUM);
     let run = lab.judge("probe p --duration 10m --plot growth.svg");
     run.exits(0)
-        .says("at n = 3000: random values")
+        .says("up to n = 3000: random values")
         .says("in the debug build too, no answer checked")
         .says("limit 2 s");
     assert!(lab.files("cases").is_empty() && lab.read("growth.svg").contains("limit 256 MiB"));
@@ -113,12 +113,12 @@ fn a_generator_goes_up_to_its_own_limit() {
     lab.write("problems/p/validator.sh", "read n; [ $n -le 5000 ]")
         .judge("probe p")
         .exits(0)
-        .says("`gen 1 5000`");
+        .says("up to size 5000");
     std::fs::remove_file(lab.path("problems/p/validator.sh")).unwrap();
     lab.write("problems/p/gen.sh", "echo $(($2 < 10000 ? $2 : 10000))")
         .judge("probe p")
         .exits(1)
-        .says("`gen 1 10000`");
+        .says("up to size 10000");
 }
 
 #[test]
@@ -232,7 +232,7 @@ fn a_limit_that_is_not_round_is_reached_by_the_generator() {
     lab.write("problems/p/main.sh", "true").write("problems/p/gen.sh", "echo $2");
     for limit in [7, 4000, 12_345] {
         lab.write("problems/p/validator.sh", format!("read n; [ $n -le {limit} ]"));
-        lab.judge("probe p --duration 10m").exits(0).says(&format!("`gen 1 {limit}`"));
+        lab.judge("probe p --duration 10m").exits(0).says(&format!("up to size {limit}:"));
     }
 }
 
@@ -256,5 +256,5 @@ fn with_no_legal_large_input_nothing_is_claimed() {
         .exits(2)
         .says("no input of the largest size was legal")
         .says("the validator rejects");
-    lab.judge("probe p --max-size 40 --duration 1").exits(0).says("at n = 40");
+    lab.judge("probe p --max-size 40 --duration 1").exits(0).says("up to n = 40");
 }

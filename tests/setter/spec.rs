@@ -111,5 +111,5 @@ fn an_existing_case_is_shrunk_and_kept() {
         .exits(1);
     assert_eq!(lab.read("cases/p/stress/2.in"), "1\n1\n9\n");
     lab.write("problems/p/checker.sh", "cmp -s \"$2\" \"$3\"");
-    lab.judge("stress p --case fine").exits(2).says("takes a brute");
+    lab.judge("stress p --case mislabelled").exits(2).says("takes a brute");
 }

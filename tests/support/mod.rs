@@ -170,7 +170,12 @@ impl Run {
         let Output { status, stdout, stderr } = command.output().unwrap();
         let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
         let run = Self { status: status.code(), stdout: text(stdout), stderr: text(stderr) };
-        assert!(!run.stderr.contains("panicked at src/"), "{run:#?}");
+        // A solver's panic names a file of its own, and one of the judge's names a crate's.
+        let mut places = run.stderr.split("panicked at ").skip(1).filter_map(|rest| rest.split(':').next());
+        let is_judges = |place: &str| {
+            ["src", "crates"].iter().any(|folder| place.starts_with(folder)) || place.contains("registry")
+        };
+        assert!(run.status != Some(101) && !places.any(is_judges), "{run:#?}");
         run
     }
 

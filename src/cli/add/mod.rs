@@ -1,22 +1,23 @@
 //! `judge add`.
 
-mod examples;
 mod text_source;
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use judge_base::cancel::Cancel;
+use judge_base::files::{self, About};
+use judge_engine::operations::add::{self, NewCases, Options, find_examples};
+use judge_engine::session::Session;
+use judge_engine::workspace::case_writer::{CaseText, Placed};
+use judge_engine::workspace::{Problem, Workspace};
 
 use super::Status;
-use crate::files::{self, About};
-use crate::pipeline::{Helpers, Pipeline};
+use super::options::Jobs;
 use crate::report::{self, placed, terminal};
-use crate::run::Engine;
-use crate::workspace::case_writer::{self, CaseText, CaseWriter, Placed};
-use crate::workspace::hints;
-use crate::workspace::{Helper, Problem, Workspace};
 use text_source::TextSource;
 
 const EXAMPLES: &str = "\
@@ -29,7 +30,7 @@ Examples:
   judge add maze --generate 10 --size 50";
 
 /// Add cases by paste, file, editor, statement or generator
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The problem that gets it [default: the one whose folder you are in]
@@ -65,117 +66,90 @@ pub struct Args {
     no_validate: bool,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
-    let workspace = Workspace::find()?;
-    let (problem, name) = workspace.problem_and(args.problem.as_deref(), args.name.as_deref())?;
-    let name = name.map(|name| name.strip_suffix(".in").unwrap_or(name));
-    name.map(case_writer::check_name).transpose()?;
-    let is_interactive = problem.helpers.contains_key(&Helper::Interactor);
-    ensure!(
-        args.from.is_none() || !is_interactive,
-        "a solution of an interactive problem writes no answer; leave out --from"
-    );
-    args.from.as_deref().map(|from| problem.solution(from)).transpose()?;
+impl Args {
+    pub fn for_problem(problem: Option<String>) -> Self {
+        Self { problem, ..Self::default() }
+    }
+}
 
-    let placed = match args.generate {
-        Some(count) => {
-            ensure!(problem.can_generate(), hints::missing_generator(&problem));
-            let reference = args.from.as_deref().or(problem.has_brute().then_some("brute"));
-            with_helpers(&workspace, &problem, reference, args, |helpers| {
-                helpers.generate(name.unwrap_or("gen"), count as usize, args.size)
-            })?
-        }
-        None => add_given(&workspace, &problem, name, args)?,
+pub fn run(args: &Args) -> Result<Status> {
+    run_in(&Jobs::default().session()?, args)
+}
+
+pub fn run_in(session: &Session, args: &Args) -> Result<Status> {
+    let workspace = Arc::new(Workspace::find()?);
+    let (problem, name) = workspace.problem_and(args.problem.as_deref(), args.name.as_deref())?;
+    let options = Options {
+        problem,
+        name: name.map(|name| name.strip_suffix(".in").unwrap_or(name).into()),
+        from: args.from.clone(),
+        replaces: args.force,
+        validates: !args.no_validate,
+    };
+    options.check()?;
+    let adding = Adding { session, workspace, options };
+    let placed = if let Some(count) = args.generate {
+        adding.add(NewCases::Generated { count: count as usize, size: args.size }.into())?
+    } else if let Some(path) = &args.examples {
+        let statement = TextSource::named(path).take("statement", &session.stop)?;
+        adding.add(NewCases::Examples(find_examples(&statement, &adding.options.problem, true)?).into())?
+    } else {
+        adding.add_given(args)?
     };
     terminal::print(&placed::render(&placed))?;
     Ok(Status::Passed)
 }
 
-/// `reference` names the solution that gives the answers.
-fn with_helpers<T>(
-    workspace: &Workspace,
-    problem: &Problem,
-    reference: Option<&str>,
-    args: &Args,
-    work: impl FnOnce(Helpers) -> Result<T>,
-) -> Result<T> {
-    let wanted = [args.generate.map(|_| Helper::Generator), (!args.no_validate).then_some(Helper::Validator)];
-    let wanted = Vec::from_iter(wanted.into_iter().flatten());
-    let engine = Engine::new(None)?;
-    report::with_progress(|events| {
-        work(Helpers::build(Pipeline::new(workspace, &engine, events), problem, reference, &wanted)?)
-    })
+struct Adding<'a> {
+    session: &'a Session,
+    workspace: Arc<Workspace>,
+    options: Options,
 }
 
-/// One case, or the examples of a statement.
-fn add_given(
-    workspace: &Workspace,
-    problem: &Problem,
-    name: Option<&str>,
-    args: &Args,
-) -> Result<Vec<Placed>> {
-    if let Some(path) = &args.examples {
-        let found = examples::find(&TextSource::named(path).take("statement")?, problem, true)?;
-        return examples::add(workspace, problem, name, &found, args);
+impl Adding<'_> {
+    fn add(&self, cases: Arc<NewCases>) -> Result<Vec<Placed>> {
+        let options = self.options.clone();
+        report::with_progress(
+            self.session.start(&self.workspace, move |pipeline| add::run(pipeline, &options, &cases)),
+        )
     }
-    let check_free = |writer: &CaseWriter| match name {
-        Some(name) if !args.force && !writer.is_free(name, None) => {
-            Err(anyhow!("{} has a case `{name}` already; --force replaces it", problem.name))
-        }
-        _ => Ok(()),
-    };
-    // Asked before the user types anything, and again once the folder is ours.
-    check_free(&CaseWriter::open(&problem.cases)?)?;
-    let (input, answer_from) = take_input(problem, args)?;
-    if args.input.is_none() && args.output.is_none() && args.from.is_none() {
-        let found = examples::find(&input, problem, false)?;
-        if !found.is_empty() {
-            return examples::add(workspace, problem, name, &found, args)
-                .inspect_err(|_| keep(workspace, "unsaved.in", &input));
-        }
-    }
-    let given_answer = answer_from.map(|from| from.take("expected output")).transpose();
-    let given_answer = given_answer.inspect_err(|_| keep(workspace, "unsaved.in", &input))?;
-    let given_answer = given_answer.filter(|answer| answer.size > 0 || args.output.is_some());
 
-    let store = |helpers: Helpers| {
-        helpers.validate(&input)?;
-        let computed = helpers.answer(&input)?;
-        let answer = computed.as_ref().or(given_answer.as_ref());
-        let mut writer = CaseWriter::open(&problem.cases)?;
-        check_free(&writer)?;
-        let placed = match name {
-            Some(name) => writer.put(name, &input, answer).map(|()| Placed::Added(name.into()))?,
-            None => writer.offer(case_writer::numbered(""), &input, answer)?,
-        };
-        if let Placed::Contradicts(twin) = &placed {
-            bail!(
-                "case `{twin}` has this input with another answer; `judge add {} {twin} --force` replaces it",
-                problem.name
-            );
+    /// Adds one case, or the examples of a paste that turns out to be a statement.
+    fn add_given(&self, args: &Args) -> Result<Vec<Placed>> {
+        let Self { session, workspace, options } = self;
+        // A name that is taken is refused before the user types anything.
+        options.open_for_one()?;
+        let (input, answer_from) = take_input(&options.problem, args, &session.stop)?;
+        let keep_input = |_: &_| keep(workspace, "unsaved.in", &input);
+        if args.input.is_none() && args.output.is_none() && args.from.is_none() {
+            let examples = find_examples(&input, &options.problem, false)?;
+            if !examples.is_empty() {
+                return self.add(NewCases::Examples(examples).into()).inspect_err(keep_input);
+            }
         }
-        if answer.is_none() && !problem.has_jury() {
-            helpers
-                .pipeline
-                .events
-                .note("it has no expected output, so it will be run and shown, but not checked");
+        let answer = answer_from.map(|from| from.take("expected output", &session.stop)).transpose();
+        let answer =
+            answer.inspect_err(keep_input)?.filter(|answer| answer.size > 0 || args.output.is_some());
+        let case = Arc::new(NewCases::One { input, answer });
+        let placed = self.add(case.clone());
+        if let (Err(_), NewCases::One { input, answer }) = (&placed, &*case) {
+            let texts =
+                [("unsaved.in", Some(input), &args.input), ("unsaved.out", answer.as_ref(), &args.output)];
+            for (name, text, path) in texts {
+                let is_from_file = path.as_ref().is_some_and(|path| path.is_file());
+                text.filter(|_| !is_from_file).into_iter().for_each(|text| keep(workspace, name, text));
+            }
         }
-        let placed = vec![placed];
-        helpers.remember_answer_source(&placed);
-        Ok(placed)
-    };
-    with_helpers(workspace, problem, args.from.as_deref(), args, store).inspect_err(|_| {
-        let is_from_file = |path: &Option<PathBuf>| path.as_deref().is_some_and(|path| path.is_file());
-        let typed =
-            [("unsaved.in", Some(&input), &args.input), ("unsaved.out", given_answer.as_ref(), &args.output)];
-        for (name, text, _) in typed.into_iter().filter(|(_, _, path)| !is_from_file(path)) {
-            text.into_iter().for_each(|text| keep(workspace, name, text));
-        }
-    })
+        placed
+    }
 }
 
-/// With it comes where the expected output is to be taken from.
-fn take_input<'a>(problem: &Problem, args: &'a Args) -> Result<(CaseText, Option<TextSource<'a>>)> {
+/// Returns the input, and where the expected output is to be taken from.
+fn take_input<'a>(
+    problem: &Problem,
+    args: &'a Args,
+    cancel: &Cancel,
+) -> Result<(CaseText, Option<TextSource<'a>>)> {
     let asked = || if args.edit { TextSource::Editor } else { TextSource::Stdin };
     let can_ask = args.edit || (io::stdin().is_terminal() && !problem.has_jury());
     let input_from = args.input.as_deref().map_or_else(asked, TextSource::named);
@@ -186,7 +160,7 @@ fn take_input<'a>(problem: &Problem, args: &'a Args) -> Result<(CaseText, Option
     {
         bail!("the input and the expected output cannot both come from one pipe; give a file for one");
     }
-    let input = input_from.take("input")?;
+    let input = input_from.take("input", cancel)?;
     ensure!(
         input.size > 0 || args.input.is_some(),
         "the input is empty; `--input` with an empty file adds such a case"

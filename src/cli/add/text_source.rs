@@ -5,11 +5,13 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use judge_base::cancel::Cancel;
+use judge_base::text;
+use judge_engine::workspace::case_writer::CaseText;
+use judge_process::Stdin;
+use judge_process::desktop::{EDITOR, END_OF_INPUT, LONGEST_PASTED_LINE};
 
-use crate::process::desktop::{EDITOR, END_OF_INPUT, LONGEST_PASTED_LINE};
 use crate::report::terminal::{self, BOLD, paint};
-use crate::workspace::case_writer::CaseText;
-use crate::{build, text};
 
 pub enum TextSource<'a> {
     File(&'a Path),
@@ -24,25 +26,26 @@ impl<'a> TextSource<'a> {
     }
 
     /// `what` is "input" or "expected output".
-    pub fn take(&self, what: &str) -> Result<CaseText> {
-        match self {
+    pub fn take(&self, what: &str, cancel: &Cancel) -> Result<CaseText> {
+        let text = match self {
             Self::File(path) => CaseText::open(path),
-            Self::Stdin if io::stdin().is_terminal() => paste(what),
-            Self::Stdin => CaseText::read(io::stdin().lock())
-                .with_context(|| format!("cannot take the {what} from stdin")),
+            Self::Stdin if io::stdin().is_terminal() => paste(what, cancel),
+            Self::Stdin => {
+                CaseText::read(Stdin(cancel)).with_context(|| format!("cannot take the {what} from stdin"))
+            }
             Self::Editor => edit(what),
-        }
+        };
+        text.map_err(|error| cancel.check().map_or_else(Into::into, |()| error))
     }
 }
 
-fn paste(what: &str) -> Result<CaseText> {
+fn paste(what: &str, cancel: &Cancel) -> Result<CaseText> {
     terminal::eprint(&format!(
         "{} then {END_OF_INPUT} on an empty line:\n",
         paint(BOLD, format!("Paste the {what},"))
     ));
-    // Through stdin's buffer: a Windows console takes no longer a line than it is asked for.
-    let mut pasted: Vec<u8> =
-        io::stdin().lock().bytes().collect::<Result<_, _>>().context("cannot read the terminal")?;
+    let mut pasted = Vec::new();
+    Stdin(cancel).read_to_end(&mut pasted).context("cannot read the terminal")?;
     ensure!(
         pasted.split(|&byte| byte == b'\n').all(|line| line.len() < LONGEST_PASTED_LINE),
         "a terminal cuts pasted lines off at {LONGEST_PASTED_LINE} bytes; use --edit, a pipe or a file"
@@ -62,7 +65,7 @@ fn edit(what: &str) -> Result<CaseText> {
     let editor = chosen.unwrap_or_else(|| EDITOR.to_owned());
     let words = text::split_command(&editor).unwrap_or_default().into_iter().map(Into::into).collect();
     let failure = || format!("cannot start the editor `{editor}`; set $EDITOR");
-    let program = build::program(words, Path::new("."), None).with_context(failure)?;
+    let program = judge_toolchain::command(words, Path::new("."), None).with_context(failure)?;
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
     let path = folder.path().join(format!("{}.txt", what.replace(' ', "-")));
     std::fs::write(&path, "").context("cannot make a temporary file")?;

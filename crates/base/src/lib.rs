@@ -1,0 +1,10 @@
+//! The words and the small plumbing that all parts of the judge share.
+
+pub mod cancel;
+pub mod file_system;
+pub mod files;
+pub mod from_text;
+pub mod fuzz;
+pub mod limits;
+pub mod text;
+pub mod verdict;

@@ -1,0 +1,83 @@
+//! What the user's compiler is told and the site's is not: where headers are, and which macros are defined.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use judge_toolchain::Language;
+
+use super::condition::Known;
+
+/// Taken to be undefined on every site, whether or not the user's flags define it.
+const LOCAL: &str = "LOCAL";
+/// Contests add it to a site's stock flags, so its absence is never relied on.
+const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
+
+#[derive(Default)]
+pub struct Options {
+    /// In the order in which the compiler searches them.
+    pub folders: Vec<(Kind, PathBuf)>,
+    pub on_site: Known,
+    /// The user's own `-D`.
+    pub own_macros: HashMap<String, String>,
+    /// The names of the files that the site puts beside the solver.
+    pub supplied: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// Searched for `"name"` alone.
+    Quoted,
+    Own,
+    System,
+}
+
+impl Options {
+    /// `path_variable` is the language's own: `C_INCLUDE_PATH` or `CPLUS_INCLUDE_PATH`.
+    pub fn new(language: &Language, path_variable: &str, site_flags: &[String], root: &Path) -> Self {
+        let rows = [&language.tool, &language.flags, &language.compile];
+        let words: Vec<String> = rows.into_iter().flatten().flat_map(|words| words.0.clone()).collect();
+        let flag = |name| values(&words, name).map(PathBuf::from).collect::<Vec<_>>();
+        let variable = |name| std::env::var_os(name).iter().flat_map(std::env::split_paths).collect();
+        let places = [
+            (Kind::Quoted, flag("-iquote")),
+            (Kind::Own, flag("-I")),
+            (Kind::System, variable("CPATH")),
+            (Kind::System, flag("-isystem")),
+            (Kind::System, variable(path_variable)),
+            (Kind::System, flag("-idirafter")),
+        ];
+        let folders = places.into_iter().flat_map(|(kind, folders)| {
+            let kind_of = move |folder: &Path| if folder.starts_with("/usr") { Kind::System } else { kind };
+            folders.into_iter().map(move |folder| (kind_of(&folder), root.join(folder)))
+        });
+
+        let debug_flags = language.flags(true);
+        let own_macros: HashMap<_, _> = macros(&debug_flags.0).chain(macros(&words)).collect();
+        // The compiler itself may define a reserved name.
+        let is_only_ours =
+            |name: &&str| *name != ONLINE_JUDGE && !name.starts_with("__") && *name != "_GNU_SOURCE";
+        let absent = own_macros.keys().map(String::as_str).chain([LOCAL]).filter(is_only_ours);
+        let present = macros(site_flags).map(|(name, text)| (name, Some(text)));
+        let on_site = absent.map(|name| (name.to_owned(), None)).chain(present).collect();
+        Self { folders: folders.collect(), on_site, own_macros, supplied: Vec::new() }
+    }
+
+    /// `supplied` are a grader and its headers.
+    pub fn with_supplied(mut self, supplied: &[PathBuf]) -> Self {
+        self.folders.extend(supplied.first().map(|grader| (Kind::Own, grader.with_file_name(""))));
+        Self { supplied: supplied.iter().map(|path| judge_base::files::name(path)).collect(), ..self }
+    }
+}
+
+/// The value of each `-Xvalue` and `-X value`.
+fn values<'a>(words: &'a [String], flag: &'a str) -> impl Iterator<Item = &'a str> {
+    words.iter().enumerate().filter_map(move |(index, word)| match word.strip_prefix(flag)? {
+        "" => words.get(index + 1).map(String::as_str),
+        value => Some(value),
+    })
+}
+
+fn macros(words: &[String]) -> impl Iterator<Item = (String, String)> {
+    let parts = values(words, "-D").map(|value| value.split_once('=').unwrap_or((value, "1")));
+    parts.map(|(name, text)| (name.to_owned(), text.to_owned()))
+}

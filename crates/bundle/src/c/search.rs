@@ -1,0 +1,93 @@
+//! Which headers are inlined, and which are left for the site's compiler to find.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use judge_base::files;
+
+use super::headers::is_standard;
+use super::options::Kind;
+use crate::source::{Refusal, SourceFile};
+
+/// A header to inline.
+pub struct Found {
+    pub path: PathBuf,
+    /// The folder in which an `#include_next` in it starts.
+    pub next: usize,
+}
+
+/// What the bundle still includes.
+#[derive(Default)]
+pub struct External {
+    /// Where this machine keeps headers that the site offers.
+    pub folders: BTreeSet<PathBuf>,
+    /// The first place that includes each header that the site is not known to offer.
+    includes: BTreeMap<String, Refusal>,
+}
+
+impl External {
+    /// The first of `inputs` that only this machine is known to have, as the place that includes it.
+    pub fn unavailable<'a>(&self, inputs: &'a [PathBuf]) -> Option<(&str, &'a Path, &Refusal)> {
+        self.includes.iter().find_map(|(name, place)| {
+            let path = inputs.iter().find(|path| path.ends_with(name) && !is_standard(path))?;
+            Some((name.as_str(), path.as_path(), place))
+        })
+    }
+}
+
+pub struct Search<'a> {
+    pub folders: &'a [(Kind, PathBuf)],
+    /// Names of headers, and of folders with a `/` at the end.
+    pub offered: &'a [String],
+    /// The names of the grader's headers.
+    pub supplied: &'a [String],
+    pub external: External,
+}
+
+impl Search<'_> {
+    /// The name under which the site has the header, if it is the grader's.
+    pub fn supplied(&self, written: &str) -> Option<String> {
+        Some(files::name(bare(written).as_ref())).filter(|name| self.supplied.contains(name))
+    }
+
+    /// `written` has its quotes or brackets. `next` is given for an `#include_next`.
+    pub fn find(&mut self, written: &str, source: &SourceFile, next: Option<usize>) -> Option<Found> {
+        let name = bare(written);
+        let is_quoted = written.starts_with('"');
+        let beside = source.folder().join(name);
+        if ((is_quoted && next.is_none()) || Path::new(name).is_absolute()) && beside.is_file() {
+            return Some(Found { path: beside, next: 0 });
+        }
+        let mut folders = self.folders.iter().enumerate().skip(next.unwrap_or(0));
+        let (index, (kind, folder)) = folders.find(|(_, (kind, folder))| {
+            (is_quoted || *kind != Kind::Quoted) && folder.join(name).is_file()
+        })?;
+        let path = folder.join(name);
+        if *kind == Kind::System && is_standard(&path) {
+            None
+        } else if *kind == Kind::System && self.is_offered(name) {
+            self.external.folders.insert(folder.clone());
+            None
+        } else {
+            Some(Found { path, next: index + 1 })
+        }
+    }
+
+    /// Notes an include that stays in the bundle.
+    pub fn leave(&mut self, written: &str, source: &SourceFile, offset: usize) {
+        let name = bare(written);
+        if !name.is_empty() && !self.is_offered(name) {
+            // The compiler may list `../a/b.h` by another way to it.
+            let name = if name.contains("..") { files::name(name.as_ref()) } else { name.to_owned() };
+            self.external.includes.entry(name).or_insert_with(|| source.refuse(offset, ""));
+        }
+    }
+
+    fn is_offered(&self, name: &str) -> bool {
+        self.offered.iter().any(|offered| Path::new(name).starts_with(offered))
+    }
+}
+
+fn bare(written: &str) -> &str {
+    written.trim_matches(['"', '<', '>'])
+}

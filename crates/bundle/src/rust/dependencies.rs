@@ -1,0 +1,79 @@
+//! Which external crates a bundle still uses, and which line of the user's makes it so.
+
+use std::collections::BTreeMap;
+
+use super::names::{Space, Target};
+use super::reach::Reach;
+use super::request::CrateId;
+use super::tree::{ItemId, Kind};
+use crate::source::Refusal;
+
+#[derive(Debug)]
+pub struct Dependency {
+    pub id: CrateId,
+    /// The downloaded crate that needs it, where the user's code does not name it.
+    pub through: Option<CrateId>,
+    /// The refusal, less its reason, for a site that lacks the crate.
+    pub place: Refusal,
+    /// Named only under a `#[cfg]`, so that a site may never look for it.
+    pub is_conditional: bool,
+}
+
+/// Ordered so that the least is the best one to report.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Mention {
+    is_conditional: bool,
+    item: ItemId,
+    offset: usize,
+}
+
+pub fn used(reach: &Reach) -> Vec<Dependency> {
+    let tree = reach.names.tree;
+    let mentions = first_mentions(reach);
+    let dependency = |(&id, first): (&CrateId, &Mention)| {
+        let mut mention = first;
+        let mut through = None;
+        while let user = tree.root_of(mention.item)
+            && let Some(outer) = mentions.get(&user).filter(|_| tree.crates[user].is_downloaded)
+        {
+            mention = outer;
+            through = Some(user);
+        }
+        let place = tree.refuse(mention.item, mention.offset, "");
+        Dependency { id, through, place, is_conditional: first.is_conditional }
+    };
+    mentions.iter().filter(|(id, _)| !tree.is_inlined(**id)).map(dependency).collect()
+}
+
+fn first_mentions(reach: &Reach) -> BTreeMap<CrateId, Mention> {
+    let names = reach.names;
+    let tree = reach.names.tree;
+    let is_conditional = |item: ItemId| !tree.items[item].conditions.is_empty();
+    let mut mentions = BTreeMap::new();
+    let mut note = |id: Option<CrateId>, item, offset, is_conditional| {
+        let Some(id) = id.filter(|&id| id != tree.root_of(item)) else { return };
+        let mention = Mention { is_conditional, item, offset };
+        mentions.entry(id).and_modify(|first| *first = mention.min(*first)).or_insert(mention);
+    };
+    for &id in &reach.items {
+        if let Kind::ExternCrate { original, keyword, .. } = &tree.items[id].kind {
+            note(tree.crate_named(tree.items[id].module, original), id, *keyword, is_conditional(id));
+        }
+    }
+    let imports = reach.imports.iter().map(|&id| (tree.imports[id].owner, &tree.imports[id].leaf.path));
+    let paths =
+        reach.items.iter().flat_map(|&id| tree.items[id].code.paths.iter().map(move |path| (id, path)));
+    for (id, path) in imports.chain(paths) {
+        let scope = tree.items[id].scope;
+        note(names.crate_at(scope, path), id, path.head.start, is_conditional(id));
+        // A library may re-export a procedural macro, as proconio does `fastout`.
+        for target in names.targets(scope, path, Space::Macro) {
+            let Target::External(import) = target else { continue };
+            let import = &tree.imports[import];
+            let source = names.crate_at(import.scope, &import.leaf.path);
+            let source = source.filter(|&id| tree.crates[id].is_proc_macro && reach.has(import.owner));
+            note(source, id, path.head.start, is_conditional(id) || is_conditional(import.owner));
+        }
+    }
+    mentions
+}

@@ -1,0 +1,97 @@
+//! The Rust bundler: a function from a solver and its libraries to the text of one file.
+//!
+//! ```text
+//! load (files -> tree) -> names (what each path means) -> reach, implicit (what is needed) -> render (edit and splice)
+//! ```
+//!
+//! Nothing is printed from a syntax tree. The output is the original text, less what is not needed, with
+//! the first name of some paths rewritten.
+
+mod attributes;
+mod calls;
+mod code;
+mod compact;
+mod dependencies;
+mod edition;
+mod embed;
+mod expansion;
+mod extern_crates;
+mod features;
+mod implicit;
+mod imports;
+mod leetcode;
+mod load;
+mod names;
+mod paths;
+mod proc_macros;
+mod reach;
+mod reflection;
+mod render;
+mod request;
+mod shape;
+mod splice;
+mod tokens;
+mod tree;
+
+pub use request::{Crate, Request, SOLVER};
+
+use std::collections::BTreeSet;
+use std::{panic, thread};
+
+use super::source::{Reader, Refusal};
+use dependencies::Dependency;
+use names::Names;
+use render::Form;
+use tree::ItemId;
+
+/// Enough for the deepest code that `tokens::too_deep` accepts. Unused pages cost no memory.
+const STACK_BYTES: usize = 512 << 20;
+
+#[derive(Debug)]
+pub struct Bundle {
+    /// What is sent.
+    pub text: String,
+    /// What is judged: `text`, followed by whatever the site would add.
+    pub program: String,
+    /// The external crates that `text` uses.
+    pub dependencies: Vec<Dependency>,
+    /// Those that the rest of `program` uses.
+    pub driver_dependencies: Vec<Dependency>,
+    pub warnings: Vec<String>,
+}
+
+pub fn bundle(request: &Request, reader: &mut Reader) -> Result<Bundle, Refusal> {
+    thread::scope(|scope| {
+        let worker =
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || assemble(request, reader));
+        let worker = worker.map_err(|error| {
+            Refusal::of(&request.crates[SOLVER].root_file, format!("cannot start a thread: {error}"))
+        })?;
+        worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+    })
+}
+
+fn assemble(request: &Request, reader: &mut Reader) -> Result<Bundle, Refusal> {
+    let tree = load::load(request, reader)?;
+    let names = Names::resolve(&tree);
+    if request.for_leetcode {
+        return leetcode::bundle(&names, request, reader);
+    }
+    whole(&names, &BTreeSet::new(), request, reader)
+}
+
+/// All of the solver but what the site has `provided`.
+fn whole(
+    names: &Names,
+    provided: &BTreeSet<ItemId>,
+    request: &Request,
+    reader: &mut Reader,
+) -> Result<Bundle, Refusal> {
+    let solver: BTreeSet<_> =
+        (0..names.tree.items.len()).filter(|&id| names.tree.root_of(id) == SOLVER).collect();
+    let reach = implicit::reach(names, &(&solver - provided), provided);
+    let text = render::render(&reach, request, Form::Program, reader)?;
+    let dependencies = dependencies::used(&reach);
+    let warnings = reflection::warnings(&reach);
+    Ok(Bundle { program: text.clone(), text, dependencies, driver_dependencies: Vec::new(), warnings })
+}

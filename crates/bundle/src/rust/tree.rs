@@ -1,0 +1,183 @@
+//! The solver and its libraries as flat lists of files, scopes, items and imports, linked by index.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
+use std::ops::Range;
+
+use super::attributes::Removable;
+use super::code::{Code, Leaf, Path};
+use super::request::{Crate, CrateId};
+use crate::source::{Refusal, SourceFile};
+
+pub type FileId = usize;
+/// The root module of each crate has the index of that crate.
+pub type ScopeId = usize;
+pub type ItemId = usize;
+pub type ImportId = usize;
+
+#[derive(Default)]
+pub struct Tree {
+    pub crates: Vec<Crate>,
+    pub files: Vec<File>,
+    pub scopes: Vec<Scope>,
+    pub items: Vec<Item>,
+    pub imports: Vec<Import>,
+    /// For each crate, the crates that its paths can start with, by name.
+    pub extern_prelude: BTreeMap<CrateId, BTreeMap<String, CrateId>>,
+    /// Each `#[macro_use] extern crate`, as (importer, imported).
+    pub macro_imports: BTreeSet<(CrateId, CrateId)>,
+    /// The macros of each procedural macro crate that is named.
+    pub proc_macros: BTreeMap<CrateId, Vec<String>>,
+}
+
+pub struct File {
+    pub source: SourceFile,
+    pub root: CrateId,
+    pub removable: Removable,
+    /// The `#![...]` and `//!` at its top.
+    pub inner_attributes: Vec<Range<usize>>,
+    pub token_ends: Vec<usize>,
+}
+
+/// A module, or the body of an item that has imports of its own.
+#[derive(Default)]
+pub struct Scope {
+    pub root: CrateId,
+    pub parent: Option<ScopeId>,
+    pub is_body: bool,
+    pub declaration: Option<ItemId>,
+    /// Where a module's text ends.
+    pub end: Option<(FileId, usize)>,
+}
+
+pub struct Item {
+    pub kind: Kind,
+    pub name: Option<String>,
+    pub is_private: bool,
+    /// `pub(crate)` or the like.
+    pub is_restricted: bool,
+    pub file: FileId,
+    pub range: Range<usize>,
+    pub module: ScopeId,
+    /// Where its paths are looked up: its module, or its own body.
+    pub scope: ScopeId,
+    /// The `mod`, `include!`, trait or `impl` that holds it.
+    pub parent: Option<ItemId>,
+    /// The nearest `macro_rules!` in scope, which links to the one before it.
+    pub macro_above: Option<ItemId>,
+    /// The `#[cfg]` attributes on it and on the modules around it.
+    pub conditions: Vec<String>,
+    pub code: Code,
+    /// Edits for the edition of the bundle.
+    pub upgrades: Vec<(Range<usize>, &'static str)>,
+}
+
+pub enum Kind {
+    Module {
+        scope: ScopeId,
+        file: Option<ModuleFile>,
+    },
+    Include(FileId),
+    Use,
+    ExternCrate {
+        original: String,
+        /// Where `extern` starts.
+        keyword: usize,
+        macro_use: Option<Range<usize>>,
+    },
+    Type {
+        variants: Vec<String>,
+    },
+    Alias,
+    Trait,
+    /// A function with a body in a library's trait or inherent `impl`, which is its `parent`.
+    Method,
+    Value,
+    /// A `#[global_allocator]`, which acts without being named.
+    Allocator,
+    /// `header` holds the paths in the trait and the type.
+    Impl {
+        header: Vec<Path>,
+        self_type: Option<String>,
+        /// The names in an inherent `impl`, unless a macro writes some.
+        members: Option<Vec<String>>,
+    },
+    Macro {
+        is_exported: bool,
+        keyword: usize,
+        name: Range<usize>,
+    },
+    /// A macro call, or anything else whose items we can only guess from its tokens.
+    Expansion,
+}
+
+pub struct ModuleFile {
+    pub id: FileId,
+    pub path_attribute: Option<Range<usize>>,
+}
+
+pub struct Import {
+    pub leaf: Leaf,
+    pub scope: ScopeId,
+    /// The `use` item, or the item in whose body it stands.
+    pub owner: ItemId,
+}
+
+impl Tree {
+    pub fn root_of(&self, item: ItemId) -> CrateId {
+        self.scopes[self.items[item].module].root
+    }
+
+    pub fn module_of(&self, scope: ScopeId) -> ScopeId {
+        self.scopes[scope].parent.filter(|_| self.scopes[scope].is_body).unwrap_or(scope)
+    }
+
+    pub fn is_within(&self, scope: ScopeId, outer: ScopeId) -> bool {
+        successors(Some(scope), |&scope| self.scopes[scope].parent).any(|scope| scope == outer)
+    }
+
+    pub fn refuse(&self, item: ItemId, offset: usize, reason: impl Into<String>) -> Refusal {
+        self.files[self.items[item].file].source.refuse(offset, reason)
+    }
+
+    pub fn is_exported_macro(&self, item: ItemId) -> bool {
+        matches!(self.items[item].kind, Kind::Macro { is_exported: true, .. })
+    }
+
+    /// The `macro_rules! name` in scope above `item`: one, or several under `#[cfg]`.
+    pub fn macros_above(&self, item: ItemId, name: &str) -> Vec<ItemId> {
+        let mut found = Vec::new();
+        for id in successors(self.items[item].macro_above, |&id| self.items[id].macro_above) {
+            if self.items[id].name.as_deref() == Some(name) {
+                found.push(id);
+                if self.items[id].conditions.is_empty() {
+                    break;
+                }
+            }
+        }
+        found
+    }
+
+    /// The crate that code in `scope` calls `name`.
+    pub fn crate_named(&self, scope: ScopeId, name: &str) -> Option<CrateId> {
+        self.extern_prelude.get(&self.scopes[scope].root)?.get(name).copied()
+    }
+
+    pub fn is_inlined(&self, id: CrateId) -> bool {
+        !self.crates[id].is_external
+    }
+
+    /// The inlined library that `item` names, if it is an `extern crate`.
+    pub fn declared_library(&self, id: ItemId) -> Option<CrateId> {
+        let item = &self.items[id];
+        let Kind::ExternCrate { original, .. } = &item.kind else { return None };
+        let named =
+            self.crate_named(item.module, if original == "self" { item.name.as_ref()? } else { original });
+        named.filter(|&id| self.is_inlined(id))
+    }
+
+    /// The macros of the procedural macro crate that code in `scope` calls `name`.
+    pub fn proc_macros_of(&self, scope: ScopeId, name: &str) -> Option<&[String]> {
+        Some(self.proc_macros.get(&self.crate_named(scope, name)?)?)
+    }
+}

@@ -1,0 +1,90 @@
+//! Bringing in cases and problems from elsewhere.
+
+pub mod answer;
+pub mod companion;
+pub mod examples;
+mod file_list;
+mod layout;
+mod listener;
+mod package;
+
+pub use listener::Listener;
+
+use std::io::BufReader;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use judge_base::{files, text};
+
+use crate::workspace::Problem;
+use crate::workspace::case_writer::{self, CaseWriter, Placed};
+use file_list::FileList;
+use layout::Layout;
+use package::{Format, Package};
+
+/// In bytes, of one part of a path. File systems take 255, and a number and an extension may be added.
+const LONGEST_NAME: usize = 240;
+
+#[derive(Default)]
+pub struct Imported {
+    pub placed: Vec<Placed>,
+    /// Files that look like a part of a case, each with what it lacks.
+    pub unpaired: Vec<(String, &'static str)>,
+}
+
+/// Adds the cases in a folder or a zip to `problem`.
+pub fn cases(problem: &Problem, path: &Path, warn: &dyn Fn(&str)) -> Result<Imported> {
+    let source = FileList::open(path, warn)?;
+    let layout = plan(&source, !problem.has_jury(), warn)
+        .with_context(|| format!("{} is refused", files::shown(path)))?;
+
+    let mut writer = CaseWriter::open(&problem.cases)?;
+    let mut placed = Vec::new();
+    for pair in &layout.pairs {
+        let input = source.read(pair.input)?;
+        let answer = pair.answer.map(|answer| source.read(answer)).transpose()?;
+        let names =
+            std::iter::once(pair.name.clone()).chain((2..).map(|number| format!("{}-{number}", pair.name)));
+        // A case that stands in two groups counts in both.
+        let groups = |name: &str| problem.settings.subtasks.having(name);
+        let folder = |name: &str| name.rsplit_once('/').map(|(folder, _)| folder.to_lowercase());
+        let is_twin = |name: &str| {
+            folder(&pair.name).is_none_or(|own| Some(own) == folder(name))
+                && groups(&pair.name).is_subset(&groups(name))
+        };
+        placed.push(writer.offer_unless(is_twin, names, &input, answer.as_ref())?);
+    }
+    Ok(Imported { placed, unpaired: layout.unpaired })
+}
+
+/// Pairs the files up, and finds every fault of the source that could stop the import halfway.
+fn plan(source: &FileList, needs_answers: bool, warn: &dyn Fn(&str)) -> Result<Layout> {
+    let paths = source.names();
+    let package = Package::find(&paths)?;
+    let layout = layout::read(&paths, package.as_ref(), needs_answers);
+    for name in layout.pairs.iter().map(|pair| &pair.name) {
+        case_writer::check_name(name)?;
+        let fits = |part: &str| part.len() <= LONGEST_NAME && !part.contains('\0');
+        ensure!(
+            name.split('/').all(fits),
+            "`{}` cannot name a file",
+            text::shortened(&text::visible(name), 60)
+        );
+    }
+    source.verify(layout.pairs.iter().flat_map(|pair| std::iter::once(pair.input).chain(pair.answer)))?;
+
+    if let Some(Format::Polygon(xml)) = package.map(|package| package.format) {
+        let listed = package::polygon_test_count(BufReader::new(source.read(xml)?.file()?));
+        let whole = layout.pairs.iter().filter(|pair| pair.answer.is_some()).count();
+        match listed {
+            Ok(Some(listed)) if whole < listed => warn(&format!(
+                "problem.xml lists {}, and tests/ has {whole} with an answer; \
+                 run the package's doall.sh, or download the full package",
+                text::counted(listed, "test")
+            )),
+            Ok(_) => {}
+            Err(error) => warn(&format!("cannot tell from problem.xml whether all tests are here: {error}")),
+        }
+    }
+    Ok(layout)
+}

@@ -1,0 +1,91 @@
+//! Between a case and the program that takes it. A LeetCode class reads calls, and its answers are JSON values.
+
+use std::fs::File;
+use std::io::{Read, Seek};
+
+use anyhow::{Result, ensure};
+use judge_base::files;
+use judge_inputs::leetcode::{Calls, KEPT_STATE};
+use judge_toolchain::Program;
+
+use super::{Case, Rules};
+use crate::check::{AnyOrder, Difference, ValueComparison};
+
+/// One case as one program sees it.
+#[derive(Default)]
+pub enum Adapter {
+    /// The program reads the case as it is.
+    #[default]
+    Plain,
+    Class(Calls),
+    /// The class makes the calls of other cases first, and the last line of its output is the answer.
+    ClassAfterOthers(Calls),
+}
+
+impl Adapter {
+    /// Reads `input` only if the program cannot take it as it is.
+    pub fn new(program: &Program, input: &mut dyn Read) -> Result<Self> {
+        let calls = program.interface.as_ref().map(|interface| interface.calls(input)).transpose()?;
+        Ok(calls.map_or(Self::Plain, Self::Class))
+    }
+
+    /// LeetCode runs all cases in one process, so a class that passes a small case runs it again after the others.
+    pub fn for_second_run(program: &Program, case: &Case, mut input: &File) -> Result<Option<Self>> {
+        let Rules { checker, run_together, .. } = &*case.rules;
+        let is_chosen = checker.is_none() && run_together.contains(&case.input);
+        let Some(interface) = program.interface.as_ref().filter(|_| is_chosen) else { return Ok(None) };
+        let earlier = run_together.iter().flat_map(|path| files::read_lossy(path)).map(String::into_bytes);
+        input.rewind()?;
+        Ok(Some(Self::ClassAfterOthers(interface.calls_after(&Vec::from_iter(earlier), &mut input)?)))
+    }
+
+    pub fn check_can_interact(program: &Program) -> Result<()> {
+        ensure!(program.interface.is_none(), "a class cannot talk to an interactor; give it a `main`");
+        Ok(())
+    }
+
+    /// Whether the program's stderr also holds what it printed.
+    pub fn prints_to_stderr(program: &Program) -> bool {
+        program.interface.is_some()
+    }
+
+    /// The file that the program reads in place of the case, if there is one.
+    pub fn input(&self) -> Option<&File> {
+        self.calls().map(|calls| &calls.file)
+    }
+
+    /// Compares the program's output with the answer.
+    pub fn difference(
+        &self,
+        rules: &Rules,
+        answer: &mut File,
+        output: &mut (impl Read + Seek),
+    ) -> Result<Option<Difference>> {
+        let Some(any_order) = rules.any_order.or(self.calls().map(|_| AnyOrder::None)) else {
+            return Ok(Difference::find(&rules.comparison, answer, output)?);
+        };
+        let is_design = self.calls().is_some_and(|calls| calls.is_design);
+        let comparison = ValueComparison { tolerance: rules.comparison.tolerance, any_order, is_design };
+        let Self::ClassAfterOthers(_) = self else { return comparison.difference(answer, output) };
+        let mut lines = Vec::new();
+        output.rewind()?;
+        output.read_to_end(&mut lines)?;
+        let last = lines.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+        comparison.difference(answer, &mut std::io::Cursor::new(last))
+    }
+
+    /// The message of a wrong answer.
+    pub fn explain(&self, difference: &Difference) -> String {
+        match self {
+            Self::ClassAfterOthers(_) => format!("{}\n{KEPT_STATE}", difference.message),
+            _ => difference.message.clone(),
+        }
+    }
+
+    fn calls(&self) -> Option<&Calls> {
+        match self {
+            Self::Plain => None,
+            Self::Class(calls) | Self::ClassAfterOthers(calls) => Some(calls),
+        }
+    }
+}

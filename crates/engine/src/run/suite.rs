@@ -1,0 +1,129 @@
+//! A plan of solutions by cases.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use judge_base::limits::Limits;
+use judge_process::Budget;
+use judge_toolchain::{Program, WorkFiles};
+
+use super::{Baseline, Expectation, Group, Outcome};
+use crate::check::{AnyOrder, Comparison, Protocol, Scale};
+use crate::workspace::CaseFiles;
+
+/// How a case is judged.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub limits: Limits,
+    pub comparison: Comparison,
+    /// Where it is set, outputs compare as JSON values, as those of a LeetCode class always do.
+    pub any_order: Option<AnyOrder>,
+    /// Inputs on which a LeetCode class runs once more, after all of these in one process.
+    pub run_together: Vec<PathBuf>,
+    pub checker: Option<Program>,
+    pub interactor: Option<Program>,
+    pub protocol: Protocol,
+    pub scale: Scale,
+    /// How often the solver may run on a case, each time on the `nextpass.in` of the last.
+    pub passes: usize,
+    /// Set where outputs outlast their case, in this folder.
+    pub keeps_outputs: Option<PathBuf>,
+    /// Texts to look for in judgemessage.txt.
+    pub sought: Arc<[String]>,
+    /// For the checker and the interactor.
+    pub jury_limits: Limits,
+    pub jury_args: Vec<String>,
+    pub solver_args: Vec<String>,
+    pub solver_files: WorkFiles,
+    /// How many times the time limit a solver may run, so that one can tell by how much it misses.
+    pub overtime: f64,
+    /// Whether case files are used byte for byte, with no care for CRLF or a BOM.
+    pub verbatim: bool,
+}
+
+impl Rules {
+    pub fn plain(limits: Limits, comparison: Comparison) -> Self {
+        Self {
+            limits,
+            comparison,
+            any_order: None,
+            run_together: Vec::new(),
+            checker: None,
+            interactor: None,
+            protocol: Protocol::default(),
+            scale: Scale::default(),
+            passes: 1,
+            keeps_outputs: None,
+            sought: [].into(),
+            jury_limits: Limits { time: limits.for_reference().time, ..Limits::JURY },
+            jury_args: Vec::new(),
+            solver_args: Vec::new(),
+            solver_files: WorkFiles::default(),
+            overtime: 1.0,
+            verbatim: false,
+        }
+    }
+
+    /// Whether the solver passed the time limit, but by so little that it was not stopped.
+    pub fn is_near_miss(&self, outcome: &Outcome) -> bool {
+        (self.limits.time..self.budget(1.0).cpu).contains(&outcome.usage().cpu)
+    }
+
+    pub(super) fn budget(&self, overtime: f64) -> Budget {
+        let usual = Budget::from(&self.limits);
+        Budget { cpu: usual.cpu.max(self.limits.time.mul_f64(self.overtime.max(overtime))), ..usual }
+    }
+}
+
+#[derive(Clone)]
+pub struct Case {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    pub rules: Arc<Rules>,
+    /// Whether it runs ahead of the others.
+    pub urgent: bool,
+    /// The solution that printed the answer, where one did.
+    pub answer_source: Option<Box<str>>,
+}
+
+impl Case {
+    pub fn new(CaseFiles { name, input, answer }: CaseFiles, rules: Arc<Rules>) -> Self {
+        Self { name, input, answer, rules, urgent: false, answer_source: None }
+    }
+
+    /// The folder that it lies in: `secret/large` of `secret/large/1`.
+    pub fn group(&self) -> Option<&str> {
+        self.name.rsplit_once('/').map(|(group, _)| group)
+    }
+}
+
+#[derive(Clone)]
+pub struct Solution {
+    pub name: String,
+    /// Or why it cannot be run at all.
+    pub program: Result<Program, Outcome>,
+    /// The compiler's.
+    pub warnings: String,
+    pub expectation: Expectation,
+}
+
+/// Every solution is to run on every case.
+#[derive(Clone, Default)]
+pub struct Suite {
+    pub problem: String,
+    pub solutions: Vec<Solution>,
+    pub cases: Vec<Case>,
+    /// Set where groups of cases earn points.
+    pub groups: Option<Arc<Group>>,
+    /// Set where scores are held against earlier ones.
+    pub baseline: Option<Arc<Baseline>>,
+}
+
+impl Suite {
+    /// Whether one TLE says all of a solution: no score, and no margin, depends on its other cases.
+    pub(super) fn is_pass_or_fail(&self) -> bool {
+        let has_margin = self.cases.first().is_some_and(|case| case.rules.overtime > 1.0);
+        self.groups.is_none() && self.baseline.is_none() && !has_margin
+    }
+}

@@ -1,0 +1,111 @@
+//! Asking the brute for answers, on the inputs that are within its reach.
+
+use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::Result;
+use judge_base::cancel::Cancel;
+use judge_base::limits::Limits;
+use judge_base::verdict::{Fault, Verdict};
+
+use super::Search;
+use super::strategies::SMALL;
+use crate::pipeline::{Candidate, CheckedBrute};
+use crate::run::{Engine, Rules};
+
+pub struct Brute<'a> {
+    engine: &'a Engine,
+    pub checked: CheckedBrute,
+    limits: Limits,
+    /// The inputs that were too much for it. It gets no other that is at least as large as one of these.
+    ceiling: Mutex<Vec<Extent>>,
+}
+
+/// How large an input is. Neither measure does alone: few large numbers are short, and so are many small ones.
+#[derive(Clone, Copy, Debug)]
+struct Extent {
+    size: u64,
+    bytes: usize,
+}
+
+impl Extent {
+    fn of(input: &Candidate) -> Self {
+        Self { size: input.origin.as_ref().map_or(u64::MAX, |origin| origin.size), bytes: input.text.len() }
+    }
+}
+
+/// The error of an evaluation that can be made again without the brute.
+#[derive(Debug)]
+pub struct TooMuchForBrute {
+    extent: Extent,
+    fault: Fault,
+}
+
+impl fmt::Display for TooMuchForBrute {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "the input is too much for the brute: {}", self.fault)
+    }
+}
+
+impl std::error::Error for TooMuchForBrute {}
+
+impl<'a> Brute<'a> {
+    pub fn new(engine: &'a Engine, checked: CheckedBrute, rules: &Rules, time: Option<Duration>) -> Self {
+        let usual = rules.limits.for_reference();
+        let limits = Limits { time: time.unwrap_or(usual.time), output: rules.limits.output, ..usual };
+        Self { engine, checked, limits, ceiling: Mutex::default() }
+    }
+
+    fn ceiling(&self) -> MutexGuard<'_, Vec<Extent>> {
+        self.ceiling.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether some input of this size or a smaller one was too much for it.
+    pub fn has_failed_by(&self, size: u64) -> bool {
+        self.ceiling().iter().any(|extent| extent.size <= size)
+    }
+
+    fn can_take(&self, input: Extent) -> bool {
+        self.ceiling().iter().all(|extent| input.size < extent.size || input.bytes < extent.bytes)
+    }
+
+    fn run(&self, input: &[u8], cancel: &Cancel) -> Result<Result<Vec<u8>, Fault>> {
+        let input = self.engine.scratch_file(input)?;
+        let mut answer = Vec::new();
+        let ended = self.engine.produce(
+            &self.checked.program,
+            &self.limits,
+            (Some(&input.file), &mut answer),
+            cancel,
+        )?;
+        Ok(ended.map(|()| answer))
+    }
+}
+
+impl Search<'_> {
+    /// The brute's answer, or `None` where there is no brute or the input is above its ceiling.
+    pub(super) fn answer(&self, input: &Candidate, cancel: &Cancel) -> Result<Option<Vec<u8>>> {
+        let extent = Extent::of(input);
+        let Some(brute) = self.brute.as_ref().filter(|brute| brute.can_take(extent)) else { return Ok(None) };
+        brute.run(&input.text, cancel)?.map(Some).map_err(|fault| {
+            let is_limit = [Verdict::TimeLimit, Verdict::MemoryLimit].contains(&fault.verdict);
+            if self.settings.is_strict && !(is_limit && extent.size > SMALL) {
+                fault.of_helper("brute")
+            } else {
+                TooMuchForBrute { extent, fault }.into()
+            }
+        })
+    }
+
+    pub(super) fn lower_brute_ceiling(&self, TooMuchForBrute { extent, fault }: &TooMuchForBrute) {
+        self.brute.iter().for_each(|brute| brute.ceiling().push(*extent));
+        let size = extent.size;
+        let rest = "from there on, answers are not checked";
+        if fault.verdict == Verdict::RuntimeError {
+            self.warn_once("brute", &format!("the brute crashes at size {size}: {fault}\n{rest}"));
+        } else if self.settings.is_strict {
+            self.warn_once("brute", &format!("the brute goes past its limits at size {size}; {rest}"));
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! `judge probe`: the least input, small ones, and the largest of each shape, with no brute needed.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail, ensure};
+use judge_base::limits::Size;
+use judge_base::verdict::{Fault, Verdict};
+use judge_toolchain::digest;
+use rayon::prelude::*;
+
+use super::parallel::first_hit;
+use super::shrink::Shrinking;
+use super::strategies::{Shapes, Strategy};
+use super::{Finding, Growth, SavedCase, Search, Settings, Subject, Tally};
+use crate::pipeline::{Candidate, Pipeline};
+use crate::run::{Activity, Outcome};
+use crate::workspace::hints;
+
+const SETTINGS: Settings = Settings {
+    is_strict: false,
+    uses_debug_build: true,
+    skips_repeats: true,
+    brute_time: Some(Duration::from_secs(1)),
+};
+const SHRINKING: Shrinking = Shrinking {
+    time: Duration::from_secs(2),
+    tries_other_seeds: false,
+    may_guess: false,
+    largest_edited: 64 << 10,
+};
+const TIME_FOR_SMALL: Duration = Duration::from_millis(1200);
+const TIME_FOR_MIDDLING: Duration = Duration::from_secs(2);
+const TIME_FOR_DIAGNOSIS: Duration = Duration::from_secs(1);
+/// The largest inputs are made this many at a time. They run one by one, and then side by side in the debug build.
+const BATCH: usize = 3;
+/// An input of fewer bytes is only a few numbers.
+const FEW_NUMBERS: usize = 200;
+
+#[derive(Clone)]
+pub struct Options {
+    /// After this long, no further input is started.
+    pub duration: Duration,
+    /// The largest size, in place of the limit that the spec or the generator has.
+    pub largest_size: Option<u64>,
+    pub measures_growth: bool,
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub findings: Vec<Reported>,
+    pub growth: Option<Growth>,
+    pub tally: Tally,
+    /// The number of cases that the brute passed, if its answers were used.
+    pub brute_cases: Option<usize>,
+    /// The shapes that passed at the largest size.
+    pub shapes: Vec<String>,
+    /// The number of shapes for which the time did not last.
+    pub shapes_left_out: usize,
+    /// The greatest sizes that were tried, such as `n = 200000`.
+    pub greatest: String,
+    /// The bounds of the spec that no input reached, such as `k = 1`.
+    pub unreached: Vec<String>,
+    /// The time after the builds.
+    pub elapsed: Duration,
+}
+
+/// A finding, and what is known about it.
+pub struct Reported {
+    pub finding: Finding,
+    pub shape: String,
+    /// Its sizes, such as `n = 200000`.
+    pub sizes: String,
+    /// The crash that the debug build makes of it, where the normal build names no line.
+    pub diagnosis: Option<Outcome>,
+    /// This is `None` where the case could not be written.
+    pub saved: Option<SavedCase>,
+}
+
+/// The inner error is why the solver cannot run. An interrupt or a later error keeps what has been found.
+pub fn run(pipeline: Pipeline, subject: &Subject, options: &Options) -> Result<Result<Report, Fault>> {
+    ensure!(subject.problem.can_generate(), hints::missing_generator(&subject.problem));
+    ensure!(!subject.problem.lacks_interactor(), hints::missing_interactor(&subject.problem));
+    let search = match Search::new(pipeline, subject, SETTINGS)? {
+        Ok(search) => search,
+        Err(fault) => return Ok(Err(fault)),
+    };
+    search.check_spec()?;
+    let started = Instant::now();
+    let largest_size = match (&search.inputs.spec, options.largest_size) {
+        (Some(spec), chosen) => spec.scale().largest.min(chosen.unwrap_or(u64::MAX)),
+        (None, Some(chosen)) => chosen,
+        (None, None) => search.generator_limit(options.duration / 4)?,
+    };
+    if search.inputs.spec.as_ref().is_some_and(|spec| spec.has_guesses) {
+        pipeline.events.warn(
+            "input.spec has limits that are marked as guesses; \
+             with the statement's, the inputs are as large as the hidden tests",
+        );
+    }
+    let mut probe = Probe {
+        search: &search,
+        options,
+        shapes: Shapes::new(&search.inputs, largest_size),
+        deadline: started + options.duration,
+        longest_input: 0,
+        report: Report::default(),
+    };
+    match probe.search() {
+        Err(error) if probe.report.findings.is_empty() => return Err(error),
+        Err(error) if !pipeline.cancel.is_set() => pipeline.events.warn(&format!("{error:#}")),
+        _ => {}
+    }
+    Ok(Ok(Report { elapsed: started.elapsed(), ..probe.conclude()? }))
+}
+
+struct Probe<'a> {
+    search: &'a Search<'a>,
+    options: &'a Options,
+    shapes: Shapes<'a>,
+    deadline: Instant,
+    /// The length in bytes of the longest input that has passed.
+    longest_input: usize,
+    report: Report,
+}
+
+impl Probe<'_> {
+    fn has_time(&self) -> bool {
+        Instant::now() < self.deadline
+    }
+
+    fn has_found(&self) -> bool {
+        !self.report.findings.is_empty()
+    }
+
+    fn search(&mut self) -> Result<()> {
+        let found = self.try_for(self.shapes.small(), TIME_FOR_SMALL.min(self.options.duration / 4))?;
+        // A fault on a small input leaves the question of time open, so the largest one still runs.
+        let leaves_time_open = found.as_ref().is_none_or(|finding| is_fault(finding.verdict()));
+        self.record(found);
+        if !leaves_time_open {
+            return Ok(());
+        }
+        if let Some(full) = self.try_largest()?.filter(|_| self.options.measures_growth) {
+            let stopped = self.report.findings.last().map(|last| &last.finding.observation.outcome);
+            self.report.growth = self.search.measure_growth(&self.shapes.least, &full, stopped)?;
+        }
+        // Where even the largest input is a few numbers, the shapes are few, and the values are what matters.
+        if !self.has_found() && self.longest_input < FEW_NUMBERS {
+            self.record(self.try_for(self.shapes.largest_random(), TIME_FOR_SMALL)?);
+        }
+        if let Some(brute) = self.search.brute.as_ref().filter(|_| !self.has_found()) {
+            let in_reach = self.shapes.middling().take_while(|proposal| !brute.has_failed_by(proposal.size));
+            self.record(self.try_for(in_reach, TIME_FOR_MIDDLING)?);
+        }
+        Ok(())
+    }
+
+    fn try_for(&self, proposals: impl Strategy, time: Duration) -> Result<Option<Finding>> {
+        if !self.has_time() && self.search.tally().inputs > 0 {
+            return Ok(None);
+        }
+        let deadline = self.deadline.min(Instant::now() + time);
+        Ok(self.search.first_finding(proposals, Some(deadline))?.map(|(_, finding)| finding))
+    }
+
+    /// Returns the input whose growth is worth measuring: the one that broke a limit, or else the slowest.
+    fn try_largest(&mut self) -> Result<Option<Candidate>> {
+        let search = self.search;
+        let engine = search.pipeline.engine;
+        let mut proposals = self.shapes.largest.clone();
+        proposals.truncate(if self.has_found() { 1 } else { usize::MAX });
+        let mut slowest: Option<(Duration, Candidate)> = None;
+        let mut seen = HashSet::new();
+        self.report.shapes_left_out = proposals.len();
+        for batch in proposals.chunks(BATCH) {
+            let make = |proposal| search.make(proposal, Some(self.deadline));
+            let made: Vec<_> = engine.pool.install(|| batch.par_iter().map(make).collect::<Result<_>>())?;
+            let mut passed = Vec::new();
+            for input in made {
+                // One of the largest inputs runs however late it is.
+                if !self.has_time() && (input.is_none() || !seen.is_empty()) {
+                    continue;
+                }
+                self.report.shapes_left_out -= 1;
+                let Some(input) = input.filter(|input| seen.insert(digest(&input.text))) else { continue };
+                search.announce(&input);
+                let observation = search.observe(&input, None)?;
+                let verdict = observation.outcome.verdict;
+                if verdict.is_failure() {
+                    let broke_a_limit = [Verdict::TimeLimit, Verdict::MemoryLimit].contains(&verdict);
+                    let full = broke_a_limit.then(|| input.clone());
+                    self.record(Some(Finding { input, observation }));
+                    return Ok(full);
+                }
+                self.count_largest(&input);
+                passed.push((observation.outcome.usage().cpu, input));
+            }
+            let unchecked = passed.iter().filter(|_| !self.has_found());
+            self.record(first_hit(engine, unchecked, |(_, input)| {
+                let crash = search.crash_in_debug_build(input, search.pipeline.cancel)?;
+                Ok(crash.map(|observation| Finding { input: input.clone(), observation }))
+            })?);
+            if self.has_found() || !self.has_time() {
+                return Ok(None);
+            }
+            // The first shape is the plainest, and gives way only to one that is clearly slower.
+            let margin = search.solver.rules.limits.time / 20;
+            for (cpu, input) in passed {
+                if slowest.as_ref().is_none_or(|(most, _)| cpu > *most * 3 / 2 + margin) {
+                    slowest = Some((cpu, input));
+                }
+            }
+        }
+        Ok(slowest.map(|(_, input)| input))
+    }
+
+    fn count_largest(&mut self, input: &Candidate) {
+        self.longest_input = self.longest_input.max(input.text.len());
+        let (shape, _) = self.search.describe(input);
+        if !self.report.shapes.contains(&shape) {
+            self.report.shapes.push(shape);
+        }
+    }
+
+    /// Shrinks a fault, unless one is known already. A broken limit stays at its full size.
+    fn record(&mut self, found: Option<Finding>) {
+        let search = self.search;
+        let Some(mut finding) = found.filter(|finding| !(is_fault(finding.verdict()) && self.has_found()))
+        else {
+            return;
+        };
+        let verdict = finding.verdict();
+        let (shape, mut sizes) = search.describe(&finding.input);
+        search
+            .pipeline
+            .events
+            .busy(Activity::Shrinking { verdict, length: Size(finding.input.text.len() as u64) });
+        if is_fault(verdict) {
+            let length = finding.input.text.len();
+            finding = search.shrink(finding, &SHRINKING).legal;
+            if finding.input.text.len() < length {
+                sizes = format!("shrunk from {sizes}");
+            }
+            if finding.observation.answer.is_none() {
+                finding.observation.answer =
+                    search.answer(&finding.input, search.pipeline.cancel).ok().flatten();
+            }
+        }
+        self.report.findings.push(Reported { finding, shape, sizes, diagnosis: None, saved: None });
+    }
+
+    fn conclude(mut self) -> Result<Report> {
+        let search = self.search;
+        let tally = search.tally().clone();
+        if !self.has_found() && self.report.shapes.is_empty() {
+            ensure!(
+                self.report.shapes_left_out == 0,
+                "the time ran out before an input of the largest size was made"
+            );
+            bail!(
+                "no input of the largest size was legal; --max-size sets a lower one. Of the last, {}",
+                tally.refusal
+            );
+        }
+        search.warn_of_dropped();
+        if self.has_found() {
+            self.report.shapes_left_out = 0;
+        }
+        let forecast = self.report.growth.as_ref().and_then(|growth| growth.fit).map(|fit| fit.forecast);
+        let is_time_out_foretold = forecast.is_some_and(|time| time > search.solver.rules.limits.time);
+        for Reported { finding, diagnosis, saved, .. } in &mut self.report.findings {
+            // A bad index or an overflow can end in any verdict.
+            let is_explained = finding.observation.is_of_debug_build
+                || finding.observation.outcome.location.is_some()
+                || (is_time_out_foretold && finding.verdict() == Verdict::TimeLimit);
+            if !is_explained {
+                let cancel = search.pipeline.cancel.within(TIME_FOR_DIAGNOSIS);
+                let crash = search.crash_in_debug_build(&finding.input, &cancel).ok().flatten();
+                *diagnosis = crash.map(|observation| observation.outcome);
+            }
+            let warn = |error: &anyhow::Error| search.pipeline.events.warn(&format!("{error:#}"));
+            *saved = search.save("probe/", finding).inspect_err(warn).ok();
+        }
+        let brute_cases = search.brute.as_ref().map(|brute| brute.checked.cases_passed);
+        let (greatest, unreached) = match &search.inputs.spec {
+            Some(spec) => (spec.describe_reach(&tally.reach), spec.unreached(&tally.reach)),
+            None => (format!("size {}", tally.largest_size), Vec::new()),
+        };
+        Ok(Report { tally, brute_cases, greatest, unreached, ..self.report })
+    }
+}
+
+/// Whether a verdict is about what the solver does, and not about how much it takes.
+fn is_fault(verdict: Verdict) -> bool {
+    [Verdict::WrongAnswer, Verdict::RuntimeError].contains(&verdict)
+}

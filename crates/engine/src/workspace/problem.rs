@@ -1,0 +1,300 @@
+//! A problem: its settings, its solutions and the programs that help to judge it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use judge_base::{files, text};
+use judge_inputs::leetcode::Outline;
+use judge_toolchain::sites::Form;
+use judge_toolchain::{Sandbox, Source, unknown_language};
+
+use super::settings::read_toml;
+use super::{Settings, Workspace, tools};
+use crate::check::Protocol;
+
+pub const SPEC_FILE: &str = "input.spec";
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub name: String,
+    pub folder: PathBuf,
+    pub cases: PathBuf,
+    pub settings: Settings,
+    /// `main` first and `brute` last.
+    pub solutions: Vec<SolutionSource>,
+    pub helpers: BTreeMap<Helper, PathBuf>,
+    /// Its input.spec.
+    pub spec: Option<PathBuf>,
+    /// Each with the extensions of its language.
+    pub(super) graders: Vec<(PathBuf, Vec<String>)>,
+    /// That of its workspace.
+    root: PathBuf,
+    /// The name and the extensions of the language that the settings choose.
+    language: Option<(String, Vec<String>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SolutionSource {
+    pub name: String,
+    pub code: Code,
+}
+
+#[derive(Clone, Debug)]
+pub enum Code {
+    /// Absolute.
+    File(PathBuf),
+    Command(String),
+}
+
+impl SolutionSource {
+    pub fn file(&self) -> Option<&Path> {
+        match &self.code {
+            Code::File(path) => Some(path),
+            Code::Command(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Helper {
+    Generator,
+    Validator,
+    Checker,
+    Interactor,
+}
+
+impl Helper {
+    pub const ALL: [Self; 4] = [Self::Generator, Self::Validator, Self::Checker, Self::Interactor];
+    pub const JURY: [Self; 2] = [Self::Checker, Self::Interactor];
+
+    /// The name of its file, without the extension.
+    pub fn stem(self) -> &'static str {
+        match self {
+            Self::Generator => "gen",
+            Self::Validator => "validator",
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+        }
+    }
+}
+
+impl Problem {
+    pub(super) fn load(workspace: &Workspace, name: &str) -> Result<Self> {
+        let folder = workspace.problems_folder().join(name);
+        let is_source = |path: &&PathBuf| workspace.config.languages.of(path).is_some();
+        let entries = files::entries(&folder)?;
+        let named = |wanted: &str| entries.iter().find(|path| files::name(path).eq_ignore_ascii_case(wanted));
+        let source = |stem: &str| -> Result<Option<PathBuf>> {
+            let mut found =
+                entries.iter().filter(is_source).filter(|path| files::stem(path).eq_ignore_ascii_case(stem));
+            match (found.next(), found.next()) {
+                (Some(one), Some(other)) => Err(clash(stem, one, other)),
+                (one, _) => Ok(one.cloned()),
+            }
+        };
+
+        let others = named("solutions").map_or(Ok(Vec::new()), |folder| files::entries(folder))?;
+        let others = others.iter().filter(is_source).map(|path| (files::stem(path), path.clone()));
+        let [main, brute] = [("main", source("main")?), ("brute", source("brute")?)]
+            .map(|(name, path)| path.map(|path| (name.to_owned(), path)));
+        let mut solutions: Vec<SolutionSource> = Vec::new();
+        for (name, path) in main.into_iter().chain(others).chain(brute) {
+            if let Some(twin) =
+                solutions.iter().find(|solution| solution.name == name).and_then(SolutionSource::file)
+            {
+                return Err(clash(&name, twin, &path));
+            }
+            solutions.push(SolutionSource { name, code: Code::File(path) });
+        }
+
+        let mut helpers = BTreeMap::new();
+        for role in Helper::ALL {
+            helpers.extend(source(role.stem())?.map(|path| (role, path)));
+        }
+        let mut own: Settings =
+            named("problem.toml").map_or(Ok(Settings::default()), |path| read_toml(path))?;
+        own.form = own.form.or_else(|| workspace.config.form_of_site(&own));
+        let settings = own.over(&workspace.config.defaults);
+        if settings.objective.is_some() || settings.protocol == Some(Protocol::AtCoder) {
+            // The problem's own checker or interactor stands in for both of theirs.
+            let has_jury = Helper::JURY.iter().any(|role| helpers.contains_key(role));
+            for (role, path) in
+                tools::find(&folder).filter(|(role, _)| !has_jury || *role == Helper::Generator)
+            {
+                helpers.entry(role).or_insert(path);
+            }
+        }
+        Ok(Self {
+            name: name.into(),
+            language: chosen_language(workspace, &settings)
+                .with_context(|| files::shown(&folder.join("problem.toml")))?,
+            graders: graders(workspace, &folder, &settings)
+                .with_context(|| files::shown(&folder.join("problem.toml")))?,
+            cases: workspace.cases_folder().join(name),
+            root: workspace.root.clone(),
+            folder,
+            settings,
+            solutions,
+            helpers,
+            spec: named(SPEC_FILE).cloned(),
+        })
+    }
+
+    /// One solver and a folder of cases, with no folder of its own.
+    pub fn loose(workspace: &Workspace, name: String, code: Code, cases: PathBuf) -> Result<Self> {
+        let solutions = vec![SolutionSource { name: "main".into(), code }];
+        let settings = workspace.config.defaults.clone();
+        let language = chosen_language(workspace, &settings)?;
+        Ok(Self {
+            name,
+            folder: cases.clone(),
+            cases,
+            settings,
+            solutions,
+            helpers: BTreeMap::new(),
+            spec: None,
+            graders: Vec::new(),
+            root: workspace.root.clone(),
+            language,
+        })
+    }
+
+    pub fn with_cases(self, cases: PathBuf) -> Self {
+        Self { cases, ..self }
+    }
+
+    pub fn solution(&self, name: &str) -> Result<&SolutionSource> {
+        self.solutions.iter().find(|solution| solution.name == name).with_context(|| {
+            if name == "main" {
+                return self.why_no_solver();
+            }
+            format!("{} has no solution `{name}`; {}", self.name, self.suggest_solution(name))
+        })
+    }
+
+    fn suggest_solution(&self, typed: &str) -> String {
+        text::suggestion(typed, self.solutions.iter().map(|solution| solution.name.as_str()))
+    }
+
+    fn why_no_solver(&self) -> String {
+        let entries = files::entries(&self.folder).unwrap_or_default();
+        match entries
+            .iter()
+            .find(|path| files::stem(path).eq_ignore_ascii_case("main") && path.extension().is_some())
+        {
+            Some(path) => unknown_language(path),
+            None => format!(
+                "{} has no solver: main.rs, main.cpp, main.py or the like",
+                files::shown(&self.folder)
+            ),
+        }
+    }
+
+    /// How the solution in `path` is built.
+    pub fn source(&self, path: &Path) -> Source {
+        let chosen =
+            self.language.as_ref().filter(|(_, extensions)| extensions.contains(&files::extension(path)));
+        Source {
+            language: chosen.map(|(name, _)| name.clone()),
+            sandbox: self.sandbox(),
+            outline: self
+                .is_leetcode()
+                .then(|| Outline::read(path, self.settings.entry.as_deref()))
+                .flatten()
+                .filter(|_| self.grader_of(path).is_none())
+                .map(Into::into),
+            ..Source::new(path.into(), self.settings.limits().memory)
+        }
+        .with_grader(self.grader_of(path).map(Into::into))
+    }
+
+    /// `None` unless `path` is a solution in a language that has one.
+    pub fn grader_of(&self, path: &Path) -> Option<&Path> {
+        let (grader, _) =
+            self.graders.iter().find(|(_, extensions)| extensions.contains(&files::extension(path)))?;
+        self.helpers.values().all(|helper| helper != path).then_some(grader)
+    }
+
+    /// `None` unless its settings ask for one.
+    pub fn sandbox(&self) -> Option<Arc<Sandbox>> {
+        self.settings.sandbox.filter(|&is_wanted| is_wanted)?;
+        let folders = ["cases", "problems", ".judge", ".git"].map(|name| self.root.join(name));
+        let hidden = folders
+            .into_iter()
+            .chain([self.cases.clone()])
+            .chain(self.sources().map(|(_, path)| path.into()));
+        Some(Arc::new(Sandbox { root: self.root.clone(), hidden: hidden.collect() }))
+    }
+
+    /// Whether a solution with no `main` is run through a driver.
+    pub fn is_leetcode(&self) -> bool {
+        self.settings.form == Some(Form::Leetcode)
+    }
+
+    /// An `[expect]` entry that names no solution would never be checked.
+    pub fn check_expectations(&self) -> Result<()> {
+        if let Some(name) = self.settings.expect.keys().find(|name| self.solution(name).is_err()) {
+            let settings = files::shown(&self.folder.join("problem.toml"));
+            bail!(
+                "{settings}: [expect] names `{name}`, which is no solution; {}",
+                self.suggest_solution(name)
+            );
+        }
+        Ok(())
+    }
+
+    /// Whether a checker or an interactor decides, so that a case needs no answer.
+    pub fn has_jury(&self) -> bool {
+        Helper::JURY.iter().any(|role| self.helpers.contains_key(role))
+    }
+
+    pub fn can_generate(&self) -> bool {
+        self.spec.is_some() || self.helpers.contains_key(&Helper::Generator)
+    }
+
+    /// Whether a brute can give the answers. With an interactor there are none.
+    pub fn has_brute(&self) -> bool {
+        self.solution("brute").is_ok() && self.has_answers()
+    }
+
+    /// Whether it is known to be interactive, and so cannot be run.
+    pub fn lacks_interactor(&self) -> bool {
+        self.settings.interactive == Some(true) && !self.helpers.contains_key(&Helper::Interactor)
+    }
+
+    /// Every source file, each with the name of its solution or role.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &Path)> {
+        let solutions =
+            self.solutions.iter().filter_map(|solution| Some((solution.name.as_str(), solution.file()?)));
+        solutions.chain(self.helpers.iter().map(|(role, path)| (role.stem(), path.as_path())))
+    }
+}
+
+fn chosen_language(workspace: &Workspace, settings: &Settings) -> Result<Option<(String, Vec<String>)>> {
+    let (Some(name), languages) = (&settings.language, &workspace.config.languages) else { return Ok(None) };
+    let row = languages.named(name).with_context(|| {
+        format!(
+            "there is no language `{name}`; {}",
+            text::suggestion(name, languages.iter().map(|(name, _)| name))
+        )
+    })?;
+    Ok(Some((name.to_lowercase(), row.extensions().map(str::to_lowercase).collect())))
+}
+
+fn graders(workspace: &Workspace, folder: &Path, settings: &Settings) -> Result<Vec<(PathBuf, Vec<String>)>> {
+    let mut graders: Vec<(PathBuf, Vec<String>)> = Vec::new();
+    for path in settings.grader.0.iter().map(|name| folder.join(name)) {
+        ensure!(path.is_file(), "the grader {} is missing", files::shown(&path));
+        let (name, row) = workspace.config.languages.of(&path).with_context(|| unknown_language(&path))?;
+        let extensions = row.extensions().map(str::to_lowercase).collect();
+        ensure!(graders.iter().all(|(_, others)| *others != extensions), "`grader` lists two for {name}");
+        graders.push((path, extensions));
+    }
+    Ok(graders)
+}
+
+fn clash(name: &str, one: &Path, other: &Path) -> anyhow::Error {
+    anyhow::anyhow!("{} and {} are both `{name}`; rename one", files::shown(one), files::shown(other))
+}

@@ -1,0 +1,189 @@
+//! The names in a solution: its classes, their methods and parameters, and which calls which.
+
+mod cpp_java;
+mod python;
+mod rust;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use judge_base::files;
+
+use tokens::{Token, is_word};
+
+pub const SOLUTION: &str = "Solution";
+/// The name of every constructor.
+pub const CONSTRUCTOR: &str = "<init>";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Syntax {
+    Cpp,
+    Java,
+    Python,
+    Rust,
+}
+
+#[derive(Debug)]
+pub struct Outline {
+    pub syntax: Syntax,
+    /// Those that a case can call: `Solution`, or else each that no other class mentions.
+    pub classes: Vec<Class>,
+    /// Every type that the source defines outside a class.
+    pub own_types: BTreeSet<String>,
+    /// problem.toml's choice of a method, or of a class.
+    pub entry: Option<String>,
+    pub is_balanced: bool,
+    /// For Python, which no compiler checks: a function that only the site has.
+    pub hidden_call: Option<&'static str>,
+}
+
+#[derive(Debug, Default)]
+pub struct Class {
+    pub name: String,
+    pub methods: Vec<Method>,
+    /// The types that are declared inside it.
+    pub inner_types: BTreeSet<String>,
+    words: BTreeSet<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Method {
+    pub name: String,
+    pub is_public: bool,
+    pub parameters: Vec<Parameter>,
+    /// For Rust: whether it takes `self`, and the words of its result's type.
+    pub has_self: bool,
+    pub result: Vec<String>,
+    calls: BTreeSet<String>,
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub name: String,
+    /// In C++ and Java its declaration, less any default; in Rust its type.
+    pub words: Vec<String>,
+    pub has_default: bool,
+}
+
+/// What one language's rules make of a source.
+#[derive(Default)]
+struct Scan {
+    classes: Vec<Class>,
+    own_types: BTreeSet<String>,
+    has_main: bool,
+    /// For Python: whether it has functions, and no statement that could call them.
+    only_defines: bool,
+    hidden_call: Option<&'static str>,
+}
+
+fn scan(source: &str, syntax: Syntax) -> (Scan, bool) {
+    let (tokens, is_balanced) = tokens::parse(source, syntax);
+    let scan = match syntax {
+        Syntax::Cpp | Syntax::Java => cpp_java::scan(&tokens, syntax),
+        Syntax::Python => python::scan(&tokens),
+        Syntax::Rust => rust::scan(&tokens),
+    };
+    (scan, is_balanced)
+}
+
+impl Syntax {
+    pub fn of(path: &Path) -> Option<Self> {
+        match files::extension(path).as_str() {
+            "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cpp),
+            "java" => Some(Self::Java),
+            "py" | "py3" => Some(Self::Python),
+            "rs" => Some(Self::Rust),
+            _ => None,
+        }
+    }
+}
+
+impl Outline {
+    /// `None` for a program with an entry point of its own, with no class, or in another language.
+    pub fn read(path: &Path, entry: Option<&str>) -> Option<Self> {
+        let syntax = Syntax::of(path)?;
+        let source = files::read_lossy(path).ok()?;
+        // A `main` may be kept in a header.
+        let included =
+            source.lines().filter_map(|line| line.trim_start().strip_prefix("#include")?.split('"').nth(1));
+        let mut headers = included.map(|name| path.with_file_name(name)).filter(|header| header.is_file());
+        let has_main =
+            headers.any(|header| files::read_lossy(&header).is_ok_and(|text| scan(&text, syntax).0.has_main));
+        Self::of(&source, syntax, entry).filter(|_| !has_main)
+    }
+
+    /// Whether the source has a type or a method of this name.
+    pub fn defines(&self, name: &str) -> bool {
+        let has_member = |class: &Class| {
+            class.inner_types.contains(name) || class.methods.iter().any(|method| method.name == name)
+        };
+        self.own_types.contains(name) || self.classes.iter().any(has_member)
+    }
+
+    fn of(source: &str, syntax: Syntax, entry: Option<&str>) -> Option<Self> {
+        let (Scan { mut classes, own_types, has_main, only_defines, hidden_call }, is_balanced) =
+            scan(source, syntax);
+        let named = |name: &str| classes.iter().any(|class| class.name == name);
+        let chosen = [entry, Some(SOLUTION)].into_iter().flatten().find(|name| named(name));
+        let is_used = |class: &&Class| {
+            classes
+                .iter()
+                .any(|other| other.words.contains(&class.name) && !class.words.contains(&other.name))
+        };
+        let used: Vec<String> = classes.iter().filter(is_used).map(|class| class.name.clone()).collect();
+        classes.retain(|class| chosen.map_or(!used.contains(&class.name), |name| class.name == name));
+        let entry = entry.filter(|&name| chosen != Some(name)).map(String::from);
+        (!has_main && (only_defines || !classes.is_empty())).then_some(Self {
+            syntax,
+            classes,
+            own_types,
+            entry,
+            is_balanced,
+            hidden_call,
+        })
+    }
+}
+
+impl Class {
+    /// Whether a public method leads to `name`, and `name` does not lead back to it.
+    pub fn is_helper(&self, name: &str) -> bool {
+        let callees = self.reached_from(name);
+        let mut others =
+            self.methods.iter().filter(|other| other.is_public && !callees.contains(&*other.name));
+        others.any(|other| self.reached_from(&other.name).contains(name))
+    }
+
+    fn reached_from<'a>(&'a self, name: &'a str) -> BTreeSet<&'a str> {
+        let mut reached = BTreeSet::from([name]);
+        let mut queue = vec![name];
+        while let Some(caller) = queue.pop() {
+            let calls =
+                self.methods.iter().filter(|method| method.name == caller).flat_map(|method| &method.calls);
+            queue.extend(calls.map(String::as_str).filter(|callee| reached.insert(callee)));
+        }
+        reached
+    }
+}
+
+fn owned<'a, T: FromIterator<String>>(words: impl IntoIterator<Item = &'a str>) -> T {
+    words.into_iter().map(String::from).collect()
+}
+
+/// The names in `body` that may be those of its own class's methods.
+fn calls(body: &[Token], syntax: Syntax) -> BTreeSet<String> {
+    let words = [&["", ""][..], &tokens::flat(body), &[""]].concat();
+    let callee = |window: &[&str]| match *window {
+        [owner, "." | "->" | "::", name, _] if ["self", "Self", "this", SOLUTION].contains(&owner) => {
+            Some(name.to_owned())
+        }
+        [_, before, name, "("] if is_word(name) && ![".", "::"].contains(&before) => {
+            // Only C++ and Java call a method by its bare name, and in Java `->` starts a lambda.
+            (syntax == Syntax::Java || (syntax == Syntax::Cpp && before != "->")).then(|| name.to_owned())
+        }
+        _ => None,
+    };
+    words.windows(4).filter_map(callee).collect()
+}

@@ -1,0 +1,228 @@
+//! The validator: holds values against the constraints as they were written.
+
+use std::fmt;
+
+use judge_base::cancel::Cancel;
+
+use super::model::{Kind, Predicate, Property, Spec};
+use super::walk::{Place, Replay, Stop, Values, Visitor};
+use super::{graph, plain};
+
+pub const TOO_LARGE: &str = "an input may have at most 10 million numbers, or 40 million characters";
+
+/// Why an input is illegal.
+#[derive(Debug)]
+pub struct Violation {
+    /// JSON has none to name.
+    pub line: Option<usize>,
+    pub message: String,
+}
+
+impl Violation {
+    fn of(line: Option<usize>, stop: Stop) -> Self {
+        Self { line, message: if let Stop::Wrong(message) = stop { message } else { TOO_LARGE.into() } }
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let place = self.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        write!(formatter, "{place}{}", self.message)
+    }
+}
+
+impl Spec {
+    /// The values of a legal input.
+    pub fn read(&self, input: &[u8]) -> Result<Values, Violation> {
+        if let Some(json) = &self.json {
+            let values = json.read(self, input).map_err(|message| Violation { line: None, message })?;
+            return self.check(&values).map(|()| values).map_err(|(_, stop)| Violation::of(None, stop));
+        }
+        let reading = self.read_layout(input);
+        // A count that is out of bounds explains a misfit after it.
+        let broken = self.check(&reading.values).err().filter(|(_, stop)| matches!(stop, Stop::Wrong(_)));
+        let Some((line, stop)) = broken.or(reading.stop) else { return Ok(reading.values) };
+        Err(Violation::of(Some(plain::line_number(input, line)), stop))
+    }
+
+    /// An error comes with the place of its line among those that hold something.
+    pub(super) fn check(&self, values: &Values) -> Result<(), (usize, Stop)> {
+        self.check_until(values, &Cancel::default())
+    }
+
+    pub(super) fn check_until(&self, values: &Values, cancel: &Cancel) -> Result<(), (usize, Stop)> {
+        let mut checker = Checker {
+            spec: self,
+            replay: Replay::new(values),
+            line: 1,
+            is_in_line: false,
+            starts: vec![Default::default(); self.blocks.len()],
+            totals: vec![0; self.totals.len()],
+        };
+        self.walk_until(&mut checker, cancel).map_err(|stop| (checker.line, stop))
+    }
+}
+
+struct Checker<'a> {
+    spec: &'a Spec,
+    replay: Replay<'a>,
+    line: usize,
+    is_in_line: bool,
+    /// For a block with predicates: the line on which it started, and what had been used of the values by then.
+    starts: Vec<(usize, Vec<(usize, usize)>)>,
+    totals: Vec<i128>,
+}
+
+impl Checker<'_> {
+    #[cold]
+    fn broken(&self, what: String, line: usize) -> Stop {
+        Stop::Wrong(format!("{what}, which breaks {}", self.spec.quote(line)))
+    }
+
+    #[cold]
+    fn describe(&self, mut vars: Vec<usize>, place: &Place) -> String {
+        vars.sort_unstable_by(|a, b| b.cmp(a));
+        vars.dedup();
+        let describe = |&var: &usize| {
+            let own = &self.spec.vars[var];
+            let shift = if own.kind == Kind::Position { self.spec.first_position() - 1 } else { 0 };
+            own.with_value("=", place.current[var] + shift)
+        };
+        vars.iter().map(describe).collect::<Vec<_>>().join(" with ")
+    }
+
+    /// The round at which `predicate` fails, if one is to blame, and what is wrong.
+    fn fault(
+        &self,
+        predicate: &Predicate,
+        start: &[(usize, usize)],
+        place: &Place,
+    ) -> Option<(Option<usize>, String)> {
+        let numbers = |var: usize| &self.replay.values.0[var].numbers[start[var].0..self.replay.used[var].0];
+        let vars = &predicate.vars;
+        let first = numbers(predicate.vars[0]);
+        if predicate.property.is_of_graph() {
+            let vertices = self.spec.vertices(vars, &place.current);
+            return match vars[..] {
+                [_, second] => graph::fault(predicate.property, vertices, first, numbers(second)),
+                _ => {
+                    let root = vertices.0.min(1);
+                    let children: Vec<i128> = (root + 1..).take(first.len()).collect();
+                    graph::fault(Property::Tree, (root, root + first.len() as i128), &children, first)
+                }
+            };
+        }
+        // Text is ordered by its letters.
+        let texts = |&var: &usize| {
+            let mut replay = Replay { values: self.replay.values, used: start.to_vec() };
+            let count = if self.spec.vars[var].is_text() { first.len() } else { 0 };
+            (0..count).filter_map(|_| Some(replay.take(var).ok()?.1)).collect::<Vec<_>>()
+        };
+        let columns: Vec<_> = vars.iter().map(|var| (texts(var), numbers(*var))).collect();
+        let compare = |a: usize, b: usize| {
+            let mut orders = columns
+                .iter()
+                .map(|(texts, numbers)| (texts.get(a), numbers[a]).cmp(&(texts.get(b), numbers[b])));
+            orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
+        };
+        if predicate.property == Property::Sorted {
+            let round = (1..first.len()).find(|&round| compare(round - 1, round).is_gt())?;
+            return Some((Some(round), format!("value {} is less than the one before it", round + 1)));
+        }
+        let is_stray = |&value: &i128| {
+            predicate.property == Property::Permutation && !(1..=first.len() as i128).contains(&value)
+        };
+        if let Some(round) = first.iter().position(is_stray) {
+            return Some((Some(round), format!("{} is not in 1..{}", first[round], first.len())));
+        }
+        let mut order: Vec<usize> = (0..first.len()).collect();
+        order.sort_by(|&a, &b| compare(a, b));
+        let pair =
+            order.windows(2).filter(|pair| compare(pair[0], pair[1]).is_eq()).min_by_key(|pair| pair[1])?;
+        Some((Some(pair[1]), format!("values {} and {} are the same", pair[0] + 1, pair[1] + 1)))
+    }
+}
+
+impl Visitor for Checker<'_> {
+    #[inline]
+    fn value(&mut self, var: usize, place: &mut Place) -> Result<i128, Stop> {
+        let (number, letters) = self.replay.take(var)?;
+        let own = &self.spec.vars[var];
+        place.current[var] = number;
+        self.is_in_line |= !own.is_hidden;
+        for one in &own.comparisons {
+            if !one.holds(&place.current) {
+                return Err(
+                    self.broken(self.describe([one.left.vars(), one.right.vars()].concat(), place), one.line)
+                );
+            }
+        }
+        for (total, so_far) in self.spec.totals.iter().zip(&mut self.totals) {
+            for (_, term) in total.terms.iter().filter(|(subject, _)| *subject == var) {
+                *so_far = so_far.saturating_add(match &total.letters {
+                    Some(counted) => letters.iter().filter(|letter| counted.contains(letter)).count() as i128,
+                    None => term.value(&place.current).unwrap_or(i128::MAX),
+                });
+            }
+        }
+        Ok(number)
+    }
+
+    /// Where the least or the greatest is out of bounds, the walk finds the first that is.
+    fn more_values(&mut self, var: usize, count: usize, place: &mut Place) -> usize {
+        let numbers = self.replay.peek(var, count);
+        let are_in_bounds =
+            [numbers.iter().min(), numbers.iter().max()].into_iter().flatten().all(|&extreme| {
+                place.current[var] = extreme;
+                self.spec.vars[var].comparisons.iter().all(|one| one.holds(&place.current))
+            });
+        let taken = if are_in_bounds { numbers.len() } else { 0 };
+        self.replay.used[var].0 += taken;
+        taken
+    }
+
+    fn end_line(&mut self) -> Result<(), Stop> {
+        self.line += usize::from(std::mem::take(&mut self.is_in_line));
+        Ok(())
+    }
+
+    fn start_block(&mut self, block: usize, _: &mut Place) -> Result<(), Stop> {
+        if !self.spec.blocks[block].predicates.is_empty() {
+            self.starts[block] = (self.line, self.replay.used.clone());
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn end_round(&mut self, block: Option<usize>, place: &Place) -> Result<(), Stop> {
+        for (index, total) in self.spec.totals.iter().enumerate().filter(|(_, total)| total.scope == block) {
+            let amount = std::mem::take(&mut self.totals[index]);
+            let least = total
+                .least
+                .iter()
+                .filter(|(least, _)| least.value(&place.current).is_none_or(|least| amount < least));
+            let most = total
+                .most
+                .iter()
+                .filter(|(most, _)| most.value(&place.current).is_none_or(|most| amount > most));
+            if let Some((_, line)) = least.chain(most).next() {
+                self.line = (self.line - usize::from(!self.is_in_line)).max(1);
+                let what = if total.letters.is_some() { "count" } else { "sum" };
+                return Err(self.broken(format!("the {what} up to here is {amount}"), *line));
+            }
+        }
+        Ok(())
+    }
+
+    fn end_block(&mut self, block: usize, place: &Place) -> Result<(), Stop> {
+        for predicate in &self.spec.blocks[block].predicates {
+            let (first_line, start) = &self.starts[block];
+            if let Some((round, what)) = self.fault(predicate, start, place) {
+                let is_line_a_round = self.line - first_line == place.counts[block];
+                self.line = first_line + round.filter(|_| is_line_a_round).unwrap_or(0);
+                return Err(self.broken(what, predicate.line));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,294 @@
+//! The generator. Each value is chosen within bounds that leave room for the later ones, so sizes and sums hold by
+//! construction. Only what makes neither a bound nor a step, such as `a != b`, is met by trying values nearby.
+
+mod aims;
+mod choice;
+mod graphs;
+mod patterns;
+mod plans;
+mod role;
+mod sums;
+mod text;
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+use judge_base::cancel::{Cancel, Cancelled};
+
+use super::check::TOO_LARGE;
+use super::model::{Property, Spec};
+use super::shape::{Pattern, Shape, Sizes};
+use super::sizes::Scale;
+use super::walk::{Place, Stop, Values, Visitor};
+use role::Role;
+use sums::Sums;
+
+pub(super) use sums::last_passing;
+use text::DistinctTexts;
+
+/// An attempt fails where the sizes leave too little room, as a 1 x 1 grid does for a start and a goal.
+const MOST_ATTEMPTS: usize = 40;
+/// No further attempt is made once so many values have gone into those that failed.
+const MOST_WASTED: usize = 2_000_000;
+/// An attempt that fails after this many values was not just unlucky, so the next ones are made smaller.
+const LATE_FAILURE: usize = 200;
+
+/// Why no input was made.
+#[derive(Debug)]
+pub struct Refusal {
+    pub is_too_large: bool,
+    pub message: String,
+}
+
+impl Spec {
+    /// No size in it is more than `size`, unless the spec demands that.
+    pub fn random(&self, seed: u64, size: u64, cancel: &Cancel) -> Result<Values, Refusal> {
+        self.generate(Shape::random(&mut Rng::with_seed(!seed), size), seed, size, &self.scale(), cancel)
+    }
+
+    /// Makes an input of `shape`, as near to `size` as the constraints turn out to allow.
+    pub fn generate(
+        &self,
+        mut shape: Shape,
+        seed: u64,
+        size: u64,
+        scale: &Scale,
+        cancel: &Cancel,
+    ) -> Result<Values, Refusal> {
+        let refusal = |message: String| Refusal { is_too_large: false, message };
+        let mut random = Rng::with_seed(seed);
+        let mut caps: Vec<i128> = scale.caps(size).collect();
+        let mut wasted = 0;
+        let mut reason = String::new();
+        for attempt in 0..MOST_ATTEMPTS {
+            let mut generator = Generator::new(self, shape, size, &caps, attempt, random.fork());
+            let outcome = self
+                .walk_until(&mut generator, cancel)
+                .and_then(|()| self.check_until(&generator.values, cancel).map_err(|(_, stop)| stop));
+            reason = match outcome.map_err(|stop| if cancel.is_set() { Stop::Cancelled } else { stop }) {
+                Ok(()) => return Ok(generator.values),
+                Err(Stop::Cancelled) => return Err(refusal(Cancelled.to_string())),
+                Err(Stop::TooLarge) => {
+                    return Err(Refusal { is_too_large: true, ..refusal(TOO_LARGE.into()) });
+                }
+                Err(Stop::Wrong(message)) => message,
+                Err(Stop::Exhausted) => {
+                    format!("no value was found for `{}`", self.vars[generator.latest].name)
+                }
+            };
+            let columns = &generator.values.0;
+            let spent: usize =
+                columns.iter().map(|column| column.numbers.len() + column.letters.len() / 4).sum();
+            wasted += spent + generator.tried / 4;
+            if wasted > MOST_WASTED {
+                break;
+            }
+            match generator.lower_cap {
+                Some((var, cap)) if attempt > 0 || spent > LATE_FAILURE => caps[var] = cap.min(caps[var]),
+                _ if attempt >= 3 && spent > LATE_FAILURE => {
+                    for var in (0..caps.len()).filter(|&var| self.vars[var].is_size) {
+                        caps[var] = columns[var].numbers.iter().max().map_or(caps[var], |most| most / 2);
+                    }
+                }
+                _ => {}
+            }
+            if attempt >= 2 {
+                shape.singles = Pattern::Random;
+                shape.aim = shape.aim.filter(|_| attempt < MOST_ATTEMPTS / 4);
+            }
+            if attempt >= 2 && shape.sizes == Sizes::Random {
+                shape = Shape {
+                    sizes: Sizes::Random,
+                    is_small: shape.is_small && attempt < MOST_ATTEMPTS / 2,
+                    ..Shape::default()
+                };
+            }
+        }
+        Err(refusal(format!(
+            "the judge could not make an input that meets all of input.spec; in its last attempt, {reason}"
+        )))
+    }
+}
+
+struct Generator<'a> {
+    spec: &'a Spec,
+    shape: Shape,
+    size: i128,
+    /// Sizes are at least this, where they may be.
+    floor: i128,
+    with_soft: bool,
+    random: Rng,
+    salt: u64,
+    values: Values,
+    roles: Vec<Role>,
+    /// By block.
+    edges: Vec<Option<(Vec<usize>, Vec<Property>)>>,
+    sums: Sums<'a>,
+    /// By variable, for the current run of its block.
+    plans: Vec<Vec<i128>>,
+    seen: Vec<HashSet<Vec<i128>>>,
+    texts: Vec<DistinctTexts>,
+    /// By variable: where the search for a value that has not been used goes on.
+    cursors: Vec<i128>,
+    /// For each `count`, where its letters start.
+    counted_from: Vec<usize>,
+    latest: usize,
+    /// How many values have been made, and how many more have been tried in place of one that did not fit.
+    made: usize,
+    tried: usize,
+    /// After a failure: a size, and the most that it could have been without it.
+    lower_cap: Option<(usize, i128)>,
+}
+
+impl<'a> Generator<'a> {
+    fn new(spec: &'a Spec, shape: Shape, size: u64, caps: &[i128], attempt: usize, mut random: Rng) -> Self {
+        let vars = spec.vars.len();
+        Self {
+            spec,
+            shape,
+            size: size.into(),
+            floor: if attempt < 2 { 0 } else { 1 + attempt as i128 / 2 },
+            // Without them come the inputs in which a block is empty, such as the tree of one vertex.
+            with_soft: if attempt == 0 {
+                shape.aim.is_some() || !matches!(shape.sizes, Sizes::Least | Sizes::Random)
+            } else {
+                attempt % 8 != 7
+            },
+            salt: random.u64(..),
+            random,
+            values: Values::empty(spec),
+            roles: caps.iter().enumerate().map(|(var, &cap)| Role::new(spec, var, cap)).collect(),
+            edges: (0..spec.blocks.len()).map(|block| spec.edges_of(block)).collect(),
+            sums: Sums::new(spec),
+            plans: vec![Vec::new(); vars],
+            seen: vec![HashSet::new(); vars],
+            texts: vec![DistinctTexts::default(); vars],
+            cursors: vec![0; vars],
+            counted_from: vec![0; spec.totals.len()],
+            latest: 0,
+            made: 0,
+            tried: 0,
+            lower_cap: None,
+        }
+    }
+
+    /// Notes that `block` has room for only `rounds`, so that the next attempt gives it no more.
+    fn note_room(&mut self, block: usize, rounds: i128, place: &Place) {
+        let count = &self.spec.blocks[block].count;
+        let Some(var) = count.last_var() else { return };
+        let mut current = place.current.clone();
+        let range = (self.spec.vars[var].range.0.min(current[var]), current[var]);
+        let cap = last_passing(range, |value| {
+            current[var] = value;
+            count.value(&current).is_some_and(|count| count <= rounds)
+        });
+        self.lower_cap = Some((var, cap));
+    }
+
+    #[inline]
+    fn next_value(&mut self, var: usize, place: &mut Place) -> Result<i128, Stop> {
+        let own = &self.spec.vars[var];
+        let role = &self.roles[var];
+        let (round, count) = place.round(self.spec, own.block);
+        let (mut least, most) = self.range(var, place);
+        if role.is_sorted && round > 0 && !own.is_text() {
+            let after =
+                self.values.0[var].numbers.last().map_or(least, |last| last + i128::from(role.is_distinct));
+            least = own.stepped((least.max(after), most), &place.current).0.0;
+        }
+        if least > most {
+            return Err(Stop::Exhausted);
+        }
+        let capped = self.capped(var, (least, most), count, place);
+        let is_plannable = || role.is_sorted || role.is_permutation || !(own.is_size || role.is_single);
+        if round == 0 && own.is_number() && self.plans[var].is_empty() && is_plannable() {
+            self.plan_values(var, capped, count, place)?;
+        }
+        if self.roles[var].is_permutation && !self.plans[var].is_empty() {
+            let fitting = (round..count)
+                .take(50)
+                .find(|&later| self.fits(var, self.plans[var][later], &mut place.current));
+            self.plans[var].swap(round, fitting.ok_or(Stop::Exhausted)?);
+        }
+        let mut value = match self.plans[var].get(round) {
+            Some(&planned) if self.roles[var].is_distinct_in_sum => planned,
+            Some(&planned) => planned.clamp(least, most),
+            None if own.is_size => self.choose_size(var, capped, place),
+            None => self.choose_value(var, capped, place),
+        };
+        if !self.fits(var, value, &mut place.current) {
+            value = self.nearest(var, value, (least, most), place).ok_or(Stop::Exhausted)?;
+        }
+        if own.is_text() {
+            value = self.add_text(var, value, (least, most), place)?;
+        }
+        place.current[var] = value;
+        if !self.roles[var].unique_with.is_empty() && self.plans[var].is_empty() {
+            let tuple = self.tuple(var, &place.current);
+            self.seen[var].insert(tuple);
+        }
+        self.sums.add(var, &place.current);
+        self.values.0[var].numbers.push(value);
+        Ok(value)
+    }
+}
+
+impl Visitor for Generator<'_> {
+    #[inline]
+    fn value(&mut self, var: usize, place: &mut Place) -> Result<i128, Stop> {
+        self.latest = var;
+        self.made += 1;
+        self.next_value(var, place).inspect_err(|_| {
+            let block = self.spec.vars[var].block;
+            let (round, _) = place.round(self.spec, block);
+            // A failure in the first few rounds says little about the room that there is.
+            if let (Some(block), 16..) = (block, round) {
+                self.note_room(block, round as i128, place);
+            }
+        })
+    }
+
+    fn more_values(&mut self, var: usize, count: usize, place: &mut Place) -> usize {
+        let own = &self.spec.vars[var];
+        let role = &self.roles[var];
+        let is_free = role.is_steady && !own.is_size && self.spec.predicates_of(var).next().is_none();
+        let Some(block) = own.block.filter(|_| is_free && self.plans[var].is_empty()) else { return 0 };
+        let range = self.capped(var, self.range(var, place), place.counts[block], place);
+        self.values.0[var].numbers.reserve(count);
+        for _ in 0..count {
+            place.current[self.spec.blocks[block].position] += 1;
+            let value = self.choose_value(var, range, place);
+            self.values.0[var].numbers.push(value);
+        }
+        count
+    }
+
+    fn start_block(&mut self, block: usize, place: &mut Place) -> Result<(), Stop> {
+        for var in self.spec.blocks[block].position..self.spec.blocks[block].end {
+            self.plans[var].clear();
+            self.seen[var] = HashSet::new();
+            self.texts[var] = DistinctTexts::default();
+            self.cursors[var] = 0;
+        }
+        self.plan_edges(block, place)?;
+        self.plan_tuples(block, place)
+    }
+
+    #[inline]
+    fn end_round(&mut self, block: Option<usize>, place: &Place) -> Result<(), Stop> {
+        self.sums.end_round(block);
+        let is_counted = self.spec.totals.iter().any(|total| total.scope == block && total.letters.is_some());
+        if is_counted { self.place_counted(block, place) } else { Ok(()) }
+    }
+
+    fn end_block(&mut self, block: usize, place: &Place) -> Result<(), Stop> {
+        for predicate in
+            self.spec.blocks[block].predicates.iter().filter(|one| one.property == Property::Sorted)
+        {
+            if self.spec.vars[predicate.vars[0]].is_text() {
+                self.sort_texts(predicate.vars[0], place.counts[block]);
+            }
+        }
+        Ok(())
+    }
+}

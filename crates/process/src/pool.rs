@@ -1,0 +1,101 @@
+//! The launchers of one judge, and who has which.
+
+use std::ops::{Deref, DerefMut};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use anyhow::Result;
+
+use super::Launcher;
+use crate::Command;
+
+/// A launcher that has entered the sandbox cannot leave it, so each runs programs of one kind.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Unconfined,
+    Confined { is_compiler: bool },
+}
+
+/// Launchers that are started when first needed and then kept.
+pub struct Launchers {
+    env: Vec<(&'static str, &'static str)>,
+    idle: Mutex<Vec<(Kind, Launcher)>>,
+    fast_start: AtomicBool,
+    /// Runs nothing, and only clears its folder away.
+    keeper: OnceLock<Launcher>,
+}
+
+impl Launchers {
+    /// Every program gets `env` on top of the judge's own environment.
+    pub fn new(env: Vec<(&'static str, &'static str)>) -> Self {
+        Self { env, idle: Mutex::default(), fast_start: AtomicBool::new(false), keeper: OnceLock::new() }
+    }
+
+    /// A fast start is quicker by 0.15 ms, and a peak below about 5 MiB reads as that.
+    pub fn set_fast_start(&self, fast_start: bool) {
+        self.fast_start.store(fast_start, Ordering::Relaxed);
+    }
+
+    /// A folder that lasts as long as the judge does, and no longer, however that ends.
+    pub fn scratch(&self) -> Result<&Path> {
+        let keeper = match self.keeper.get() {
+            Some(keeper) => keeper,
+            None => Launcher::spawn(&[]).map(|keeper| self.keeper.get_or_init(|| keeper))?,
+        };
+        Ok(keeper.folder())
+    }
+
+    /// For `command`, and others that are confined as it is.
+    pub fn lease(&self, command: &Command) -> Result<Lease<'_>> {
+        let kind = command
+            .policy
+            .as_ref()
+            .map_or(Kind::Unconfined, |policy| Kind::Confined { is_compiler: policy.is_compiler });
+        let mut all = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = all.iter().rposition(|(other, _)| *other == kind).map(|index| all.remove(index).1);
+        drop(all);
+        let mut launcher = idle.map_or_else(|| Launcher::spawn(&self.env), Ok)?;
+        launcher.set_fast_start(self.fast_start.load(Ordering::Relaxed));
+        Ok(Lease { launcher: Some(launcher), kind, owner: self })
+    }
+}
+
+impl Drop for Launchers {
+    /// Dismisses them all first, so that they exit in parallel.
+    fn drop(&mut self) {
+        self.idle
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .for_each(|(_, launcher)| launcher.dismiss());
+    }
+}
+
+/// A launcher in use, which returns to the pool when dropped.
+pub struct Lease<'a> {
+    launcher: Option<Launcher>,
+    kind: Kind,
+    owner: &'a Launchers,
+}
+
+impl Deref for Lease<'_> {
+    type Target = Launcher;
+
+    fn deref(&self) -> &Launcher {
+        self.launcher.as_ref().expect("it is taken only on drop")
+    }
+}
+
+impl DerefMut for Lease<'_> {
+    fn deref_mut(&mut self) -> &mut Launcher {
+        self.launcher.as_mut().expect("it is taken only on drop")
+    }
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        let sound = self.launcher.take().filter(Launcher::is_sound).map(|launcher| (self.kind, launcher));
+        self.owner.idle.lock().unwrap_or_else(PoisonError::into_inner).extend(sound);
+    }
+}

@@ -1,0 +1,65 @@
+//! Single keys and lines from the terminal.
+
+use std::io::{self, IsTerminal};
+
+use judge_base::cancel::Cancel;
+use rustix::termios::{self, LocalModes, OptionalActions, QueueSelector, SpecialCodeIndex, Termios};
+
+use super::{Watch, wait};
+use crate::watchdog::TICK;
+
+pub fn read_stdin(buffer: &mut [u8], cancel: &Cancel) -> io::Result<usize> {
+    let stdin = io::stdin();
+    loop {
+        cancel.check().map_err(io::Error::other)?;
+        let mut watched = [Watch::readable(&stdin)];
+        wait(&mut watched, TICK)?;
+        if watched[0].is_ready() {
+            return Ok(rustix::io::read(&stdin, buffer)?);
+        }
+    }
+}
+
+/// Gives the terminal its modes back when dropped.
+pub struct Keys {
+    usual: Termios,
+}
+
+impl Keys {
+    /// `None` unless the judge is in the foreground of a terminal, and shows its results there.
+    pub fn open() -> Option<Self> {
+        termios::tcgetattr(io::stdin())
+            .ok()
+            .filter(|_| is_in_foreground() && io::stdout().is_terminal())
+            .map(|usual| Self { usual })
+    }
+
+    /// Never waits. Of a paste only the first key counts.
+    pub fn pressed(&self) -> Option<char> {
+        let mut modes = self.usual.clone();
+        modes.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO);
+        modes.special_codes[SpecialCodeIndex::VMIN] = 0;
+        modes.special_codes[SpecialCodeIndex::VTIME] = 0;
+        // Each time, since a shell resets them after Ctrl-Z.
+        set(&modes)?;
+        let mut key = [0];
+        rustix::io::read(io::stdin(), &mut key).ok().filter(|&count| count == 1)?;
+        let _ = termios::tcflush(io::stdin(), QueueSelector::IFlush);
+        Some(key[0].into())
+    }
+}
+
+impl Drop for Keys {
+    fn drop(&mut self) {
+        set(&self.usual);
+    }
+}
+
+/// A background job that touches the terminal is stopped.
+fn set(modes: &Termios) -> Option<()> {
+    is_in_foreground().then(|| termios::tcsetattr(io::stdin(), OptionalActions::Now, modes).ok())?
+}
+
+fn is_in_foreground() -> bool {
+    termios::tcgetpgrp(io::stdin()) == Ok(rustix::process::getpgrp())
+}
