@@ -14,6 +14,7 @@ use judge_engine::check::{Protocol, Spacing};
 use judge_engine::search::Subject;
 use judge_engine::session::Session;
 use judge_engine::workspace::{Epsilon, FileName, Helper, Problem, Settings};
+use judge_toolchain::Profile;
 use judge_toolchain::sites::Form;
 
 use crate::report::{Format, Style, Verbosity};
@@ -66,7 +67,7 @@ pub struct Overrides {
     output_file: Option<FileName>,
     /// Build with overflow checks, assertions, sanitizers and backtraces
     #[arg(long)]
-    pub debug: bool,
+    debug: bool,
     #[command(flatten)]
     sandbox: SandboxFlags,
 }
@@ -88,9 +89,13 @@ impl SandboxFlags {
 }
 
 impl Overrides {
+    pub fn profile(&self) -> Profile {
+        if self.debug { Profile::Checked } else { Profile::Normal }
+    }
+
     pub fn subject(&self, mut problem: Problem, solution: &str) -> Result<Subject> {
         self.apply(&mut problem)?;
-        Ok(Subject { problem, solution: solution.into(), debug: self.debug })
+        Ok(Subject { problem, solution: solution.into(), profile: self.profile() })
     }
 
     pub fn apply(&self, problem: &mut Problem) -> Result<()> {

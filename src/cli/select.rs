@@ -118,7 +118,7 @@ impl Selection {
                 self.request(workspace, &problem)
             };
             match read() {
-                Ok(Ok(request)) => requests.push(Request { debug: overrides.debug, ..request }),
+                Ok(Ok(request)) => requests.push(Request { profile: overrides.profile(), ..request }),
                 Ok(Err(lack)) if self.targets.contains(name) => return Err(lack),
                 Ok(Err(lack)) => left_out.push(lack),
                 Err(error) if names.len() == 1 => return Err(error),

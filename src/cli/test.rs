@@ -7,6 +7,7 @@ use judge_engine::pipeline::{self, Request, TestOptions};
 use judge_engine::run::{Case, Event, Row, Run, StopWhen};
 use judge_engine::session::{Job, Session};
 use judge_engine::workspace::Workspace;
+use judge_toolchain::Profile;
 
 use super::Status;
 use super::options::{Invocation, Jobs, Output, Overrides};
@@ -54,7 +55,7 @@ pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
     let problem =
         requests.first().filter(|_| requests.len() == 1).and_then(|request| request.problem.clone());
     let test = Test { args, invocation, session: &session };
-    let status = test.follow(test.start(&workspace, requests), args.overrides.debug, |_| {})?;
+    let status = test.follow(test.start(&workspace, requests), args.overrides.profile(), |_| {})?;
     pipeline::warm_up(&workspace, &problem);
     Ok(status)
 }
@@ -82,10 +83,10 @@ impl Test<'_> {
     pub fn follow(
         &self,
         job: Job<Arc<Run>>,
-        is_debug: bool,
+        profile: Profile,
         mut on_event: impl FnMut(&Event),
     ) -> Result<Status> {
-        let rerun = |row: Row, case: Option<&Case>| self.rerun(row, case, is_debug);
+        let rerun = |row: Row, case: Option<&Case>| self.rerun(row, case, profile);
         let style = Style {
             side_by_side: self.args.selection.all_solutions,
             rerun: Some(&rerun),
@@ -99,7 +100,7 @@ impl Test<'_> {
         Ok(run.standing().into())
     }
 
-    fn rerun(&self, row: Row, case: Option<&Case>, is_debug: bool) -> String {
+    fn rerun(&self, row: Row, case: Option<&Case>, profile: Profile) -> String {
         let except = [
             "all-solutions",
             "all-cases",
@@ -117,7 +118,7 @@ impl Test<'_> {
             Some(_) => self.args.selection.targets.iter().map(String::as_str).collect(),
             None => vec![&row.suite.problem],
         };
-        words.extend(is_debug.then_some("--debug"));
+        words.extend((profile == Profile::Checked).then_some("--debug"));
         self.invocation.test(&words, &row.solution.name, case.map(|case| case.name.as_str()), &except)
     }
 }

@@ -12,6 +12,7 @@ use judge_engine::run::Event;
 use judge_engine::watch::{Affected, Watcher};
 use judge_engine::workspace::{Problem, Workspace};
 use judge_process::Keys;
+use judge_toolchain::Profile;
 
 use super::options::Invocation;
 use super::test::{Args, Test};
@@ -33,7 +34,7 @@ pub fn run(args: &Args, invocation: &Invocation, receive: Option<Receive>) -> Re
         test: Test { args, invocation, session: &session },
         pending: if receive.is_some() { Affected::default() } else { Affected::everything() },
         current: args.selection.names(&workspace)?,
-        debug: false,
+        profile: None,
         receive,
     };
     watch.current = watch.watcher.newest(&watch.current).cloned().into_iter().collect();
@@ -56,16 +57,16 @@ struct Watch<'a> {
     pending: Affected,
     /// What was judged last, which the keys act on.
     current: Vec<String>,
-    /// For the next round alone.
-    debug: bool,
+    /// The profile of the next round alone, in place of that of the flags.
+    profile: Option<Profile>,
 }
 
 impl Watch<'_> {
     /// Judges what is pending, unless a save comes first. Says whether it showed anything.
     fn round(&mut self) -> Result<bool> {
         let pending = std::mem::take(&mut self.pending);
-        let debug = std::mem::take(&mut self.debug);
-        match self.try_round(&pending, debug) {
+        let profile = self.profile.take().unwrap_or(self.test.args.overrides.profile());
+        match self.try_round(&pending, profile) {
             Err(error) if error.is::<Cancelled>() => {
                 self.test.session.stop.check()?;
                 self.pending.add(pending);
@@ -77,7 +78,7 @@ impl Watch<'_> {
         Ok(true)
     }
 
-    fn try_round(&mut self, pending: &Affected, debug: bool) -> Result<bool> {
+    fn try_round(&mut self, pending: &Affected, profile: Profile) -> Result<bool> {
         let Args { selection, overrides, .. } = self.test.args;
         let found = selection.workspace().and_then(|workspace| Ok((selection.names(&workspace)?, workspace)));
         let (mut names, workspace) = found.or_else(|error| self.clear_screen().and(Err(error)))?;
@@ -96,18 +97,22 @@ impl Watch<'_> {
         }
         self.current = names;
         let mut requests = selection.requests(&workspace, &self.current, overrides)?;
-        requests.iter_mut().for_each(|request| request.debug |= debug);
+        requests.iter_mut().for_each(|request| request.profile = profile);
         let problems: Vec<Problem> = requests.iter().filter_map(|request| request.problem.clone()).collect();
         problems.iter().for_each(|problem| self.watcher.follow(problem));
         let workspace = Arc::new(workspace);
-        self.judge_until_saved(&workspace, requests)?;
+        self.judge_until_saved(&workspace, requests, profile)?;
         pipeline::warm_up(&workspace, &problems);
         Ok(true)
     }
 
-    fn judge_until_saved(&mut self, workspace: &Arc<Workspace>, requests: Vec<Request>) -> Result<()> {
+    fn judge_until_saved(
+        &mut self,
+        workspace: &Arc<Workspace>,
+        requests: Vec<Request>,
+        profile: Profile,
+    ) -> Result<()> {
         let started = SystemTime::now();
-        let is_debug = requests.iter().any(|request| request.debug);
         let job = self.test.start(workspace, requests);
         let stop = job.stop.clone();
         let (sender, builds) = mpsc::channel();
@@ -117,7 +122,7 @@ impl Watch<'_> {
             }
         };
         std::thread::scope(|scope| {
-            let run = scope.spawn(|| self.test.follow(job, is_debug, on_event));
+            let run = scope.spawn(|| self.test.follow(job, profile, on_event));
             let mut is_finished = false;
             while !is_finished {
                 is_finished = run.is_finished();
@@ -149,7 +154,7 @@ impl Watch<'_> {
                 Some('q') => return Ok(false),
                 Some(key @ ('r' | '\n' | 'd')) => {
                     self.pending.add(Affected::only(self.current.clone()));
-                    self.debug = key == 'd';
+                    self.profile = (key == 'd').then_some(Profile::Checked);
                 }
                 Some(key @ ('a' | 's')) if self.target().is_some() => {
                     drop(keys);

@@ -7,7 +7,9 @@ use anyhow::Result;
 use judge_base::files;
 use judge_base::verdict::Verdict;
 use judge_inputs::leetcode::Outline;
-use judge_toolchain::{Built, CargoBin, Languages, Program, SiteBuild, Source, digest, wrap_for_cargo};
+use judge_toolchain::{
+    Built, CargoBin, Languages, Profile, Program, SiteBuild, Source, digest, wrap_for_cargo,
+};
 
 use super::{Bundle, Refusal, c, package};
 
@@ -67,8 +69,9 @@ impl Bundle {
         let mut build = self.on_site.build.clone();
         build.standard = self.on_site.edition.map(|edition| edition.to_string()).or(build.standard);
         for folder in &self.on_site.external.folders {
-            let built_in =
-                Languages::new(Default::default())?.named(&self.upload.language).map(|row| row.flags(false));
+            let built_in = Languages::new(Default::default())?
+                .named(&self.upload.language)
+                .map(|row| row.flags(Profile::Normal));
             let flags = build.flags.get_or_insert(built_in.unwrap_or_default());
             flags.0.extend(["-isystem".to_owned(), folder.to_string_lossy().into_owned()]);
         }

@@ -27,7 +27,7 @@ impl Builder<'_> {
         values: &mut Values,
         tools: &Tools,
     ) -> Result<Option<PathBuf>> {
-        if language.bundler != Some(Bundler::Cpp) || !language.has_sanitizers(source.debug) {
+        if language.bundler != Some(Bundler::Cpp) || !language.has_sanitizers(source.profile) {
             return Ok(None);
         }
         let search = SearchPath::of_command(&values["{flags}"], &self.root).0;

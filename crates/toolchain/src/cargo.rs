@@ -18,7 +18,7 @@ use super::search::SearchPath;
 use super::source_hashes::SourceHashes;
 use super::tool::{self, COMPILER_BUDGET, Tools};
 use super::{Build, Builder, MOST_ATTEMPTS, Source, compile_fault, depfile, sandbox, toolchain};
-use crate::Program;
+use crate::{Profile, Program};
 
 /// Those that cargo reads in a package's folder and the folders above it.
 const SETTINGS_FILES: [&str; 5] =
@@ -44,11 +44,11 @@ impl<'a> Cargo<'a> {
         let language = builder.language_of(model)?;
         let clean_env = model.on_site.is_some();
         let mut command = tool::command(vec!["cargo".into()], &builder.root, language.install.as_deref())?;
-        command.env.push(("CARGO_ENCODED_RUSTFLAGS".into(), language.flags(model.debug).0.join("\x1f")));
-        let name = match (clean_env, model.debug) {
+        command.env.push(("CARGO_ENCODED_RUSTFLAGS".into(), language.flags(model.profile).0.join("\x1f")));
+        let name = match (clean_env, model.profile) {
             (true, _) => "cargo-site",
-            (_, true) => "cargo-debug",
-            _ => "cargo",
+            (_, Profile::Checked) => "cargo-debug",
+            (_, Profile::Normal) => "cargo",
         };
         let policy = builder.policy_for(model, &language, &[]);
         let rustc = tool::command(vec!["rustc".into()], &builder.root, None).ok();

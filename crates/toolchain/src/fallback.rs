@@ -8,6 +8,7 @@ use judge_base::files;
 
 use super::fingerprint::digest;
 use super::{Builder, Language, Source, tool, toolchain};
+use crate::Profile;
 
 /// After this a build tries its usual flags again, since the toolchain may have gained a library.
 const REMEMBERED_FOR: Duration = Duration::from_secs(3600);
@@ -59,14 +60,14 @@ impl Fallback {
         FALLBACKS.iter().find(|fallback| is_shown(fallback) && !tried.contains(fallback))
     }
 
-    pub fn apply(&self, mut language: Language, debug: bool) -> Language {
+    pub fn apply(&self, mut language: Language, profile: Profile) -> Language {
         if self.is_for_sanitizers {
-            if !language.has_sanitizers(debug) {
+            if !language.has_sanitizers(profile) {
                 return language;
             }
             language.debug_note = Some(NO_SANITIZERS.into());
         }
-        language.with_last_flags(debug, self.flags)
+        language.with_last_flags(profile, self.flags)
     }
 }
 

@@ -12,6 +12,7 @@ use super::language::{Values, Words};
 use super::search::SearchPath;
 use super::tool::Tools;
 use super::{Builder, Bundler, Classes, Language, Source, digest, single};
+use crate::Profile;
 
 impl Source {
     pub fn with_grader(self, grader: Option<PathBuf>) -> Self {
@@ -102,11 +103,11 @@ impl Builder<'_> {
         let texts: Vec<_> =
             files_of_grader(grader, source).into_iter().map(|path| (fs::read(&path).ok(), path)).collect();
         let folder = self.cache.join("graders");
-        let mark = folder.join(digest((texts, language.flags(false).0)) + ".needs-solution");
+        let mark = folder.join(digest((texts, language.flags(Profile::Normal).0)) + ".needs-solution");
         if mark.exists() {
             return Ok(true);
         }
-        let plain = Source { debug: false, ..source.clone() };
+        let plain = Source { profile: Profile::Normal, ..source.clone() };
         let alone = match language.bundler {
             Some(Bundler::Rust) => Source { path: files::update(&folder.join("empty.rs"), "")?, ..plain },
             _ => Source { path: grader.into(), companions: Vec::new(), grader: None, ..plain },

@@ -8,6 +8,8 @@ use anyhow::{Result, bail};
 use judge_base::files;
 use serde::Deserialize;
 
+use crate::Profile;
+
 /// A command, split as a shell would split it. No shell ever runs it.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "String")]
@@ -191,15 +193,18 @@ impl Language {
         Self { flags: Some(Words(flags.collect())), ..self }
     }
 
-    /// With `more` after all other flags of the build that `debug` says.
-    pub(super) fn with_last_flags(mut self, debug: bool, more: &[&str]) -> Self {
-        let last = if debug { &mut self.debug_flags } else { &mut self.flags };
+    /// With `more` after all other flags of a build in `profile`.
+    pub(super) fn with_last_flags(mut self, profile: Profile, more: &[&str]) -> Self {
+        let last = match profile {
+            Profile::Normal => &mut self.flags,
+            Profile::Checked => &mut self.debug_flags,
+        };
         last.get_or_insert_default().0.extend(more.iter().map(|&flag| flag.into()));
         self
     }
 
-    pub(super) fn has_sanitizers(&self, debug: bool) -> bool {
-        let flags = self.flags(debug).0;
+    pub(super) fn has_sanitizers(&self, profile: Profile) -> bool {
+        let flags = self.flags(profile).0;
         let mut lists = flags.iter().filter_map(|flag| flag.strip_prefix("-fsanitize="));
         lists.any(|list| list.contains("address") || list.contains("undefined"))
     }
@@ -208,8 +213,8 @@ impl Language {
         self.extensions.iter().flatten().map(|extension| extension.trim_start_matches('.'))
     }
 
-    pub fn flags(&self, debug: bool) -> Words {
-        let debug_flags = self.debug_flags.iter().filter(|_| debug);
+    pub fn flags(&self, profile: Profile) -> Words {
+        let debug_flags = self.debug_flags.iter().filter(|_| profile == Profile::Checked);
         Words(self.flags.iter().chain(debug_flags).flat_map(|flags| flags.0.clone()).collect())
     }
 }

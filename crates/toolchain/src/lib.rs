@@ -81,6 +81,16 @@ impl From<Built> for Build {
     }
 }
 
+/// What a build is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Profile {
+    /// The program is optimised, as on a site.
+    #[default]
+    Normal,
+    /// The program checks for overflow and bad indices, and says where it crashes. Users know this as the debug build.
+    Checked,
+}
+
 #[derive(Clone, Debug)]
 pub struct Source {
     /// Absolute.
@@ -95,7 +105,7 @@ pub struct Source {
     pub standard: Option<String>,
     /// The memory limit that it will run under, which some runtimes have to be told.
     pub memory: u64,
-    pub debug: bool,
+    pub profile: Profile,
     /// Set where it is built as a site would build it: without the user's flags and environment.
     pub on_site: Option<SiteBuild>,
     /// Set where it is built and run in the sandbox.
@@ -115,7 +125,7 @@ impl Source {
             language: None,
             standard: None,
             memory,
-            debug: false,
+            profile: Profile::Normal,
             on_site: None,
             sandbox: None,
             bin: None,
@@ -167,7 +177,7 @@ impl Builder<'_> {
 
     fn language_with(&self, source: &Source, fallbacks: &[&Fallback]) -> Result<Language> {
         let row = self.language_of(source)?;
-        Ok(fallbacks.iter().fold(row, |row, fallback| fallback.apply(row, source.debug)))
+        Ok(fallbacks.iter().fold(row, |row, fallback| fallback.apply(row, source.profile)))
     }
 
     /// `None` outside the sandbox.
@@ -217,7 +227,7 @@ impl Builder<'_> {
                 .bin
                 .as_ref()
                 .filter(|_| source.sandbox.is_none())
-                .map(|bin| (&bin.manifest, source.debug))
+                .map(|bin| (&bin.manifest, source.profile))
                 .ok_or(index);
             batches.entry(batch).or_default().push((key, source));
         }

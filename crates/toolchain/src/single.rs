@@ -100,7 +100,7 @@ pub fn values_of(source: &Source, language: &Language) -> Values {
         ("{python-check}", one(&include_str!("python_check.py"))),
         ("{stack}", one(&(source.memory / MIB).clamp(1, 1024))),
     ]);
-    values.insert("{flags}", language.flags(source.debug).fill(&values));
+    values.insert("{flags}", language.flags(source.profile).fill(&values));
     values
 }
 
@@ -226,8 +226,8 @@ impl Compilation<'_> {
         let (search, mut named) = SearchPath::of_command(&compiler.args, root);
         named.retain(|path| !path.starts_with(self.builder.allocator_folder()));
         named.extend(self.ask_for_inputs()?);
-        let Source { path, debug, on_site, sandbox, .. } = self.source;
-        let slot = digest((path, debug, on_site.is_some(), sandbox.is_some()));
+        let Source { path, profile, on_site, sandbox, .. } = self.source;
+        let slot = digest((path, profile, on_site.is_some(), sandbox.is_some()));
         let slot = Slot::lock(self.builder.cache.join("programs").join(slot), self.tools.cancel)?;
         if let Some(folder) = slot.latest()? {
             self.inputs = self.list_inputs(&folder, &search, &named);

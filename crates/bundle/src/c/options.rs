@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use judge_toolchain::Language;
+use judge_toolchain::{Language, Profile};
 
 use super::condition::Known;
 
@@ -51,7 +51,7 @@ impl Options {
             folders.into_iter().map(move |folder| (kind_of(&folder), root.join(folder)))
         });
 
-        let debug_flags = language.flags(true);
+        let debug_flags = language.flags(Profile::Checked);
         let own_macros: HashMap<_, _> = macros(&debug_flags.0).chain(macros(&words)).collect();
         // The compiler itself may define a reserved name.
         let is_only_ours =

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use judge_base::files;
-use judge_toolchain::{Language, Tools};
+use judge_toolchain::{Language, Profile, Tools};
 use serde::Deserialize;
 
 use super::source::{Reader, Refusal, SourceFile, identity};
@@ -62,7 +62,7 @@ enum Kind {
 impl Scan {
     /// Without the modules in `supplied`.
     pub fn of(solver: &Path, python: &Language, tools: &Tools, supplied: &[PathBuf]) -> Result<Self> {
-        let mut args = python.flags(false).to_os();
+        let mut args = python.flags(Profile::Normal).to_os();
         args.extend(["-B", "-c", include_str!("scan.py")].map(OsString::from));
         args.push(solver.into());
         let context =

@@ -21,11 +21,11 @@ pub struct Ready {
 
 /// With no `case`, the solver is to read stdin. The inner error is why the solver cannot run.
 pub fn build(pipeline: Pipeline, subject: &Subject, case: Option<CaseFiles>) -> Result<Result<Ready, Fault>> {
-    let Subject { problem, solution, debug } = subject;
+    let Subject { problem, solution, profile } = subject;
     let is_interactive = case.is_some() && problem.helpers.contains_key(&Helper::Interactor);
     let helpers: &[Helper] = if is_interactive { &Helper::JURY } else { &[] };
     let prepared =
-        pipeline.prepare(Request { debug: *debug, ..Request::new(problem, [&**solution], helpers)? })?;
+        pipeline.prepare(Request { profile: *profile, ..Request::new(problem, [&**solution], helpers)? })?;
     Ok(prepared.solution(solution).and_then(|solver| Ok(Ready { solver, rules: prepared.rules()?, case })))
 }
 
@@ -35,7 +35,7 @@ pub fn run(
     Ready { solver, rules, case }: Ready,
 ) -> Result<Outcome> {
     match case {
-        Some(case) if rules.interactor.is_some() => {
+        Some(case) if rules.jury.interactor.is_some() => {
             Ok(engine.judge_live(&solver, &Case::new(case, Arc::new(rules)), events, cancel)?)
         }
         Some(case) => {

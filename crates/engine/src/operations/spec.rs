@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, ensure};
 use judge_base::files;
 use judge_base::limits::MIB;
-use judge_inputs::leetcode::Layout;
+use judge_inputs::leetcode::Signature;
 use judge_inputs::spec::{self, Fit, Spec};
 use rayon::prelude::*;
 
@@ -61,7 +61,7 @@ fn check(pipeline: Pipeline, spec: Spec, cases: &[CaseFiles]) -> Result<Report> 
     })
 }
 
-fn draft(problem: &Problem, mut cases: Vec<CaseFiles>, signature: Option<&Layout>) -> Result<Report> {
+fn draft(problem: &Problem, mut cases: Vec<CaseFiles>, signature: Option<&Signature>) -> Result<Report> {
     let path = problem.folder.join(SPEC_FILE);
     let by_hand = format!("write {} as `judge spec --help` shows", files::shown(&path));
     ensure!(!cases.is_empty(), "{} has no case to draft a spec from; add one, or {by_hand}", problem.name);

@@ -10,6 +10,7 @@ use judge_process::desktop;
 use judge_remote::api::{Follower, Judgement, JudgementType, Remote, Status};
 use judge_remote::cph::{self, Delivery};
 use judge_remote::{Destination, Details, Submission};
+use judge_toolchain::Profile;
 use judge_toolchain::sites::{Site, Url};
 
 use super::bundle::{self, Choice};
@@ -92,7 +93,7 @@ fn probe_briefly(
     if is_partial || !problem.can_generate() || problem.lacks_interactor() {
         return Ok(None);
     }
-    let subject = Subject { problem: problem.clone(), solution: solution.clone(), debug: false };
+    let subject = Subject { problem: problem.clone(), solution: solution.clone(), profile: Profile::Normal };
     let probed = probe::run(pipeline, &subject, &BRIEF_PROBE).and_then(|probed| Ok(probed?));
     pipeline.cancel.check()?;
     Ok(probed

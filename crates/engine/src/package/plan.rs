@@ -22,7 +22,9 @@ use super::timing::{self, OPEN_LIMIT, Timing};
 use super::{links, validators};
 use crate::check::{Comparison, Protocol, Scale};
 use crate::pipeline::{Pipeline, Request, Role};
-use crate::run::{Activity, Case, Expectation, Results, Row, Rules, ScorePromise, Standing, Suite};
+use crate::run::{
+    Activity, Case, Expectation, Extras, Jury, Results, Row, Rules, ScorePromise, Standing, Suite,
+};
 use crate::workspace::Helper;
 
 pub struct Plan {
@@ -226,17 +228,19 @@ impl Judging<'_> {
                 None => data::default_validator(&test.validator_flags, metadata)
                     .context(test.case.name.clone())?,
             };
-            let rules = Rules {
+            let jury = Jury {
                 checker: validator.clone().filter(|_| !metadata.is_interactive),
                 interactor: validator.clone().filter(|_| metadata.is_interactive),
                 protocol: Protocol::Kattis,
                 scale: scales.get(place).copied().unwrap_or(Scale::Ignored),
                 passes: metadata.passes,
                 sought: sought.clone(),
-                jury_limits: metadata.validation,
-                jury_args: test.validator_flags.clone(),
-                solver_args: test.args.clone(),
-                solver_files: test.files.clone(),
+                limits: metadata.validation,
+                args: test.validator_flags.clone(),
+            };
+            let rules = Rules {
+                jury,
+                extras: Extras { args: test.args.clone(), files: test.files.clone() },
                 overtime: time.map_or(1.0, |_| metadata.too_slow_factor),
                 verbatim: true,
                 ..Rules::plain(limits, comparison)

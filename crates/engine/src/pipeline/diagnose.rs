@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use judge_base::verdict::Verdict;
+use judge_toolchain::Profile;
 
 use super::{Pipeline, Prepared, Recipe, Request, Role};
 use crate::run::{Activity, Case, Diagnosis, Events, Row, Rules};
@@ -26,9 +27,9 @@ impl Pipeline<'_> {
         let role = Role::Solution(solution.into());
         let languages = &self.workspace.config.languages;
         let has_debug_build = |recipe: &Recipe| matches!(recipe, Recipe::Source(source) if languages.of_source(source).is_some_and(|(_, row)| row.debug_flags.is_some()));
-        let mut checked = Request { debug: true, ..request.clone() };
+        let mut checked = Request { profile: Profile::Checked, ..request.clone() };
         checked.programs.retain(|(other, recipe)| *other == role && has_debug_build(recipe));
-        (!request.debug && !checked.programs.is_empty()).then_some(checked)
+        (request.profile == Profile::Normal && !checked.programs.is_empty()).then_some(checked)
     }
 
     /// For the first crash in `row` that names no line, if the solution has a debug build.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use judge_base::cancel::Cancel;
 use judge_base::files::{self, About};
 use judge_base::limits::{MIB, Size};
-use judge_inputs::leetcode::Layout;
+use judge_inputs::leetcode::Signature;
 use judge_inputs::spec::Spec;
 use judge_toolchain::Program;
 
@@ -47,7 +47,7 @@ impl Pipeline<'_> {
     }
 
     /// By the first of its LeetCode classes that has one. `None` where it has no class.
-    pub fn signature(&self, problem: &Problem) -> Result<Option<Layout>> {
+    pub fn signature(&self, problem: &Problem) -> Result<Option<Signature>> {
         let is_class = |(name, path): &(&str, &Path)| {
             problem.solution(name).is_ok() && problem.source(path).outline.is_some()
         };
@@ -60,7 +60,7 @@ impl Pipeline<'_> {
             let examples: Vec<_> =
                 cases::small(&problem.cases).iter().flat_map(|case| files::read_clean(&case.input)).collect();
             let layout = built.map_err(|fault| anyhow!(fault.message)).and_then(|program| {
-                program.interface.map(|interface| interface.layout(&examples)).transpose()
+                program.interface.map(|interface| interface.signature(&examples)).transpose()
             });
             match layout
                 .with_context(|| format!("input.spec takes its layout from the signature of `{name}`"))

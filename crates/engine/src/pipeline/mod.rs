@@ -32,7 +32,7 @@ use judge_base::limits::{Limits, Size};
 use judge_base::verdict::Verdict;
 use judge_base::{file_system, files};
 use judge_process::Command;
-use judge_toolchain::{Build, Built, Source};
+use judge_toolchain::{Build, Built, Profile, Source};
 
 use crate::run::{Engine, Event, Events, Results, StopWhen, Suite};
 use crate::workspace::{Workspace, cases};
@@ -63,7 +63,8 @@ impl Pipeline<'_> {
         self.events.send(Event::Building(requests.iter().map(|request| request.programs.len()).sum()));
         let (sender, builds) = mpsc::channel();
         let done = |&(place, role): &(usize, &Role), mut build: Build| {
-            if let (true, Role::Solution(_), Ok(program)) = (requests[place].debug, role, &mut build.program)
+            if let Ok(program) = &mut build.program
+                && requests[place].profile_of(role) == Profile::Checked
             {
                 program.command.env.extend(diagnose::debug_env());
             }
@@ -94,10 +95,10 @@ impl Pipeline<'_> {
                             .or(bins.iter().find_map(|bins| bins.get(&source.path)))
                             .filter(|_| source.grader.is_none())
                             .cloned();
-                        let debug = request.debug && matches!(role, Role::Solution(_));
+                        let profile = request.profile_of(role);
                         sources.push((
                             (place, role),
-                            Source { bin, debug, sandbox: request.sandbox.clone(), ..source.clone() },
+                            Source { bin, profile, sandbox: request.sandbox.clone(), ..source.clone() },
                         ));
                         continue;
                     }
@@ -150,9 +151,11 @@ impl Pipeline<'_> {
     fn note_debug_gaps(&self, requests: &[Request]) {
         let programs = requests
             .iter()
-            .flat_map(|request| request.programs.iter().map(|program| (request.debug, program)));
-        let notes = programs.filter_map(|(debug, program)| match program {
-            (Role::Solution(_), Recipe::Source(source)) if debug || source.outline.is_some() => {
+            .flat_map(|request| request.programs.iter().map(|program| (request.profile, program)));
+        let notes = programs.filter_map(|(profile, program)| match program {
+            (Role::Solution(_), Recipe::Source(source))
+                if profile == Profile::Checked || source.outline.is_some() =>
+            {
                 self.workspace.config.languages.of_source(source)?.1.debug_note.as_deref()
             }
             _ => None,

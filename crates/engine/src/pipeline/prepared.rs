@@ -52,9 +52,10 @@ impl Prepared {
     }
 
     pub fn rules(&self) -> Result<Rules, Fault> {
-        let checker = self.helper(Helper::Checker)?;
-        let interactor = self.helper(Helper::Interactor)?;
-        Ok(Rules { checker, interactor, ..self.request.rules.clone() })
+        let mut rules = self.request.rules.clone();
+        rules.jury.checker = self.helper(Helper::Checker)?;
+        rules.jury.interactor = self.helper(Helper::Interactor)?;
+        Ok(rules)
     }
 
     pub fn suite(&self) -> Suite {

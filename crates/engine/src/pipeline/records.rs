@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use judge_base::verdict::Verdict;
+use judge_toolchain::Profile;
 
 use super::Request;
 use crate::run::{Baseline, Outcome, Results};
@@ -39,7 +40,7 @@ impl Records {
                 .filter_map(|role| problem.helpers.get(role))
                 .all(|path| path.starts_with(&problem.folder))
         };
-        !request.debug && request.problem.as_ref().is_some_and(is_own)
+        request.profile == Profile::Normal && request.problem.as_ref().is_some_and(is_own)
     }
 
     pub fn add(&self, results: &Results) -> Result<()> {

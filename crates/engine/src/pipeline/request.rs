@@ -9,10 +9,10 @@ use judge_base::files::{extension, shown};
 use judge_base::limits::Limits;
 use judge_base::verdict::Verdict;
 use judge_process::Command;
-use judge_toolchain::{Built, Sandbox, Source, WorkFiles, command_in_current_folder};
+use judge_toolchain::{Built, Profile, Sandbox, Source, WorkFiles, command_in_current_folder};
 
 use crate::check::Comparison;
-use crate::run::{Expectation, Rules};
+use crate::run::{Expectation, Jury, Rules};
 use crate::workspace::{CaseFiles, Code, Expected, Helper, Problem};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -63,8 +63,8 @@ pub struct Request {
     pub has_every_case: bool,
     /// The names of all the problem's cases, whichever are picked, where subtasks need them.
     pub subtask_cases: Vec<String>,
-    /// Whether solutions are built and run with checks.
-    pub debug: bool,
+    /// How the solutions are built and run.
+    pub profile: Profile,
     /// Set where all its programs, and their compilers, are confined.
     pub sandbox: Option<Arc<Sandbox>>,
     /// What programs have in their working folders.
@@ -84,7 +84,7 @@ impl Request {
             cases,
             has_every_case: true,
             subtask_cases: Vec::new(),
-            debug: false,
+            profile: Profile::Normal,
             sandbox: None,
             files: HashMap::new(),
         }
@@ -129,12 +129,13 @@ impl Request {
                 .files
                 .insert(Role::Helper(Helper::Generator), WorkFiles { input, output, copies: Vec::new() });
         }
-        let rules = Rules {
-            any_order: settings.any_order,
+        let mut rules =
+            Rules { any_order: settings.any_order, ..Rules::plain(settings.limits(), settings.comparison()) };
+        rules.jury = Jury {
             protocol: problem.protocol(),
             scale: settings.scale(),
             passes: settings.passes(),
-            ..Rules::plain(settings.limits(), settings.comparison())
+            ..rules.jury
         };
         Ok(Self { problem: Some(problem.clone()), rules, sandbox: problem.sandbox(), ..request })
     }
@@ -146,6 +147,10 @@ impl Request {
             programs: vec![(Role::Solution("main".into()), Recipe::Ready(Err(fault)))],
             ..Self::named(name)
         }
+    }
+
+    pub(super) fn profile_of(&self, role: &Role) -> Profile {
+        if matches!(role, Role::Solution(_)) { self.profile } else { Profile::Normal }
     }
 
     /// For a program that is not built from a source.

@@ -32,7 +32,7 @@ impl Pipeline<'_> {
         let start = evidence
             .input
             .as_ref()
-            .filter(|input| input.size <= LARGEST_INPUT && case.rules.interactor.is_none())?;
+            .filter(|input| input.size <= LARGEST_INPUT && case.rules.jury.interactor.is_none())?;
         let count = str::from_utf8(start.lines[0].bytes.trim_ascii())
             .ok()?
             .parse::<usize>()

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use judge_base::verdict::Verdict;
+use judge_toolchain::Profile;
 
 use super::records::Records;
 use super::{Pipeline, Prepared, Request};
@@ -100,7 +101,7 @@ impl Pipeline<'_> {
                 Sources::of(self.workspace, problem, prepared.sources_of_verdict("main"), prepared.started)
             };
             let crash = row.unexpected().find(|(_, outcome)| outcome.verdict == Verdict::RuntimeError);
-            if !request.debug {
+            if request.profile == Profile::Normal {
                 history.record_verdict(problem, verdict, sources(), prepared.started);
             } else if let Some((Some(case), outcome)) = crash {
                 history.record_finding(problem, outcome.verdict, &request.cases[case], sources());

@@ -1,6 +1,6 @@
 //! Work that is done ahead, where nobody waits for it.
 
-use judge_toolchain::Source;
+use judge_toolchain::{Profile, Source};
 
 use crate::workspace::{Problem, Workspace};
 
@@ -14,7 +14,7 @@ pub fn warm_up<'a>(workspace: &Workspace, problems: impl IntoIterator<Item = &'a
         let on_site = site.and_then(|site| site.settings.build.get(language).cloned()).unwrap_or_default();
         Some([
             plain.clone(),
-            Source { debug: true, ..plain.clone() },
+            Source { profile: Profile::Checked, ..plain.clone() },
             Source { on_site: Some(on_site), ..plain },
         ])
     };

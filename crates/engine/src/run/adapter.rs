@@ -31,8 +31,8 @@ impl Adapter {
 
     /// LeetCode runs all cases in one process, so a class that passes a small case runs it again after the others.
     pub fn for_second_run(program: &Program, case: &Case, mut input: &File) -> Result<Option<Self>> {
-        let Rules { checker, run_together, .. } = &*case.rules;
-        let is_chosen = checker.is_none() && run_together.contains(&case.input);
+        let Rules { jury, run_together, .. } = &*case.rules;
+        let is_chosen = jury.checker.is_none() && run_together.contains(&case.input);
         let Some(interface) = program.interface.as_ref().filter(|_| is_chosen) else { return Ok(None) };
         let earlier = run_together.iter().flat_map(|path| files::read_lossy(path)).map(String::into_bytes);
         input.rewind()?;

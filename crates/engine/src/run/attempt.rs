@@ -42,8 +42,10 @@ impl Attempt<'_> {
         let mut case = OpenCase::new(self.case, &mut launcher)?;
         let mut usages = Vec::new();
         let mut pass = loop {
-            let mut pass = match &rules.interactor {
-                Some(tester) if rules.protocol == Protocol::AtCoder => self.run(&mut case, Some(tester))?,
+            let mut pass = match &rules.jury.interactor {
+                Some(tester) if rules.jury.protocol == Protocol::AtCoder => {
+                    self.run(&mut case, Some(tester))?
+                }
                 Some(interactor) => self.interact(&mut case, interactor, on_message)?,
                 None => self.run(&mut case, None)?,
             };
@@ -62,7 +64,7 @@ impl Attempt<'_> {
         if pass.ruling.verdict == Verdict::Accepted {
             pass = self.second_run(&mut case)?.unwrap_or(pass);
         }
-        if let Some(message) = pass.ruling.message.as_mut().filter(|_| rules.passes > 1) {
+        if let Some(message) = pass.ruling.message.as_mut().filter(|_| rules.jury.passes > 1) {
             message.insert_str(0, &format!("pass {}: ", usages.len()));
         }
         pass.evidence.earlier_passes = usages.len() - 1;
@@ -92,7 +94,7 @@ impl Attempt<'_> {
         let input = adapter.input().unwrap_or(&case.input.file);
         let (ended, missing) = stage::run(case.launcher, solver, Some(input), sink, self.cancel)?;
         let fault = fault_of_run(self.solver, &ended, &case.limits).or(missing);
-        let is_compared = rules.checker.is_none() && tester.is_none();
+        let is_compared = rules.jury.checker.is_none() && tester.is_none();
         if fault.is_none() && is_compared && spool.is_the_expected_output() {
             return Ok(Pass { ended, ruling: Verdict::Accepted.into(), evidence });
         }
@@ -104,11 +106,13 @@ impl Attempt<'_> {
             case.keep(&mut output, folder)?;
         }
         let tested =
-            tester.map(|_| rules.protocol.ruling("tester", (&ended, &case.limits), "", &case.feedback));
+            tester.map(|_| rules.jury.protocol.ruling("tester", (&ended, &case.limits), "", &case.feedback));
         let mut ruling = match (fault, tested) {
             (Some(fault), _) => fault.into(),
             // The solver shares the tester's stderr, so a checker's score is the surer one.
-            (None, Some(ruling)) if ruling.verdict != Verdict::Accepted || rules.checker.is_none() => ruling,
+            (None, Some(ruling)) if ruling.verdict != Verdict::Accepted || rules.jury.checker.is_none() => {
+                ruling
+            }
             (None, _) => self.judge_output(case, &mut output, &adapter, &mut evidence)?,
         };
         if let Some(message) = ruling.message.as_mut().filter(|_| ruling.verdict.is_failure()) {
@@ -131,7 +135,7 @@ impl Attempt<'_> {
         evidence: &mut Evidence,
     ) -> Result<Ruling> {
         let rules = &self.case.rules;
-        Ok(match (&rules.checker, &mut case.answer) {
+        Ok(match (&rules.jury.checker, &mut case.answer) {
             (Some(checker), _) => self.check(case, checker, output.path()?)?,
             (None, Some(answer)) => {
                 evidence.difference = adapter.difference(rules, &mut answer.file, output)?;
@@ -178,13 +182,13 @@ impl Attempt<'_> {
         let files = case.jury_files(output)?;
         let checker = self.with_arguments(checker, &files);
         let stdin = File::open(output).reading(output)?;
-        let checker = (&checker, (&rules.jury_limits).into());
+        let checker = (&checker, (&rules.jury.limits).into());
         let mut stdout = Clipped::default();
         let (ended, _) =
             stage::run(case.launcher, checker, Some(&stdin), (&mut stdout, u64::MAX), self.cancel)?;
-        Ok(rules.protocol.ruling(
+        Ok(rules.jury.protocol.ruling(
             "checker",
-            (&ended, &rules.jury_limits),
+            (&ended, &rules.jury.limits),
             &stdout.into_text(),
             &files.feedback,
         ))
@@ -203,7 +207,7 @@ impl Attempt<'_> {
         let files = case.jury_files(&result)?;
         let ours = rules.budget(self.overtime);
         // When both wait, the solver has to be the one that is stopped first.
-        let theirs = Budget { idle: ours.idle + Duration::from_secs(2), ..Budget::from(&rules.jury_limits) };
+        let theirs = Budget { idle: ours.idle + Duration::from_secs(2), ..Budget::from(&rules.jury.limits) };
         let interactor = &self.with_arguments(interactor, &files);
         let output_limit = case.limits.output_given(0);
         let stages = [
@@ -214,7 +218,7 @@ impl Attempt<'_> {
             solver: (&stages[0].program.command, ours),
             interactor: (&stages[1].program.command, theirs),
             output_limit,
-            approvals: rules.protocol.approvals(),
+            approvals: rules.jury.protocol.approvals(),
         };
         let mut transcript = Transcript::default();
         let mut record = |side, message: &[u8]| {
@@ -227,10 +231,14 @@ impl Attempt<'_> {
             self.cancel,
         )?;
 
-        let ruling =
-            rules.protocol.ruling("interactor", (&ended.interactor, &rules.jury_limits), "", &files.feedback);
+        let ruling = rules.jury.protocol.ruling(
+            "interactor",
+            (&ended.interactor, &rules.jury.limits),
+            "",
+            &files.feedback,
+        );
         let mut ruling = blame(&ended.log, fault_of_run(self.solver, &ended.solver, &case.limits), ruling);
-        if let (Verdict::Accepted, Some(checker)) = (ruling.verdict, &rules.checker) {
+        if let (Verdict::Accepted, Some(checker)) = (ruling.verdict, &rules.jury.checker) {
             let checked = self.check(case, checker, &result)?;
             ruling = Ruling { award: checked.award.or(ruling.award), ..checked };
         }
@@ -246,11 +254,11 @@ impl Attempt<'_> {
         let rules = &self.case.rules;
         let jury =
             jury.clone().map_command(|command| command.with_writable(&files.feedback.with_file_name("")));
-        jury.with_args(rules.protocol.arguments(files)).with_args(&rules.jury_args)
+        jury.with_args(rules.jury.protocol.arguments(files)).with_args(&rules.jury.args)
     }
 
     fn conclude(&self, Pass { ended, ruling, mut evidence }: Pass, case: &mut OpenCase) -> Result<Outcome> {
-        let (mut ruling, score) = self.case.rules.scale.settle(ruling);
+        let (mut ruling, score) = self.case.rules.jury.scale.settle(ruling);
         let mut location = None;
         if ruling.verdict != Verdict::Accepted {
             evidence.input = Some(Excerpt::around(&mut case.input.file, 0).reading(&case.input.path)?);
@@ -270,7 +278,7 @@ impl Attempt<'_> {
         let has_evidence = evidence.input.is_some() || !ended.stderr.is_empty();
         Ok(Outcome {
             score,
-            kept: case.kept(&self.case.rules.sought).map(Into::into),
+            kept: case.kept(&self.case.rules.jury.sought).map(Into::into),
             location: location.map(Box::new),
             evidence: has_evidence.then(|| {
                 Evidence {

@@ -29,7 +29,7 @@ pub use helpers::{VALIDATOR_APPROVALS, produce};
 pub use outcome::{Evidence, Kept, Outcome};
 pub use results::{Diagnosis, Results, Row, Run, Standing, SubTest};
 pub use schedule::StopWhen;
-pub use suite::{Case, Rules, Solution, Suite};
+pub use suite::{Case, Extras, Jury, Rules, Solution, Suite};
 pub use transcript::Transcript;
 
 use std::fs::File;
@@ -189,7 +189,7 @@ impl Engine {
 
     /// What the checker, or the comparison, makes of the file `output` on `case`.
     pub fn judge_file(&self, case: &Case, output: &Path, cancel: &Cancel) -> Result<Ruling> {
-        let solver = &case.rules.checker.clone().unwrap_or_default();
+        let solver = &case.rules.jury.checker.clone().unwrap_or_default();
         Attempt { launchers: &self.launchers, solver, case, overtime: 1.0, cancel }.judge_file(output)
     }
 
@@ -202,7 +202,7 @@ impl Engine {
         cancel: &Cancel,
     ) -> Result<(Outcome, Option<Duration>), Cancelled> {
         cancel.check()?;
-        let solver = &solver.clone().with_args(&case.rules.solver_args).with_files(&case.rules.solver_files);
+        let solver = &solver.clone().with_args(&case.rules.extras.args).with_files(&case.rules.extras.files);
         Attempt { launchers: &self.launchers, solver, case, overtime, cancel }.make(on_message).or_else(
             |error| {
                 cancel.check()?;

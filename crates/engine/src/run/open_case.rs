@@ -37,8 +37,8 @@ impl<'a> OpenCase<'a> {
         let input = open(&case.input, "input")?;
         let answer = case.answer.as_deref().map(|path| open(path, "answer")).transpose()?;
         let output = Some(rules.limits.output_given(answer.as_ref().map_or(0, |answer| answer.size)));
-        let has_feedback =
-            rules.protocol == Protocol::Kattis && (rules.checker.is_some() || rules.interactor.is_some());
+        let has_feedback = rules.jury.protocol == Protocol::Kattis
+            && (rules.jury.checker.is_some() || rules.jury.interactor.is_some());
         if has_feedback {
             let _ = fs::remove_dir_all(&feedback);
             fs::create_dir(&feedback).writing(&feedback)?;
@@ -71,12 +71,12 @@ impl<'a> OpenCase<'a> {
         }
         let complaint = match last {
             Verdict::WrongAnswer => "rejected the output, and also wrote nextpass.in".to_owned(),
-            Verdict::Accepted if rules.passes == 1 => {
+            Verdict::Accepted if rules.jury.passes == 1 => {
                 "wrote nextpass.in, but the problem has one pass; problem.toml takes `passes = 2`, \
                  and problem.yaml `type: multi-pass`"
                     .to_owned()
             }
-            Verdict::Accepted if done == rules.passes => format!("asks for more than {done} passes"),
+            Verdict::Accepted if done == rules.jury.passes => format!("asks for more than {done} passes"),
             Verdict::Accepted => {
                 let next = self.launcher.scratch(&format!("pass-{done}.in"));
                 fs::rename(&path, &next).writing(&next)?;

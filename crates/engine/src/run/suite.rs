@@ -20,25 +20,36 @@ pub struct Rules {
     pub any_order: Option<AnyOrder>,
     /// Inputs on which a LeetCode class runs once more, after all of these in one process.
     pub run_together: Vec<PathBuf>,
-    pub checker: Option<Program>,
-    pub interactor: Option<Program>,
-    pub protocol: Protocol,
-    pub scale: Scale,
-    /// How often the solver may run on a case, each time on the `nextpass.in` of the last.
-    pub passes: usize,
-    /// Set where outputs outlast their case, in this folder.
+    pub jury: Jury,
+    pub extras: Extras,
+    /// The folder in which outputs outlast their case, if they do.
     pub keeps_outputs: Option<PathBuf>,
-    /// Texts to look for in judgemessage.txt.
-    pub sought: Arc<[String]>,
-    /// For the checker and the interactor.
-    pub jury_limits: Limits,
-    pub jury_args: Vec<String>,
-    pub solver_args: Vec<String>,
-    pub solver_files: WorkFiles,
     /// How many times the time limit a solver may run, so that one can tell by how much it misses.
     pub overtime: f64,
     /// Whether case files are used byte for byte, with no care for CRLF or a BOM.
     pub verbatim: bool,
+}
+
+/// The problem's own programs that rule on a solver, and how they are called.
+#[derive(Clone, Debug)]
+pub struct Jury {
+    pub checker: Option<Program>,
+    pub interactor: Option<Program>,
+    pub protocol: Protocol,
+    pub args: Vec<String>,
+    pub limits: Limits,
+    pub scale: Scale,
+    /// How often the solver may run on a case, each time on the `nextpass.in` of the last.
+    pub passes: usize,
+    /// The texts to look for in judgemessage.txt.
+    pub sought: Arc<[String]>,
+}
+
+/// What a package's case gives the solver beside its input.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    pub args: Vec<String>,
+    pub files: WorkFiles,
 }
 
 impl Rules {
@@ -48,17 +59,18 @@ impl Rules {
             comparison,
             any_order: None,
             run_together: Vec::new(),
-            checker: None,
-            interactor: None,
-            protocol: Protocol::default(),
-            scale: Scale::default(),
-            passes: 1,
+            jury: Jury {
+                checker: None,
+                interactor: None,
+                protocol: Protocol::default(),
+                args: Vec::new(),
+                limits: Limits { time: limits.for_reference().time, ..Limits::JURY },
+                scale: Scale::default(),
+                passes: 1,
+                sought: [].into(),
+            },
+            extras: Extras::default(),
             keeps_outputs: None,
-            sought: [].into(),
-            jury_limits: Limits { time: limits.for_reference().time, ..Limits::JURY },
-            jury_args: Vec::new(),
-            solver_args: Vec::new(),
-            solver_files: WorkFiles::default(),
             overtime: 1.0,
             verbatim: false,
         }

@@ -38,8 +38,8 @@ impl<'a> Solver<'a> {
     }
 
     pub fn in_debug_build(&self, program: Program) -> Self {
-        let rules =
-            Rules { limits: self.rules.limits.for_debug_build(), checker: None, ..(*self.rules).clone() };
+        let mut rules = Rules { limits: self.rules.limits.for_debug_build(), ..(*self.rules).clone() };
+        rules.jury.checker = None;
         Self { is_debug_build: true, ..Self::new(self.engine, program, rules) }
     }
 
@@ -106,7 +106,7 @@ impl Search<'_> {
     /// A checker that has judged other inputs may fail on a large one, where the solver's time is still of use.
     fn allow_checker_failure(&self, outcome: &Outcome) -> Result<()> {
         let reason = outcome.message.as_deref().unwrap_or_default();
-        let has_solver_run = !outcome.passes.is_empty() && self.solver.rules.interactor.is_none();
+        let has_solver_run = !outcome.passes.is_empty() && self.solver.rules.jury.interactor.is_none();
         if self.settings.is_strict || !has_solver_run || self.tally().checked == 0 {
             bail!("{reason}");
         }

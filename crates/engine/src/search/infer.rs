@@ -34,7 +34,7 @@ impl Search<'_> {
         let cases = cases::find(&self.problem.cases, &|_| {}).ok()?.into_iter().filter(is_small);
         examples.extend(cases.take(MOST_CASES).flat_map(|case| files::read_clean(&case.input)));
         let interface = self.solver.program.interface.as_ref();
-        let signature = interface.map(|interface| interface.layout(&examples)).transpose().ok()?;
+        let signature = interface.map(|interface| interface.signature(&examples)).transpose().ok()?;
         let fit = if self.inputs.validator.is_some() { Fit::Loose } else { Fit::Tight };
         // A case in another form would leave no layout that fits all.
         [examples.len(), generated].into_iter().find_map(|count| {

@@ -8,7 +8,7 @@ use judge_base::cancel::Cancel;
 use judge_base::verdict::Verdict;
 
 use super::evaluate::Solver;
-use crate::run::{Case, Outcome, Rules};
+use crate::run::{Case, Jury, Outcome};
 use crate::workspace::{Problem, cases};
 
 const CASES_TRIED: usize = 3;
@@ -26,7 +26,7 @@ pub fn reads_answer(solver: &Solver, problem: &Problem, cancel: &Cancel) -> Resu
     for files in answered.take(CASES_TRIED) {
         let with = Case::new(files, solver.rules.clone());
         let without = Case { answer: None, ..with.clone() };
-        if solver.rules.interactor.is_some() || solver.rules.passes > 1 {
+        if solver.rules.jury.interactor.is_some() || solver.rules.jury.passes > 1 {
             let passes = |case| {
                 anyhow::Ok(solver.engine.judge(&solver.program, case, cancel)?.verdict == Verdict::Accepted)
             };
@@ -49,12 +49,12 @@ pub fn reads_answer(solver: &Solver, problem: &Problem, cancel: &Cancel) -> Resu
 /// A checker may read ANSWER only for some outputs, such as `NO`. So its rejection stands only if it says the same
 /// with the solver's own output as ANSWER. Otherwise the outcome is UNCHECKED.
 pub fn judge_without_answer(solver: &Solver, mut case: Case, cancel: &Cancel) -> Result<Outcome> {
-    let Rules { checker, interactor, passes, .. } = &*solver.rules;
+    let Jury { checker, interactor, passes, .. } = &solver.rules.jury;
     let is_left_to_checker = checker.is_some() && interactor.is_none() && *passes == 1;
     if is_left_to_checker {
         let rules = Arc::make_mut(&mut case.rules);
         if solver.checker_reads_answer {
-            rules.checker = None;
+            rules.jury.checker = None;
         } else {
             rules.keeps_outputs = Some(solver.engine.scratch()?.into());
         }

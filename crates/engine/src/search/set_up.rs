@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use anyhow::{Context, Result, anyhow, bail};
 use judge_base::files;
 use judge_base::verdict::Fault;
-use judge_toolchain::pause_warm_up;
+use judge_toolchain::{Profile, pause_warm_up};
 use rayon::prelude::*;
 
 use super::brute::Brute;
@@ -19,8 +19,7 @@ use crate::workspace::{Helper, Problem, cases};
 pub struct Subject {
     pub problem: Problem,
     pub solution: String,
-    /// Whether the solution itself is built with checks.
-    pub debug: bool,
+    pub profile: Profile,
 }
 
 impl Subject {
@@ -41,7 +40,7 @@ impl<'a> Search<'a> {
         let solution = subject.solution.as_str();
         let spec = pipeline.load_spec(problem)?;
         let solutions = [solution].into_iter().chain(subject.has_brute().then_some("brute"));
-        let request = Request { debug: subject.debug, ..Request::new(problem, solutions, &Helper::ALL)? };
+        let request = Request { profile: subject.profile, ..Request::new(problem, solutions, &Helper::ALL)? };
         let in_debug_build =
             pipeline.in_debug_build(&request, solution).filter(|_| settings.uses_debug_build);
         let mut builds =

@@ -16,11 +16,11 @@ use super::{CONSTRUCTOR, Class, OWN_MAIN, Outline, SOLUTION, Syntax, is_spelling
 #[derive(Debug)]
 pub struct Interface {
     pub(super) outline: Arc<Outline>,
-    pub(super) signatures: Vec<Signature>,
+    pub(super) signatures: Vec<Declaration>,
 }
 
 #[derive(Debug)]
-pub(super) struct Signature {
+pub(super) struct Declaration {
     /// Its place in the driver's table. There is none where the driver cannot call it.
     pub(super) row: Option<usize>,
     pub(super) class: String,
@@ -43,15 +43,15 @@ impl Interface {
         let mut signatures = Vec::new();
         for class in &outline.classes {
             let listed =
-                rows.iter().enumerate().filter_map(|(row, words)| Signature::listed(class, row, words));
+                rows.iter().enumerate().filter_map(|(row, words)| Declaration::listed(class, row, words));
             let mut own: Vec<_> = listed.collect();
             for method in class.methods.iter().filter(|method| method.is_public) {
                 if own.iter().all(|signature| signature.name != method.name) {
                     let parameters =
                         method.parameters.iter().map(|parameter| (parameter.name.clone(), Some(Type::Any)));
-                    own.push(Signature {
+                    own.push(Declaration {
                         parameters: parameters.collect(),
-                        ..Signature::of(class, &method.name)
+                        ..Declaration::of(class, &method.name)
                     });
                 }
             }
@@ -118,7 +118,7 @@ impl Interface {
         listed(self.outline.classes.iter().map(|class| class.name.clone()))
     }
 
-    fn named<'a>(&'a self, class: &'a str, name: &'a str) -> impl Iterator<Item = &'a Signature> {
+    fn named<'a>(&'a self, class: &'a str, name: &'a str) -> impl Iterator<Item = &'a Declaration> {
         let is_rust = self.outline.syntax == Syntax::Rust;
         let is_named = move |own: &str| {
             own == name || (is_rust && own == own.to_lowercase() && is_spelling_of(own, name))
@@ -156,7 +156,7 @@ impl Interface {
     }
 
     /// The methods that the site may call, outside design problems. There is at least one.
-    pub(super) fn entries(&self) -> Result<Vec<&Signature>> {
+    pub(super) fn entries(&self) -> Result<Vec<&Declaration>> {
         ensure!(
             self.has_class(SOLUTION),
             "the solution has no `{SOLUTION}`, so a case is a list of calls that starts with {}, and a list of their arguments.\n{OWN_MAIN}",
@@ -201,7 +201,7 @@ impl Interface {
         Ok(construction.with_context(|| format!("`{SOLUTION}` has no public constructor"))?.1 + &call)
     }
 
-    pub(super) fn fits(&self, method: &Signature, arguments: &[Argument]) -> bool {
+    pub(super) fn fits(&self, method: &Declaration, arguments: &[Argument]) -> bool {
         method
             .call(&Vec::from_iter(arguments.iter().map(|argument| (None, &argument.value))), &self.outline)
             .is_ok()
@@ -210,9 +210,9 @@ impl Interface {
     /// Each of `candidates` that takes `values`, with its call. It is an error where all of them refuse.
     fn fitting<'s>(
         &self,
-        candidates: &[&'s Signature],
+        candidates: &[&'s Declaration],
         values: &[(Option<&str>, &Value)],
-    ) -> Result<Vec<(&'s Signature, String)>> {
+    ) -> Result<Vec<(&'s Declaration, String)>> {
         let mut fitting = Vec::new();
         let mut refusals = Vec::new();
         for &signature in candidates {
@@ -230,7 +230,7 @@ impl Interface {
     }
 }
 
-impl Signature {
+impl Declaration {
     fn of(class: &Class, name: &str) -> Self {
         Self {
             row: None,

@@ -7,14 +7,14 @@
 
 mod calls;
 mod case;
-mod layout;
 mod outline;
+mod signature;
 mod types;
 
 pub use calls::{Calls, Interface};
 pub use case::{read_limited, values_of_case};
-pub use layout::{Callable, Layout};
 pub use outline::{CONSTRUCTOR, Class, Method, Outline, SOLUTION, Syntax};
+pub use signature::{Callable, Signature};
 pub use types::Type;
 
 /// Ends each message about a problem that no driver can run.

@@ -38,14 +38,14 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use judge_base::{files, text};
 
-use crate::leetcode::Layout;
+use crate::leetcode::Signature;
 use model::Mistake;
 
 const LARGEST_SOURCE: usize = 32 << 10;
 
 impl Spec {
     /// With a `signature`, the file has constraints only.
-    pub fn load(path: &Path, signature: Option<&Layout>) -> Result<Self> {
+    pub fn load(path: &Path, signature: Option<&Signature>) -> Result<Self> {
         let source = files::read_text(path)?;
         ensure!(source.len() <= LARGEST_SOURCE, "{} is over 32 KiB; is it a spec?", files::shown(path));
         let show = |Mistake { at, message }: &Mistake| {
@@ -69,7 +69,7 @@ impl Spec {
     }
 
     /// Returns a spec that all of `inputs` meet.
-    pub fn infer(inputs: &[&[u8]], signature: Option<&Layout>, fit: Fit) -> Option<Self> {
+    pub fn infer(inputs: &[&[u8]], signature: Option<&Signature>, fit: Fit) -> Option<Self> {
         Self::parse_for(&draft(inputs, signature, fit)?, signature).ok()
     }
 

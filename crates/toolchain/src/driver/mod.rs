@@ -157,8 +157,11 @@ impl Builder<'_> {
             text,
             fs::read(&source.path).ok(),
         ));
-        let saved =
-            self.driver_folder(source).join(format!("table-{}-{}", source.debug, source.on_site.is_some()));
+        let saved = self.driver_folder(source).join(format!(
+            "table-{:?}-{}",
+            source.profile,
+            source.on_site.is_some()
+        ));
         let table = match fs::read_to_string(&saved).unwrap_or_default().strip_prefix(&key) {
             Some(table) => table.to_owned(),
             None => {

@@ -1,7 +1,7 @@
 //! The constraints of a draft: the ranges that were seen, and of the usual relations those that always held.
 
 use super::Fit;
-use crate::leetcode::Layout;
+use crate::leetcode::Signature;
 use crate::spec::model::{Kind, Node, Spec};
 use crate::spec::parse::flattened_power;
 use crate::spec::plain;
@@ -13,7 +13,7 @@ const SOME: usize = 20;
 const MANY: usize = 100;
 
 struct Guesser<'a> {
-    signature: Option<&'a Layout>,
+    signature: Option<&'a Signature>,
     /// The layout and the kinds.
     known: String,
     spec: Spec,
@@ -24,7 +24,7 @@ struct Guesser<'a> {
 pub fn constraints(
     known: String,
     inputs: &[&[u8]],
-    signature: Option<&Layout>,
+    signature: Option<&Signature>,
     fit: Fit,
 ) -> Option<Vec<String>> {
     let spec = Spec::parse_unbounded(&known, signature).ok()?;

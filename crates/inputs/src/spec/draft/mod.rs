@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use super::model::{Kind, Spec};
 use super::plain;
 use super::walk::Replay;
-use crate::leetcode::Layout;
+use crate::leetcode::Signature;
 use layout::Input;
 
 /// Ends each line of a draft that only the statement can confirm.
@@ -32,7 +32,7 @@ pub enum Fit {
 }
 
 /// The text of a spec that accepts all of `inputs`, if a layout is found.
-pub fn draft(inputs: &[&[u8]], signature: Option<&Layout>, fit: Fit) -> Option<String> {
+pub fn draft(inputs: &[&[u8]], signature: Option<&Signature>, fit: Fit) -> Option<String> {
     if let Some(signature) = signature {
         return signature::draft(inputs, signature, fit);
     }

@@ -1,7 +1,7 @@
 //! A draft for a LeetCode signature, which has constraints only.
 
 use super::{Fit, class, guesses, marked};
-use crate::leetcode::{Layout, Type};
+use crate::leetcode::{Signature, Type};
 use crate::spec::model::{Kind, Spec};
 use crate::spec::parse::{item, length};
 use crate::spec::walk::Values;
@@ -9,7 +9,7 @@ use crate::spec::walk::Values;
 const HEADING: &str =
     "# Drafted from the cases. Put the statement's limits in place of the lines marked as guesses.\n";
 
-pub fn draft(inputs: &[&[u8]], layout: &Layout, fit: Fit) -> Option<String> {
+pub fn draft(inputs: &[&[u8]], layout: &Signature, fit: Fit) -> Option<String> {
     let read = |lines: &[String]| {
         let spec = Spec::parse_unbounded(&lines.join("\n"), Some(layout)).ok()?;
         let values = inputs.iter().map(|input| spec.read(input).ok()).collect::<Option<Vec<_>>>()?;
@@ -52,7 +52,7 @@ fn letters(name: &str, spec: &Spec, values: &[Values]) -> Vec<u8> {
 }
 
 /// What the lengths of each list may equal, the likeliest first.
-fn equalities(layout: &Layout) -> Vec<Vec<String>> {
+fn equalities(layout: &Signature) -> Vec<Vec<String>> {
     let mut all = Vec::new();
     let mut earlier = Vec::new();
     for (name, kind) in layout.first.parameters.iter().filter(|(_, kind)| matches!(kind, Type::List(_))) {

@@ -15,7 +15,7 @@ pub(super) use signature::{item, length};
 
 use super::expr::Expr;
 use super::model::{At, Comparison, Kind, Mistake, Node, Predicate, Property, Relation, Spec, Total};
-use crate::leetcode::Layout;
+use crate::leetcode::Signature;
 use layout::{Builder, Line};
 use names::Scaled;
 use signature::References;
@@ -30,14 +30,14 @@ impl Spec {
         Self::parse_for(source, None)
     }
 
-    pub(super) fn parse_for(source: &str, signature: Option<&Layout>) -> Result<Self, Mistake> {
+    pub(super) fn parse_for(source: &str, signature: Option<&Signature>) -> Result<Self, Mistake> {
         let mut spec = Self::parse_unbounded(source, signature)?;
         spec.work_out_bounds()?;
         Ok(spec)
     }
 
     /// Good for reading inputs and checking them, but not for making any: names need no bounds.
-    pub(super) fn parse_unbounded(source: &str, signature: Option<&Layout>) -> Result<Self, Mistake> {
+    pub(super) fn parse_unbounded(source: &str, signature: Option<&Signature>) -> Result<Self, Mistake> {
         let mut references = signature.map(References::new);
         let mut builder = Builder::default();
         let mut layout = Vec::new();

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::leetcode::{Layout, Type, is_spelling_of};
+use crate::leetcode::{Signature, Type, is_spelling_of};
 use crate::spec::model::{At, Mistake};
 use crate::spec::parse::lex::Token;
 use crate::spec::parse::subscripts::is_usual_index;
@@ -16,7 +16,7 @@ type Tokens = [(Token, At)];
 pub const NODE_VALUE: &str = "Node.val";
 
 pub struct References<'a> {
-    pub layout: &'a Layout,
+    pub layout: &'a Signature,
     /// Names that stand for others: `u` in `edges[i] = [u, v]`, or the items of a row.
     pub groups: BTreeMap<String, Vec<String>>,
     /// By parameter: how many items its innermost lists have, where a constraint tells them apart.
@@ -54,7 +54,7 @@ struct Part<'a> {
 }
 
 impl<'a> References<'a> {
-    pub fn new(layout: &'a Layout) -> Self {
+    pub fn new(layout: &'a Signature) -> Self {
         Self { layout, groups: BTreeMap::new(), widths: BTreeMap::new(), columns: Vec::new() }
     }
 

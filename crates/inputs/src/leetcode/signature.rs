@@ -3,11 +3,11 @@
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use super::calls::Signature;
+use super::calls::Declaration;
 use super::{CONSTRUCTOR, Interface, SOLUTION, Type, case};
 
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct Signature {
     /// The one method, or the constructor of a design problem, under the name of its class.
     pub first: Callable,
     /// Those of a design problem.
@@ -20,7 +20,7 @@ pub struct Callable {
     pub parameters: Vec<(String, Type)>,
 }
 
-impl Layout {
+impl Signature {
     pub fn parameters(&self) -> impl Iterator<Item = &(String, Type)> {
         [&self.first].into_iter().chain(&self.methods).flat_map(|callable| &callable.parameters)
     }
@@ -28,7 +28,7 @@ impl Layout {
 
 impl Interface {
     /// `examples` are cases. They settle which methods the site calls.
-    pub fn layout(&self, examples: &[Vec<u8>]) -> Result<Layout> {
+    pub fn signature(&self, examples: &[Vec<u8>]) -> Result<Signature> {
         let examples: Vec<_> = examples.iter().flat_map(|example| case::parse(example)).collect();
         let constructors = || self.signatures.iter().filter(|one| one.name == CONSTRUCTOR);
         let designed = constructors().filter(|one| one.class != SOLUTION || !one.parameters.is_empty());
@@ -44,7 +44,7 @@ impl Interface {
             }
             return match entries[..] {
                 [one, ..] if entries.iter().all(|other| other.name == one.name) => {
-                    Ok(Layout { first: one.callable(&one.name)?, methods: Vec::new() })
+                    Ok(Signature { first: one.callable(&one.name)?, methods: Vec::new() })
                 }
                 _ => bail!("say which method the site calls, with `entry` in problem.toml"),
             };
@@ -61,7 +61,7 @@ impl Interface {
             }
         }
         methods.first().with_context(|| format!("`{}` has no public method", constructor.class))?;
-        Ok(Layout { first: constructor.callable(&constructor.class)?, methods })
+        Ok(Signature { first: constructor.callable(&constructor.class)?, methods })
     }
 
     /// Rust's `add_up` is `addUp` in a case.
@@ -77,7 +77,7 @@ impl Interface {
     }
 }
 
-impl Signature {
+impl Declaration {
     fn is_typed(&self) -> bool {
         self.callable("").is_ok()
     }
