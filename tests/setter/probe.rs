@@ -118,7 +118,7 @@ fn a_generator_goes_up_to_its_own_limit() {
     lab.write("problems/p/gen.sh", "echo $(($2 < 10000 ? $2 : 10000))")
         .judge("probe p")
         .exits(1)
-        .says("up to size 10000");
+        .says("`gen 1 10000`");
 }
 
 #[test]
