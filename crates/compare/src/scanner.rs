@@ -48,7 +48,7 @@ impl<'a> Scanner<'a> {
                 self.buffer.resize((8 * filled).clamp(LONGEST_NUMBER.min(1024), 4 * LONGEST_NUMBER), 0);
             }
             let count = self.source.read(&mut self.buffer[filled..])?;
-            filled = filled + count;
+            filled += count;
             self.exhausted = count == 0;
         }
         self.buffer.truncate(filled);

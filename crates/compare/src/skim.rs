@@ -25,8 +25,8 @@ pub fn equal_tokens(a: &[u8], b: &[u8], spacing: Spacing) -> Result<(usize, usiz
         else {
             return passed.ok_or(same);
         };
-        i = i + end;
-        j = j + end;
+        i += end;
+        j += end;
         passed = Some((i, j));
 
         let skip = |text: &[u8], start: usize, skipped: fn(u8) -> bool| {

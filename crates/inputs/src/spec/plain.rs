@@ -71,7 +71,7 @@ pub fn write_value(output: &mut Vec<u8>, kind: &Kind, number: i128, letters: &[u
             while start == 21 || rest > 0 {
                 start -= 1;
                 digits[start] = b'0' + (rest % 10) as u8;
-                rest = rest / 10;
+                rest /= 10;
             }
             output.extend_from_slice(&digits[start - usize::from(number < 0)..]);
         }
@@ -292,7 +292,7 @@ impl Visitor for Reader<'_> {
                 return Err(Stop::Wrong(format!("expected the end of the line, found {}", shown(extra))));
             }
             self.is_in_line = false;
-            self.lines = self.lines + 1;
+            self.lines += 1;
         }
         Ok(())
     }

@@ -190,7 +190,7 @@ impl Spec {
                 round += taken;
             }
             place.rounds += 1;
-            if (plain.is_some() || place.rounds % ROUNDS_PER_LOOK == 0) && place.cancel.is_set() {
+            if (plain.is_some() || place.rounds.is_multiple_of(ROUNDS_PER_LOOK)) && place.cancel.is_set() {
                 return Err(Stop::Cancelled);
             }
         }

@@ -101,7 +101,7 @@ impl Maker<'_> {
             ensure!(message.is_empty(), "{message}");
             Ok(output.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect())
         };
-        let lines: _ = lines_with("-P")?;
+        let lines = lines_with("-P")?;
         let mut macros: Vec<_> = lines_with("-dM")?;
         // With these, one system header asks another for a part of itself.
         macros.retain(|line: &String| !line.starts_with("#define __need_"));

@@ -151,7 +151,7 @@ fn formula(random: &mut Rng, depth: u32, level: u32, picks: &mut bool) -> (Strin
         (r"A \cdot B", [1, 1, 2], |a, b| a * b),
         ("A / 2 + B", [0, 1, 1], |a, b| (a as f64 / 2.0).floor() as i64 + b),
         (r"\lfloor \frac{A}{3} \rfloor - B", [0, 0, 1], |a, b| (a as f64 / 3.0).floor() as i64 - b),
-        ("A % 3 - B", [0, 1, 1], |a, b| (a % 3 + 3) % 3 - b),
+        ("A % 3 - B", [0, 1, 1], |a, b| a.rem_euclid(3) - b),
         ("-A^2 + 2(B)", [0, 2, 0], |a, b| -(a * a) + 2 * b),
         ("min(A, B)", [2, 0, 0], i64::min),
         (r"\max(A, B)", [2, 0, 0], i64::max),

@@ -123,7 +123,7 @@ impl<'a> References<'a> {
                 }
                 _ => break,
             }
-            part.depth = part.depth + 1;
+            part.depth += 1;
             rest = after;
         }
         Some((part, rest))
