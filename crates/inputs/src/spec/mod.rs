@@ -19,17 +19,19 @@ mod reach;
 mod shape;
 mod shrink;
 mod sizes;
+mod source;
 #[cfg(test)]
 mod tests;
 mod walk;
 
 pub use check::TOO_LARGE;
-pub use draft::{Fit, GUESS, draft};
+pub use draft::{Fit, draft};
 pub use model::Spec;
 pub use reach::Reach;
 pub use shape::Shape;
 pub use shrink::Edit;
 pub use sizes::Scale;
+pub use source::{Constraint, Field, GUESS, Item, Origin, Source, SourceError, UNREAD};
 pub use walk::Values;
 
 use std::ops::Range;
@@ -65,7 +67,9 @@ impl Spec {
             )
         };
         let spec = Self::parse_for(&source, signature).map_err(|mistake| anyhow!(show(&mistake)))?;
-        Ok(Self { has_guesses: source.lines().any(|line| line.trim_end().ends_with(GUESS)), ..spec })
+        let has_guesses = source.lines().any(|line| line.trim_end().ends_with(GUESS));
+        let unread = source.lines().filter_map(|line| line.trim().strip_prefix(UNREAD));
+        Ok(Self { has_guesses, unread: unread.map(|sentence| sentence.trim().into()).collect(), ..spec })
     }
 
     /// Returns a spec that all of `inputs` meet.

@@ -21,6 +21,8 @@ pub struct Spec {
     pub(super) lines: Vec<String>,
     /// Whether it is a draft in which some limit has not been replaced.
     pub has_guesses: bool,
+    /// The promises of the statement that the spec does not hold.
+    pub unread: Vec<String>,
 }
 
 /// Something wrong at a place in the source. Both numbers count from 1.

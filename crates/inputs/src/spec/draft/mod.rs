@@ -10,12 +10,10 @@ use std::collections::BTreeSet;
 
 use super::model::{Kind, Spec};
 use super::plain;
+use super::source::GUESS;
 use super::walk::Replay;
 use crate::leetcode::Signature;
 use layout::Input;
-
-/// Ends each line of a draft that only the statement can confirm.
-pub const GUESS: &str = "# guess";
 
 const HEADING: &str = "# Drafted from the cases. Check the layout, and put the statement's limits in place of the lines marked as guesses.\n";
 

@@ -1,0 +1,154 @@
+//! A spec as it is written, before its names are resolved. The drafter and the statement reader both make one.
+
+use std::fmt;
+
+use super::model::Spec;
+use crate::leetcode::Signature;
+
+/// Ends each line of a draft that only the statement can confirm.
+pub const GUESS: &str = "# guess";
+
+/// Starts a line that quotes a promise of the statement which the spec does not hold.
+pub const UNREAD: &str = "# unread:";
+
+/// Prints as the text of input.spec.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Source {
+    /// A comment for the first line.
+    pub heading: Option<String>,
+    /// LeetCode's form has no layout, since the signature gives it.
+    pub layout: Vec<Item>,
+    /// Whether the layout was drafted from inputs, so that only the statement can confirm it.
+    pub is_layout_guessed: bool,
+    pub constraints: Vec<Constraint>,
+    /// The promises that no constraint holds, in the statement's words.
+    pub unread: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Item {
+    Line(Vec<Field>),
+    /// A block, after the expression that says how often it stands.
+    Repeat(String, Vec<Item>),
+    /// Lines of which the input has one. Each starts with a `Field::Word`.
+    Either(Vec<Vec<Field>>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Field {
+    Value(String),
+    /// A name, and the expression for its length.
+    Array(String, String),
+    /// A token that stands in the input as it is.
+    Word(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Constraint {
+    pub text: String,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    Statement,
+    /// The statement says it, in a formula that copying has damaged. The note says what was repaired.
+    Repaired(String),
+    /// Only the inputs suggest it.
+    Guess,
+}
+
+/// Why a source makes no spec.
+#[derive(Debug)]
+pub struct SourceError {
+    /// The index of the constraint at fault, if it is one.
+    pub constraint: Option<usize>,
+    pub message: String,
+}
+
+impl Source {
+    pub fn compile(&self, signature: Option<&Signature>) -> Result<Spec, SourceError> {
+        self.compile_with(|text| Spec::parse_for(text, signature))
+    }
+
+    /// Compiles to a spec that can check inputs but not make any, so that names need no bounds.
+    pub fn compile_unbounded(&self, signature: Option<&Signature>) -> Result<Spec, SourceError> {
+        self.compile_with(|text| Spec::parse_unbounded(text, signature))
+    }
+
+    fn compile_with(
+        &self,
+        parse: impl Fn(&str) -> Result<Spec, super::model::Mistake>,
+    ) -> Result<Spec, SourceError> {
+        let lines_before = self.head().lines().count();
+        parse(&self.to_string()).map_err(|mistake| SourceError {
+            constraint: (mistake.at.line.checked_sub(lines_before + 1))
+                .filter(|&index| index < self.constraints.len()),
+            message: mistake.message,
+        })
+    }
+
+    /// Returns all the text above the constraints.
+    fn head(&self) -> String {
+        let mut text: String = self.heading.iter().map(|heading| format!("# {heading}\n")).collect();
+        let mut lines = Vec::new();
+        write_items(&self.layout, 0, &mut lines);
+        if let (true, Some(first)) = (self.is_layout_guessed, lines.first_mut()) {
+            *first += &format!("  {GUESS}");
+        }
+        if !lines.is_empty() {
+            text += &(lines.join("\n") + "\n\n");
+        }
+        text
+    }
+}
+
+fn write_items(items: &[Item], depth: usize, lines: &mut Vec<String>) {
+    let line = |depth: usize, text: &str| "    ".repeat(depth) + text;
+    let joined = |fields: &[Field]| fields.iter().map(Field::to_string).collect::<Vec<_>>().join(" ");
+    for item in items {
+        match item {
+            Item::Line(fields) => lines.push(line(depth, &joined(fields))),
+            Item::Repeat(count, body) => {
+                lines.push(line(depth, &format!("repeat {count}:")));
+                write_items(body, depth + 1, lines);
+            }
+            Item::Either(branches) => {
+                lines.push(line(depth, "either:"));
+                lines.extend(branches.iter().map(|fields| line(depth + 1, &joined(fields))));
+            }
+        }
+    }
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Value(name) => write!(formatter, "{name}"),
+            Self::Array(name, length) => write!(formatter, "{name}[{length}]"),
+            Self::Word(word) if word.bytes().all(|byte| byte.is_ascii_digit()) => write!(formatter, "{word}"),
+            Self::Word(word) => write!(formatter, "\"{word}\""),
+        }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}", self.head())?;
+        let guesses = self.constraints.iter().filter(|one| one.origin == Origin::Guess);
+        let width = guesses.map(|one| one.text.len()).max().unwrap_or(0);
+        for Constraint { text, origin } in &self.constraints {
+            match origin {
+                Origin::Statement => writeln!(formatter, "{text}")?,
+                Origin::Repaired(note) => writeln!(formatter, "{text}  # repaired: {}", one_line(note))?,
+                Origin::Guess => writeln!(formatter, "{text:width$}  {GUESS}")?,
+            }
+        }
+        self.unread.iter().try_for_each(|sentence| writeln!(formatter, "{UNREAD} {}", one_line(sentence)))
+    }
+}
+
+/// Keeps a statement's words inside their comment.
+fn one_line(text: &str) -> String {
+    judge_base::text::visible(text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
