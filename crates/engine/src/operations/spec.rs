@@ -76,6 +76,7 @@ fn draft(problem: &Problem, mut cases: Vec<CaseFiles>, signature: Option<&Signat
         }
     }
     let text = spec::draft(&Vec::from_iter(inputs.iter().map(Vec::as_slice)), signature, Fit::Tight)
+        .map(|source| source.to_string())
         .filter(|_| !inputs.is_empty());
     let text = text.with_context(|| format!("no usual layout fits the cases; {by_hand}"))?;
     ensure!(files::create(&path, &text)?, "{} is there already", files::shown(&path));

@@ -25,7 +25,7 @@ mod tests;
 mod walk;
 
 pub use check::TOO_LARGE;
-pub use draft::{Fit, draft};
+pub use draft::{Fit, complete, draft, draft_layout};
 pub use model::Spec;
 pub use reach::Reach;
 pub use shape::Shape;
@@ -74,12 +74,12 @@ impl Spec {
 
     /// Returns a spec that all of `inputs` meet.
     pub fn infer(inputs: &[&[u8]], signature: Option<&Signature>, fit: Fit) -> Option<Self> {
-        Self::parse_for(&draft(inputs, signature, fit)?, signature).ok()
+        draft(inputs, signature, fit)?.compile(signature).ok()
     }
 
     /// Only a layout for `input`, which is enough to find its sub-tests.
     pub fn infer_layout(input: &[u8]) -> Option<Self> {
-        draft::accepting_any_token(&draft::layout(&[input], Fit::Tight)?).map(|(spec, _)| spec)
+        draft::layout_only(input)
     }
 
     /// The sub-tests of an input that fits the layout, if it has any.

@@ -67,6 +67,20 @@ pub struct SourceError {
 }
 
 impl Source {
+    /// Adds each of `guesses` that is not among the constraints yet.
+    pub fn with_guesses(mut self, guesses: impl IntoIterator<Item = String>) -> Self {
+        for text in guesses {
+            if self.constraints.iter().all(|constraint| constraint.text != text) {
+                self.constraints.push(Constraint { text, origin: Origin::Guess });
+            }
+        }
+        self
+    }
+
+    pub fn guesses(&self) -> impl Iterator<Item = &str> {
+        self.constraints.iter().filter(|one| one.origin == Origin::Guess).map(|one| one.text.as_str())
+    }
+
     pub fn compile(&self, signature: Option<&Signature>) -> Result<Spec, SourceError> {
         self.compile_with(|text| Spec::parse_for(text, signature))
     }
@@ -135,8 +149,7 @@ impl fmt::Display for Field {
 impl fmt::Display for Source {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}", self.head())?;
-        let guesses = self.constraints.iter().filter(|one| one.origin == Origin::Guess);
-        let width = guesses.map(|one| one.text.len()).max().unwrap_or(0);
+        let width = self.guesses().map(str::len).max().unwrap_or(0);
         for Constraint { text, origin } in &self.constraints {
             match origin {
                 Origin::Statement => writeln!(formatter, "{text}")?,

@@ -40,7 +40,7 @@ pub enum Part {
 }
 
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Layout {
+pub struct DraftLayout {
     pub has_sub_tests: bool,
     pub parts: Vec<Part>,
 }
@@ -186,7 +186,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-impl Layout {
+impl DraftLayout {
     /// `input` after this layout; with sub-tests, after the first.
     pub fn follow<'a>(&self, input: &'a Input) -> Option<Cursor<'a>> {
         let (_, mut cursor) = Cursor::start(input, self.has_sub_tests)?;

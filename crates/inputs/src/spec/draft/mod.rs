@@ -1,26 +1,27 @@
-//! A spec from inputs alone: a layout that fits them, and constraints that all of them meet.
+//! Guesses a spec from inputs: a layout that fits them, and constraints that all of them meet.
 
-mod guesses;
+mod evidence;
+mod kinds;
 mod layout;
 mod names;
+mod ranges;
+mod relations;
 mod search;
-mod signature;
+#[cfg(test)]
+mod tests;
 
-use std::collections::BTreeSet;
-
-use super::model::{Kind, Spec};
+use super::model::Spec;
 use super::plain;
-use super::source::GUESS;
-use super::walk::Replay;
+use super::source::{Field, Item, Source};
+use super::walk::Values;
 use crate::leetcode::Signature;
+use evidence::Evidence;
 use layout::Input;
+use ranges::Sides;
 
-const HEADING: &str = "# Drafted from the cases. Check the layout, and put the statement's limits in place of the lines marked as guesses.\n";
+const ADVICE: &str = "the statement's limits in place of the lines marked as guesses.";
 
-/// The layout that any lines of tokens have.
-const ANY_LINES: &str = "repeat n?:\n    a[m?]\n";
-
-/// How closely a draft keeps to its inputs.
+/// A fit says how closely a draft keeps to its inputs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fit {
     /// No limit is wider than the values that were seen.
@@ -29,100 +30,84 @@ pub enum Fit {
     Loose,
 }
 
-/// The text of a spec that accepts all of `inputs`, if a layout is found.
-pub fn draft(inputs: &[&[u8]], signature: Option<&Signature>, fit: Fit) -> Option<String> {
-    if let Some(signature) = signature {
-        return signature::draft(inputs, signature, fit);
+/// Returns a spec that accepts all of `inputs`, if a layout is found.
+pub fn draft(inputs: &[&[u8]], signature: Option<&Signature>, fit: Fit) -> Option<Source> {
+    let (advice, layout) = match signature {
+        Some(_) => (format!("Put {ADVICE}"), Vec::new()),
+        None => (format!("Check the layout, and put {ADVICE}"), layout(inputs, fit)?),
+    };
+    let bare =
+        Source { heading: Some(format!("Drafted from the cases. {advice}")), layout, ..Source::default() };
+    let kinds = kinds::missing(&bare, inputs, signature)?;
+    let mut evidence = Evidence::new(bare.clone().with_guesses(kinds), inputs, signature, fit)?;
+    for choices in signature.into_iter().flat_map(relations::equal_lengths) {
+        if let Some(equality) = choices.into_iter().find(|choice| evidence.shows(&[choice])) {
+            evidence = evidence.with(equality)?;
+        }
     }
-    let layout = layout(inputs, fit)?;
-    let kinds = kinds(&layout, inputs)?;
-    let guesses =
-        [guesses::constraints(format!("{layout}{}", kinds.join("\n")), inputs, None, fit)?, kinds].concat();
-    let text = format!("{HEADING}{layout}\n{}", marked(&guesses));
-    Spec::parse(&text).is_ok().then_some(text)
+    let ranges: Vec<_> = (0..evidence.spec.vars.len()).map(|var| evidence.range(var, Sides::Both)).collect();
+    let source = bare
+        .with_guesses(ranges.iter().flatten().map(|range| range.text.clone()))
+        .with_guesses(relations::all(&evidence, &ranges))
+        .with_guesses(evidence.source.guesses().map(String::from));
+    source.compile(signature).is_ok().then_some(source)
 }
 
-fn marked(guesses: &[String]) -> String {
-    let width = guesses.iter().map(String::len).max().unwrap_or(0);
-    guesses.iter().map(|guess| format!("{guess:width$}  {GUESS}\n")).collect()
+/// Returns the simplest layout that fits all of `inputs`.
+pub fn draft_layout(inputs: &[&[u8]]) -> Option<Vec<Item>> {
+    layout(inputs, Fit::Tight)
 }
 
-pub fn layout(inputs: &[&[u8]], fit: Fit) -> Option<String> {
+/// Adds the guesses without which `source` would not compile or not accept `inputs`: kinds and bounds.
+pub fn complete(source: Source, inputs: &[&[u8]], signature: Option<&Signature>) -> Option<Source> {
+    let is_whole = |source: &Source| {
+        source.compile(signature).is_ok_and(|spec| inputs.iter().all(|input| spec.read(input).is_ok()))
+    };
+    if is_whole(&source) {
+        return Some(source);
+    }
+    let kinds = kinds::missing(&source, inputs, signature)?;
+    let mut evidence = Evidence::new(source.with_guesses(kinds), inputs, signature, Fit::Tight)?;
+    let first_bound = evidence.source.constraints.len();
+    while let Some(bound) = evidence.missing_bound() {
+        evidence = evidence.with(bound)?;
+    }
+    // A later bound may have made an earlier one needless, as one on `r` does for `l` in `l <= r`.
+    let mut source = evidence.source;
+    for index in (first_bound..source.constraints.len()).rev() {
+        let mut shorter = source.clone();
+        shorter.constraints.remove(index);
+        if is_whole(&shorter) {
+            source = shorter;
+        }
+    }
+    is_whole(&source).then_some(source)
+}
+
+/// Returns a spec that has only a layout for `input`, and takes any token for a value that is no count.
+pub fn layout_only(input: &[u8]) -> Option<Spec> {
+    let source = Source { layout: draft_layout(&[input])?, ..Source::default() };
+    source.compile_unbounded(None).ok().map(kinds::accepting_any_token)
+}
+
+fn layout(inputs: &[&[u8]], fit: Fit) -> Option<Vec<Item>> {
     let split: Vec<Input> = inputs
         .iter()
         .map(|input| plain::filled_lines(input).map(|line| plain::tokens(line).collect()).collect())
         .collect();
-    let layout = search::cheapest(&split).map(|layout| names::write(&layout, fit));
-    layout.or((fit == Fit::Loose).then(|| ANY_LINES.into()))
+    let any_lines =
+        || vec![Item::Repeat("n?".into(), vec![Item::Line(vec![Field::Array("a".into(), "m?".into())])])];
+    let layout = search::cheapest(&split).map(|layout| names::items(&layout, fit));
+    layout.or_else(|| (fit == Fit::Loose).then(any_lines))
 }
 
-/// `layout` with all that counts nothing read as text, and the variables for which that is so.
-pub fn accepting_any_token(layout: &str) -> Option<(Spec, Vec<usize>)> {
-    let mut spec = Spec::parse_unbounded(layout, None).ok()?;
-    let open: Vec<usize> = (0..spec.vars.len())
-        .filter(|&var| spec.vars[var].kind == Kind::Integer && !spec.is_count(var))
-        .collect();
-    open.iter().for_each(|&var| spec.vars[var].kind = Kind::Text((b'!'..=b'~').collect()));
-    Some((spec, open))
-}
-
-/// The lines that make names text or real numbers.
-fn kinds(layout: &str, inputs: &[&[u8]]) -> Option<Vec<String>> {
-    let (spec, open) = accepting_any_token(layout)?;
-    let values = inputs.iter().map(|input| spec.read(input).ok()).collect::<Option<Vec<_>>>()?;
-    let kind = |&var: &usize| {
-        let tokens = values.iter().flat_map(|values| {
-            let mut replay = Replay::new(values);
-            std::iter::from_fn(move || Some(replay.take(var).ok()?.1))
-        });
-        kind(&spec.vars[var].name, &tokens.collect::<Vec<_>>())
+/// Reads `inputs` by the layout and the kinds of `spec`, whatever its other constraints say.
+fn read_unchecked(spec: &Spec, inputs: &[&[u8]]) -> Option<Vec<Values>> {
+    let read = |input: &&[u8]| match &spec.json {
+        Some(json) => json.read(spec, input).ok(),
+        None => Some(spec.read_layout(input))
+            .filter(|reading| reading.stop.is_none())
+            .map(|reading| reading.values),
     };
-    Some(open.iter().filter_map(kind).collect())
-}
-
-fn kind(name: &str, tokens: &[&[u8]]) -> Option<String> {
-    let all = |test: &dyn Fn(&[u8]) -> bool| tokens.iter().all(|token| token.len() <= 20 && test(token));
-    let is_round = |token: &[u8]| token.iter().skip(1).all(|&digit| digit == b'0');
-    let is_bits =
-        all(&|token| token.len() > 3 && token.iter().all(|digit| b"01".contains(digit))) && !all(&is_round);
-    if !is_bits && all(&|token| plain::integer(token).is_some()) {
-        return None;
-    }
-    let places =
-        tokens.iter().filter_map(|token| token.iter().rev().position(|&letter| letter == b'.')).max();
-    if let Some(places) =
-        places.filter(|&places| places <= 15 && all(&|token| plain::real(token, places as u32).is_some()))
-    {
-        return Some(format!("decimals({name}) <= {places}"));
-    }
-    let words: BTreeSet<&[u8]> = tokens.iter().copied().collect();
-    let are_words = all(&|word| word.len() > 2 && word.iter().all(u8::is_ascii_alphabetic));
-    if are_words && (2..=4).contains(&words.len()) && tokens.len() >= 3 * words.len() {
-        let words: Vec<String> =
-            words.iter().map(|word| format!("\"{}\"", String::from_utf8_lossy(word))).collect();
-        return Some(format!("{name} in {}", words.join(" ")));
-    }
-    Some(format!("{name} in [{}]", class(&Vec::from_iter(words).concat())))
-}
-
-/// What stands in brackets for all of `seen`.
-fn class(seen: &[u8]) -> String {
-    let mut is_seen = [false; 256];
-    seen.iter().for_each(|&letter| is_seen[usize::from(letter)] = true);
-    let mut letters = (0..=u8::MAX).filter(|&letter| is_seen[usize::from(letter)]).collect::<Vec<_>>();
-    let mut class = String::new();
-    for (first, last) in [(b'a', b'z'), (b'A', b'Z'), (b'0', b'9')] {
-        let (inside, outside): (Vec<u8>, Vec<u8>) =
-            letters.iter().partition(|letter| (first..=last).contains(letter));
-        if let [first, _, _, _, .., last] = inside[..] {
-            class += &format!("{}-{}", char::from(first), char::from(last));
-            letters = outside;
-        }
-    }
-    // At the end, these signs cannot be taken for a negation, a list or a range.
-    letters.sort_by_key(|letter| b",|^-".iter().position(|sign| sign == letter));
-    class.extend(letters.iter().flat_map(|letter| {
-        b"]\\^".contains(letter).then_some('\\').into_iter().chain([char::from(*letter)])
-    }));
-    class
+    inputs.iter().map(read).collect()
 }

@@ -1,54 +1,60 @@
-//! A layout as the lines of a spec.
+//! Gives names to the values of a drafted layout.
 
 use super::Fit;
-use super::layout::{Count, Layout, Line, Part};
+use super::layout::{Count, DraftLayout, Line, Part};
+use crate::spec::source::{Field, Item};
 
 const SIZES: [&str; 4] = ["n", "m", "k", "q"];
 const ARRAYS: [&str; 5] = ["a", "b", "c", "d", "e"];
 const OTHERS: [&str; 10] = ["x", "y", "z", "u", "v", "w", "p", "r", "f", "g"];
 
 #[derive(Default)]
-struct Writer {
-    text: String,
-    depth: usize,
+struct Namer {
     used: Vec<String>,
     singles: Vec<String>,
     opens_fixed_counts: bool,
 }
 
-pub fn write(layout: &Layout, fit: Fit) -> String {
-    let mut writer = Writer { opens_fixed_counts: fit == Fit::Loose, ..Writer::default() };
+pub fn items(layout: &DraftLayout, fit: Fit) -> Vec<Item> {
+    let mut namer = Namer { opens_fixed_counts: fit == Fit::Loose, ..Namer::default() };
+    let items = layout.parts.iter().map(|part| namer.part(part)).collect();
     if layout.has_sub_tests {
-        writer.text = "t\nrepeat t:\n".into();
-        writer.depth = 1;
+        vec![Item::Line(vec![Field::Value("t".into())]), Item::Repeat("t".into(), items)]
+    } else {
+        items
     }
-    for part in &layout.parts {
-        match part {
-            Part::Line(line) => writer.line(*line, false),
-            Part::Repeat(count, lines) => {
-                writer.repeat(*count, |writer| lines.iter().for_each(|line| writer.line(*line, true)))
-            }
-            Part::Either(count, widths) => writer.repeat(*count, |writer| {
-                writer.put("either:");
-                for (tag, &width) in widths {
-                    let tag = String::from_utf8_lossy(tag);
-                    let mut items = vec![if tag.bytes().all(|letter| letter.is_ascii_digit()) {
-                        tag.into()
-                    } else {
-                        format!("\"{tag}\"")
-                    }];
-                    items.extend((0..width).map(|_| writer.name(&OTHERS)));
-                    writer.put(&format!("    {}", items.join(" ")));
-                }
-            }),
-        }
-    }
-    writer.text
 }
 
-impl Writer {
-    fn put(&mut self, line: &str) {
-        self.text += &format!("{}{line}\n", "    ".repeat(self.depth));
+impl Namer {
+    fn part(&mut self, part: &Part) -> Item {
+        match part {
+            Part::Line(line) => self.line(*line, false),
+            Part::Repeat(count, lines) => Item::Repeat(
+                self.count(*count, None),
+                lines.iter().map(|line| self.line(*line, true)).collect(),
+            ),
+            Part::Either(count, widths) => {
+                let count = self.count(*count, None);
+                let branches = widths.iter().map(|(tag, &width)| self.branch(tag, width));
+                Item::Repeat(count, vec![Item::Either(branches.collect())])
+            }
+        }
+    }
+
+    fn branch(&mut self, tag: &[u8], width: usize) -> Vec<Field> {
+        let values = (0..width).map(|_| Field::Value(self.name(&OTHERS)));
+        [Field::Word(String::from_utf8_lossy(tag).into())].into_iter().chain(values).collect()
+    }
+
+    fn line(&mut self, line: Line, is_repeated: bool) -> Item {
+        let choices: &[&str] = if is_repeated && line.array.is_none() { &OTHERS } else { &SIZES };
+        let names: Vec<String> = (0..line.singles).map(|_| self.name(choices)).collect();
+        if !is_repeated {
+            self.singles.extend(names.clone());
+        }
+        let length = line.array.map(|count| self.count(count, names.last()));
+        let array = length.map(|length| Field::Array(self.name(&ARRAYS), length));
+        Item::Line(names.into_iter().map(Field::Value).chain(array).collect())
     }
 
     fn name(&mut self, choices: &[&str]) -> String {
@@ -75,26 +81,5 @@ impl Writer {
             Count::Own => own.cloned().unwrap_or_default(),
             Count::Fixed(_) | Count::Open => self.name(&SIZES) + "?",
         }
-    }
-
-    fn line(&mut self, line: Line, is_repeated: bool) {
-        let choices: &[&str] = if is_repeated && line.array.is_none() { &OTHERS } else { &SIZES };
-        let mut items: Vec<String> = (0..line.singles).map(|_| self.name(choices)).collect();
-        if !is_repeated {
-            self.singles.extend(items.clone());
-        }
-        if let Some(count) = line.array {
-            let count = self.count(count, items.last());
-            items.push(format!("{}[{count}]", self.name(&ARRAYS)));
-        }
-        self.put(&items.join(" "));
-    }
-
-    fn repeat(&mut self, count: Count, body: impl FnOnce(&mut Self)) {
-        let count = self.count(count, None);
-        self.put(&format!("repeat {count}:"));
-        self.depth += 1;
-        body(self);
-        self.depth -= 1;
     }
 }

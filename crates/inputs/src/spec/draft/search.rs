@@ -3,19 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use super::layout::{Count, Cursor, Input, Layout, Line, Part, count_in};
+use super::layout::{Count, Cursor, DraftLayout, Input, Line, Part, count_in};
 
 /// The search gives up after so many layouts, or so many layouts times lines.
 const MOST_STEPS: usize = 2000;
 const MOST_WORK: usize = 5_000_000;
 const MOST_SINGLES: usize = 12;
 
-pub fn cheapest(inputs: &[Input]) -> Option<Layout> {
+pub fn cheapest(inputs: &[Input]) -> Option<DraftLayout> {
     let is_ever_repeated =
         inputs.iter().filter_map(|input| Cursor::start(input, true)).any(|(count, _)| count > 1);
     let starts = [
-        (0, Layout::default()),
-        (if is_ever_repeated { 20 } else { 60 }, Layout { has_sub_tests: true, parts: Vec::new() }),
+        (0, DraftLayout::default()),
+        (if is_ever_repeated { 20 } else { 60 }, DraftLayout { has_sub_tests: true, parts: Vec::new() }),
     ];
     let mut queue: BinaryHeap<_> = starts.into_iter().map(Reverse).collect();
     let lines = inputs.iter().map(Vec::len).sum::<usize>().max(1);
@@ -40,7 +40,10 @@ pub fn cheapest(inputs: &[Input]) -> Option<Layout> {
             // A `repeat` that is never seen to repeat is a poor guess.
             let doubt = if most == 1 && !matches!(part, Part::Line(_)) { 8 } else { 0 };
             let cost = cost + doubt + part.cost(&layout.parts);
-            queue.push(Reverse((cost, Layout { parts: [&layout.parts[..], &[part]].concat(), ..layout })));
+            queue.push(Reverse((
+                cost,
+                DraftLayout { parts: [&layout.parts[..], &[part]].concat(), ..layout },
+            )));
         }
     }
     None

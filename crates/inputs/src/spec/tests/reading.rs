@@ -137,7 +137,7 @@ fn drafts_find_the_usual_layouts() {
     ];
     for (inputs, layout, guess) in drafts {
         let inputs: Vec<&[u8]> = inputs.iter().map(|input| input.as_bytes()).collect();
-        let text = draft(&inputs, None, crate::spec::Fit::Tight).unwrap();
+        let text = draft(&inputs, None, crate::spec::Fit::Tight).unwrap().to_string();
         assert!(text.contains(&format!("\n{layout}\n")) && text.contains(guess), "{text}");
         assert!(inputs.iter().all(|input| parse(&text).read(input).is_ok()), "{text}");
     }
