@@ -1,0 +1,55 @@
+//! The parts of a phrase that no list of words can give: formulas, and the words that are passed over.
+
+use super::formula::Expr;
+use super::grammar::Match;
+use super::runs::Run;
+use super::tokens::Token;
+
+#[cfg(test)]
+pub const NAMES: [&str; 14] = [
+    "term", "number", "name", "index", "tuple", "set", "interval", "relation", "quoted", "formula", "words", "any",
+    "rest", "end",
+];
+
+/// The most tokens that `<words>` and `<any>` pass over.
+const MOST_WORDS: usize = 8;
+const MOST_TOKENS: usize = 20;
+
+pub fn matches(terminal: &str, tokens: &[Token], start: usize) -> Vec<Match> {
+    let rest = &tokens[start..];
+    let passing = |count: usize| Match {
+        end: start + count,
+        skipped: count,
+        meaning: [format!("remark({start}, {})", start + count)].into(),
+    };
+    let is_word = |token: &&Token| token.word.starts_with(char::is_alphabetic);
+    match terminal {
+        "words" => (1..=rest.iter().take(MOST_WORDS).take_while(is_word).count()).map(passing).collect(),
+        "any" => (1..=rest.len().min(MOST_TOKENS)).map(passing).collect(),
+        "rest" => Vec::from_iter((!rest.is_empty()).then(|| passing(rest.len()))),
+        "end" => Vec::from_iter(rest.is_empty().then(|| Match { end: start, skipped: 0, meaning: [].into() })),
+        _ => {
+            let formula = rest.first().and_then(|token| token.formula.as_ref());
+            let values = formula.and_then(|formula| values(terminal, formula));
+            let texts = values.map(|values| values.iter().map(Expr::to_string).collect());
+            Vec::from_iter(texts.map(|meaning| Match { end: start + 1, skipped: 0, meaning }))
+        }
+    }
+}
+
+/// Returns what `formula` means as `terminal`: itself, or the items of a list.
+fn values<'a>(terminal: &str, formula: &'a Expr) -> Option<&'a [Expr]> {
+    let is_run = |value: &Expr| value.as_name().is_some_and(|name| name.subscripts.iter().any(|one| Run::of(one).is_some()));
+    let fits = match (terminal, formula) {
+        ("tuple", Expr::List('(', items)) => return items.iter().all(|item| item.as_name().is_some()).then_some(items),
+        ("set", Expr::List('{', items)) => return Some(items),
+        ("interval", Expr::List('[', items)) => return (items.len() == 2).then_some(items),
+        ("formula", _) | ("relation", Expr::Chain(..)) | ("quoted", Expr::Quoted(_)) | ("name", Expr::Name(_)) => true,
+        ("index", Expr::Name(name)) => name.subscripts.is_empty() && name.stem.len() == 1,
+        (_, Expr::Chain(..) | Expr::Quoted(_) | Expr::List(..)) => false,
+        ("term", _) => !is_run(formula),
+        ("number", _) => formula.names().is_empty(),
+        _ => false,
+    };
+    fits.then(|| std::slice::from_ref(formula))
+}
