@@ -1,20 +1,39 @@
 //! Reads a problem's statement: its samples, its limits and its input.spec. Nothing here touches a file or a socket.
 
+mod answer;
+pub mod examples;
+mod forms;
+mod header;
+mod heading;
+mod inline;
+mod outline;
 mod reading;
+mod rules;
+mod sections;
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use judge_base::limits::{MIB, Size};
 use judge_inputs::leetcode::Signature;
 use judge_inputs::spec::Source;
 
-#[derive(Debug, Default)]
+use examples::Rest;
+use header::Header;
+use heading::Role;
+
+/// The most bytes that a statement, or the page around it, may have.
+pub const LARGEST: u64 = 4 * MIB;
+
+#[derive(Debug, Default, PartialEq)]
 pub struct Statement {
     pub title: Option<String>,
     pub time_limit: Option<Duration>,
     /// In bytes.
     pub memory_limit: Option<u64>,
     pub samples: Vec<Sample>,
+    /// Why each sample that `samples` lacks was left out, in words for the user.
+    pub doubts: Vec<String>,
     /// The absolute or relative error that an answer may have.
     pub tolerance: Option<f64>,
     pub input_file: Option<String>,
@@ -36,7 +55,7 @@ pub struct Sample {
 }
 
 /// The parts of a statement that may say something about the input.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 struct Sections {
     legend: Vec<Block>,
     input: Vec<Block>,
@@ -61,7 +80,44 @@ enum Block {
 
 impl Statement {
     pub fn read(text: &str) -> Result<Self> {
-        Ok(Self { markdown: text.into(), ..Self::default() })
+        ensure!(text.len() as u64 <= LARGEST, "a statement can be at most {}", Size(LARGEST));
+        let text = forms::as_text(text)?;
+        let (header, body) = Header::split(&text);
+        let mut outline = outline::sections(&body);
+        let is_leetcode = outline::is_leetcode(&outline);
+        outline::mark_examples(&mut outline, is_leetcode);
+
+        let mut samples = Vec::new();
+        let mut doubts = Vec::new();
+        for (example, number) in examples::take(&mut outline, is_leetcode).into_iter().zip(1..) {
+            match example.rest {
+                Rest::Unclear(line) => doubts.push(examples::doubt(number, &line)),
+                _ => samples.push(Sample { input: example.input, output: example.output }),
+            }
+        }
+        let has = |role| outline.iter().any(|section| section.role == role);
+        ensure!(
+            !samples.is_empty() || !doubts.is_empty() || has(Role::Input) || has(Role::Interaction),
+            "this is no statement: it has neither a sample nor a section on the input"
+        );
+
+        let sections = Sections::sort(&outline, forms::is_markdown(&body))?;
+        let rules = rules::read(&sections);
+        Ok(Self {
+            markdown: format!("{header}{}\n", body.join("\n")),
+            title: header.title,
+            time_limit: header.time_limit,
+            memory_limit: header.memory_limit,
+            input_file: header.input_file,
+            output_file: header.output_file,
+            samples,
+            doubts,
+            tolerance: rules.tolerance,
+            is_interactive: rules.is_interactive || has(Role::Interaction),
+            has_several_answers: rules.has_several_answers,
+            is_leetcode,
+            sections,
+        })
     }
 
     /// Returns a spec that compiles and accepts the samples, if the statement or the samples yield one.

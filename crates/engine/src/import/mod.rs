@@ -1,8 +1,6 @@
 //! Bringing in cases and problems from elsewhere.
 
-pub mod answer;
 pub mod companion;
-pub mod examples;
 mod file_list;
 mod layout;
 mod listener;

@@ -5,10 +5,9 @@ use std::io::Read;
 use anyhow::{Result, bail, ensure};
 use judge_base::limits::{MIB, Size};
 use judge_base::text::shortened;
+use judge_statement::examples::{self, Example, Rest};
 
 use super::Options;
-use crate::import::answer::Rest;
-use crate::import::examples::{self, Example};
 use crate::pipeline::Pipeline;
 use crate::workspace::Problem;
 use crate::workspace::case_writer::{self, CaseText, CaseWriter, Placed};
@@ -42,11 +41,7 @@ pub fn add(pipeline: Pipeline, options: &Options, examples: &[Example]) -> Resul
                     .events
                     .note(&format!("example {number}: left out the explanation `{}`", shortened(line, 60)));
             }
-            Rest::Unclear(line) => bail!(
-                "cannot tell whether `{}` is a part of the answer of example {number}\n\
-                 If it is, put the answer between two lines of ```; if not, put a line `Explanation` before it",
-                shortened(line, 60)
-            ),
+            Rest::Unclear(line) => bail!(examples::doubt(number, line)),
         }
     }
     let texts = |example: &Example| {

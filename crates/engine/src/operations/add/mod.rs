@@ -6,8 +6,8 @@ mod helpers;
 pub use examples::find_examples;
 
 use anyhow::{Result, bail, ensure};
+use judge_statement::examples::Example;
 
-use crate::import::examples::Example;
 use crate::pipeline::Pipeline;
 use crate::workspace::case_writer::{self, CaseText, CaseWriter, Placed};
 use crate::workspace::{Helper, Problem, hints};

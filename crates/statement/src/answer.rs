@@ -68,7 +68,7 @@ fn has_label(known: &str, line: &str) -> bool {
     label(known).zip(label(line)).is_some_and(|(known, other)| known.0 == other.0)
 }
 
-fn is_sentence(line: &str) -> bool {
+pub fn is_sentence(line: &str) -> bool {
     let long_words = words(line).iter().filter(|word| word.chars().count() > 1).count();
     line.contains(['。', '，']) || long_words >= 5 || long_words >= 2 && line.ends_with(['.', '!', ':'])
 }
