@@ -25,7 +25,7 @@ mod tests;
 mod walk;
 
 pub use check::TOO_LARGE;
-pub use draft::{Fit, complete, draft, draft_layout};
+pub use draft::{Fit, complete, draft, draft_layout, missing_kinds};
 pub use model::Spec;
 pub use reach::Reach;
 pub use shape::Shape;

@@ -64,7 +64,7 @@ impl Expr {
         }
     }
 
-    fn children(&self) -> Vec<&Self> {
+    pub fn children(&self) -> Vec<&Self> {
         match self {
             Self::Negative(inner) => vec![inner],
             Self::Binary(_, left, right) => vec![left, right],
@@ -126,7 +126,9 @@ impl fmt::Display for Expr {
         match self {
             Self::Number(digits) => write!(formatter, "{digits}"),
             Self::Name(name) => write!(formatter, "{name}"),
-            Self::Quoted(text) => write!(formatter, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
+            Self::Quoted(text) => {
+                write!(formatter, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+            }
             Self::Negative(inner) => write!(formatter, "-{}", inner.operand(4)),
             Self::Binary(sign, left, right) => {
                 let own = self.precedence();

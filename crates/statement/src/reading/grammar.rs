@@ -9,7 +9,7 @@
 //! | `<rule>`, `<rule2>`, `<_rule>` | a rule or a terminal; the same under a second name; the same, with its meaning dropped |
 //!
 //! A match means a list of texts. A template makes one for each that its `{rule}` means; `{rule,}` joins them with
-//! commas, and `{quality@names}` puts each name for the `@` in each quality. What no template names is passed on.
+//! commas, and `{quality@names}` puts the names for the `@` in each quality. What no template names is passed on.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -91,6 +91,11 @@ impl<'a> Matcher<'a> {
         found
     }
 
+    /// Returns where the first match of `rule` starts.
+    pub fn first(&mut self, rule: &'static str) -> Option<usize> {
+        (0..self.tokens.len()).find(|&start| !self.matches(rule, start).is_empty())
+    }
+
     fn matches(&mut self, rule: &'static str, start: usize) -> Rc<[Match]> {
         if let Some(known) = self.known.get(&(rule, start)) {
             return known.clone();
@@ -103,7 +108,11 @@ impl<'a> Matcher<'a> {
             for done in self.sequence(&row.pattern, vec![begun]) {
                 if found.iter().all(|other| other.end != done.end || other.skipped > done.skipped) {
                     found.retain(|other| other.end != done.end);
-                    found.push(Match { end: done.end, skipped: done.skipped, meaning: row.meaning(&done).into() });
+                    found.push(Match {
+                        end: done.end,
+                        skipped: done.skipped,
+                        meaning: row.meaning(&done).into(),
+                    });
                 }
             }
         }
@@ -140,7 +149,11 @@ impl<'a> Matcher<'a> {
                     for found in self.matches(rule, state.end).iter() {
                         let mut captures = state.captures.clone();
                         captures.push((name, found.meaning.clone()));
-                        next.push(Progress { end: found.end, skipped: state.skipped + found.skipped, captures });
+                        next.push(Progress {
+                            end: found.end,
+                            skipped: state.skipped + found.skipped,
+                            captures,
+                        });
                     }
                 }
             }
@@ -158,27 +171,38 @@ impl Row {
         let mut used = Vec::new();
         let mut meaning: Vec<String> =
             self.templates.iter().flat_map(|template| fill(template, done, &mut used)).collect();
-        let passed_on = done.captures.iter().filter(|(name, _)| !name.starts_with('_') && !used.contains(name));
+        let passed_on =
+            done.captures.iter().filter(|(name, _)| !name.starts_with('_') && !used.contains(name));
         meaning.extend(passed_on.flat_map(|(_, texts)| texts.iter().cloned()));
         meaning
     }
 }
 
 fn fill<'a>(template: &'a str, done: &Progress, used: &mut Vec<&'a str>) -> Vec<String> {
-    let Some((before, (field, after))) = template.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
+    let Some((before, (field, after))) =
+        template.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
     else {
         return vec![template.into()];
     };
     let mut captured = |name: &'a str| -> Vec<String> {
         used.push(name);
-        done.captures.iter().filter(|(own, _)| *own == name).flat_map(|(_, texts)| texts.iter().cloned()).collect()
+        done.captures
+            .iter()
+            .filter(|(own, _)| *own == name)
+            .flat_map(|(_, texts)| texts.iter().cloned())
+            .collect()
     };
     let values = if let Some(name) = field.strip_suffix(',') {
-        Vec::from_iter(Some(captured(name).join(", ")).filter(|joined| !joined.is_empty()))
+        let joined = captured(name).join(", ");
+        // Values may have no names, but no other fact does without a part.
+        Vec::from_iter((!joined.is_empty() || before == "values(").then_some(joined))
     } else if let Some((qualities, subjects)) = field.split_once(SUBJECT) {
-        let subjects = if subjects.starts_with('?') { vec![subjects.into()] } else { captured(subjects) };
-        let of_each = |quality: &String| Vec::from_iter(subjects.iter().map(|one| quality.replace(SUBJECT, one)));
-        captured(qualities).iter().flat_map(of_each).collect()
+        let subject = match subjects {
+            "?length" => format!("len({SUBJECT})"),
+            pronoun if pronoun.starts_with('?') => pronoun.into(),
+            names => format!("each({})", captured(names).join(", ")),
+        };
+        captured(qualities).iter().map(|quality| quality.replace(SUBJECT, &subject)).collect()
     } else {
         captured(field)
     };
@@ -189,7 +213,8 @@ fn fill<'a>(template: &'a str, done: &Progress, used: &mut Vec<&'a str>) -> Vec<
 fn load() -> HashMap<&'static str, Vec<Row>> {
     let mut rules: HashMap<&str, Vec<Row>> = HashMap::new();
     let mut rule = "";
-    for line in FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.trim_start().starts_with('#')) {
+    for line in FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.trim_start().starts_with('#'))
+    {
         if let Some(row) = line.strip_prefix("    ") {
             let (mut pattern, templates) = row.split_once("=>").unwrap_or((row, ""));
             let templates = templates.split(';').map(str::trim).filter(|template| !template.is_empty());
@@ -207,7 +232,9 @@ fn elements(pattern: &mut &'static str) -> Vec<Element> {
     let mut sequence = Vec::new();
     loop {
         *pattern = pattern.trim_start();
-        let Some(first) = pattern.chars().next().filter(|first| !"|)]".contains(*first)) else { return sequence };
+        let Some(first) = pattern.chars().next().filter(|first| !"|)]".contains(*first)) else {
+            return sequence;
+        };
         if "([".contains(first) {
             let mut choices = Vec::new();
             while !pattern.starts_with([')', ']']) {
@@ -222,7 +249,10 @@ fn elements(pattern: &mut &'static str) -> Vec<Element> {
         let word;
         (word, *pattern) = pattern.split_at(pattern.find(|c| " |()[]".contains(c)).unwrap_or(pattern.len()));
         sequence.push(match word.strip_prefix('<').and_then(|name| name.strip_suffix('>')) {
-            Some(name) => Element::Rule(name, name.trim_start_matches('_').trim_end_matches(|c: char| c.is_ascii_digit())),
+            Some(name) => Element::Rule(
+                name,
+                name.trim_start_matches('_').trim_end_matches(|c: char| c.is_ascii_digit()),
+            ),
             None if word.is_ascii() => Element::Words(word.split('/').collect()),
             None => Element::Choice(word.split('/').map(characters).collect()),
         });

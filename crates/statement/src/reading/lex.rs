@@ -78,7 +78,8 @@ pub fn lex(text: &str, code: Code) -> Vec<Lexeme> {
 /// Tells the hyphen of "non-empty" and "$i$-th" from the minus of "n-1".
 fn is_hyphen(previous: Option<&Lexeme>, after: &str) -> bool {
     let Some(previous) = previous else { return false };
-    let follows_word = !previous.is_marked && matches!(&previous.atom, Atom::Name(name) if name.stem.len() > 1);
+    let follows_word =
+        !previous.is_marked && matches!(&previous.atom, Atom::Name(name) if name.stem.len() > 1);
     let letters = after.bytes().take_while(u8::is_ascii_alphabetic).count();
     let follows_operand = !matches!(previous.atom, Atom::Sign(sign) if sign != ')');
     (letters > 1 && follows_operand) || (follows_word && (letters > 0 || after.starts_with('$')))
@@ -103,7 +104,9 @@ fn next_atom(text: &str, first: char, is_tex: bool) -> (Atom, &str) {
             }
             Some((Atom::Name(name), rest))
         }
-        _ if first.is_ascii_alphabetic() => Some(name(text, is_tex)).map(|(name, rest)| (Atom::Name(name), rest)),
+        _ if first.is_ascii_alphabetic() => {
+            Some(name(text, is_tex)).map(|(name, rest)| (Atom::Name(name), rest))
+        }
         _ => None,
     };
     found.unwrap_or((Atom::Sign(first), after))
@@ -129,7 +132,8 @@ fn number(text: &str, is_tex: bool) -> (Atom, &str) {
         rest = after;
     }
     for joint in ['.', 'e'] {
-        if let Some((part, after)) = rest.strip_prefix(joint).map(digits).filter(|(part, _)| !part.is_empty()) {
+        if let Some((part, after)) = rest.strip_prefix(joint).map(digits).filter(|(part, _)| !part.is_empty())
+        {
             number += &format!("{joint}{part}");
             rest = after;
         }
@@ -196,7 +200,9 @@ fn name(text: &str, is_tex: bool) -> (Name, &str) {
         } else if let Some(after) = rest.strip_prefix('\'').filter(|_| is_tex) {
             name.stem.push('p');
             rest = after;
-        } else if let Some((word, after)) = word('\'').filter(|(word, _)| ["s", "t", "ll", "re"].contains(word)) {
+        } else if let Some((word, after)) =
+            word('\'').filter(|(word, _)| ["s", "t", "ll", "re"].contains(word))
+        {
             name.stem += word;
             rest = after;
         } else {
@@ -214,7 +220,11 @@ fn split_subscripts(text: &str) -> Vec<String> {
     };
     let bare = |part: &str| {
         let part = part.replace([' ', '~'], "");
-        part.strip_prefix('{').and_then(closed).filter(|(_, rest)| rest.is_empty()).map_or(&*part, |(inner, _)| inner).into()
+        part.strip_prefix('{')
+            .and_then(closed)
+            .filter(|(_, rest)| rest.is_empty())
+            .map_or(&*part, |(inner, _)| inner)
+            .into()
     };
     text.split(is_outer_comma).map(bare).collect()
 }

@@ -79,7 +79,8 @@ impl<'a> Parser<'a> {
             let sign = this.sign("+-")?;
             // Neither "from -5" nor "n - the length" is a difference.
             let is_negative = is_word && is_spaced && this.rest.first()?.is_tight;
-            let is_dash = is_spaced && this.is_at_word() && !this.rest.first()?.is_tight && !this.precedes_sign();
+            let is_dash =
+                is_spaced && this.is_at_word() && !this.rest.first()?.is_tight && !this.precedes_sign();
             (sign == '+' || !(is_negative || is_dash)).then_some(())?;
             Some((sign, this.product()?))
         }) {
@@ -89,7 +90,9 @@ impl<'a> Parser<'a> {
     }
 
     fn precedes_sign(&self) -> bool {
-        self.rest.get(1).is_none_or(|next| matches!(next.atom, Atom::Sign(sign) if RELATIONS.contains(sign) || "+)".contains(sign)))
+        self.rest.get(1).is_none_or(
+            |next| matches!(next.atom, Atom::Sign(sign) if RELATIONS.contains(sign) || "+)".contains(sign)),
+        )
     }
 
     fn product(&mut self) -> Option<Expr> {
@@ -103,10 +106,13 @@ impl<'a> Parser<'a> {
             let next = this.rest.first()?;
             let follows_number = matches!(product, Expr::Number(_)) && next.is_marked;
             let is_factor = match &next.atom {
-                Atom::Name(name) => !this.is_at_word() && (next.is_tight || (follows_number && name.stem.len() == 1)),
+                Atom::Name(name) => {
+                    !this.is_at_word() && (next.is_tight || (follows_number && name.stem.len() == 1))
+                }
                 atom => *atom == Atom::Sign('(') && (next.is_tight || next.is_marked),
             };
-            let factor = (is_factor && !was_word && !matches!(product, Expr::Quoted(_))).then(|| this.power())??;
+            let factor =
+                (is_factor && !was_word && !matches!(product, Expr::Quoted(_))).then(|| this.power())??;
             (!matches!(factor, Expr::List(..))).then_some(('×', factor))
         }) {
             product = product.with(sign, factor);
@@ -152,7 +158,13 @@ impl<'a> Parser<'a> {
                 _ => None,
             },
             &Atom::Sign(open @ ('(' | '{' | '[')) => {
-                let mut items = self.items(if open == '(' { ")" } else if open == '{' { "}" } else { "]" })?;
+                let mut items = self.items(if open == '(' {
+                    ")"
+                } else if open == '{' {
+                    "}"
+                } else {
+                    "]"
+                })?;
                 if items.len() == 1 && open != '[' { items.pop() } else { Some(Expr::List(open, items)) }
             }
             Atom::Sign(_) => None,
@@ -166,13 +178,16 @@ impl<'a> Parser<'a> {
             "frac" | "dfrac" | "tfrac" => Some(self.operand()?.with('/', self.operand()?)),
             "binom" => {
                 let count = self.operand()?;
-                let pairs = count.clone().with('×', count.with('-', Expr::number(1))).with('/', Expr::number(2));
+                let pairs =
+                    count.clone().with('×', count.with('-', Expr::number(1))).with('/', Expr::number(2));
                 (self.operand()? == Expr::number(2)).then_some(pairs)
             }
-            "min" | "max" | "gcd" if !is_tight || self.rest.first()?.atom != Atom::Sign('(') => match self.operand()? {
-                Expr::List(_, arguments) => Some(Expr::call(&name.stem, arguments)),
-                _ => None,
-            },
+            "min" | "max" | "gcd" if !is_tight || self.rest.first()?.atom != Atom::Sign('(') => {
+                match self.operand()? {
+                    Expr::List(_, arguments) => Some(Expr::call(&name.stem, arguments)),
+                    _ => None,
+                }
+            }
             function if is_tight && function.len() > 2 && self.sign("(").is_some() => {
                 let arguments = if self.sign(")").is_some() { Vec::new() } else { self.items(")")? };
                 Some(Expr::call(function, arguments))
@@ -182,7 +197,8 @@ impl<'a> Parser<'a> {
                 let (member, rest) = self.rest.split_first()?;
                 self.rest = rest;
                 self.attempt(|this| this.sign("(").and(this.sign(")")));
-                let is_length = ["length", "size"].map(|word| Atom::Name(Name::plain(word))).contains(&member.atom);
+                let is_length =
+                    ["length", "size"].map(|word| Atom::Name(Name::plain(word))).contains(&member.atom);
                 (is_length && member.is_tight).then(|| Expr::call("len", [Expr::Name(name.clone())]))
             }
         }

@@ -25,7 +25,8 @@ impl<'a> Run<'a> {
     /// Returns the number of subscripts, as TeX.
     pub fn count(&self) -> Option<String> {
         let first: i64 = self.first.parse().ok()?;
-        let shift = self.last.rfind(['+', '-']).and_then(|sign| Some((sign, self.last[sign..].parse::<i64>().ok()?)));
+        let shift =
+            self.last.rfind(['+', '-']).and_then(|sign| Some((sign, self.last[sign..].parse::<i64>().ok()?)));
         let (base, shift) = shift.map_or((self.last, 0), |(sign, shift)| (&self.last[..sign], shift));
         let shift = shift.checked_sub(first)?.checked_add(1)?;
         Some(match base.parse::<i64>() {
@@ -70,8 +71,10 @@ fn fold_at<'a>(before: &mut Vec<Lexeme>, after: &'a [Lexeme]) -> Option<&'a [Lex
     let sign = before.last().and_then(separator);
     let mut start = before.len().checked_sub(1 + usize::from(sign.is_some()))?;
     let mut first = element(&before[start])?;
-    let number = |name: &Name| name.subscripts.concat().replace(|c: char| !c.is_ascii_digit(), "").parse::<u32>().ok();
-    while let Some(index) = start.checked_sub(1 + usize::from(start > 0 && separator(&before[start - 1]).is_some()))
+    let number =
+        |name: &Name| name.subscripts.concat().replace(|c: char| !c.is_ascii_digit(), "").parse::<u32>().ok();
+    while let Some(index) =
+        start.checked_sub(1 + usize::from(start > 0 && separator(&before[start - 1]).is_some()))
         && let Some(earlier) = element(&before[index])
         && earlier.stem == first.stem
         && number(&earlier) < number(&first)

@@ -34,7 +34,8 @@ const COMMANDS: &[(&str, &str)] = &[
 ];
 
 /// These commands only choose a font for their argument.
-const FONTS: &str = "mathrm mathit mathbf mathsf mathcal text textrm textit textbf operatorname boldsymbol bm mbox rm bf";
+const FONTS: &str =
+    "mathrm mathit mathbf mathsf mathcal text textrm textit textbf operatorname boldsymbol bm mbox rm bf";
 
 /// These commands mark their argument as characters of the input.
 const TYPEWRITER: &str = "texttt mathtt tt";
@@ -109,11 +110,13 @@ fn without_commands(mut text: &str, depth: usize) -> String {
     let mut plain = String::new();
     while let Some((before, after)) = text.split_once('\\') {
         plain += before;
-        let (command, rest) = after.split_at(after.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(after.len()));
+        let (command, rest) =
+            after.split_at(after.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(after.len()));
         text = rest;
         // In `{\rm query}`, the brace before the command opens its argument.
         let is_inside = plain.ends_with('{') && ["rm", "bf", "it", "tt"].contains(&command);
-        let argument = if is_inside { closed(rest) } else { rest.trim_start().strip_prefix('{').and_then(closed) };
+        let argument =
+            if is_inside { closed(rest) } else { rest.trim_start().strip_prefix('{').and_then(closed) };
         let is_font = is_among(FONTS, command) || is_among(TYPEWRITER, command) || command == "hspace";
         if let Some((argument, rest)) = argument.filter(|_| is_font && depth < DEEPEST) {
             plain.truncate(plain.len() - usize::from(is_inside));
@@ -121,17 +124,21 @@ fn without_commands(mut text: &str, depth: usize) -> String {
             plain += &match command {
                 "hspace" => " ".into(),
                 _ if plain.ends_with(['_', '^']) => format!("{{{argument}}}"),
-                _ if is_among(TYPEWRITER, command) && !argument.starts_with(['"', '\'']) => format!("\"{argument}\""),
+                _ if is_among(TYPEWRITER, command) && !argument.starts_with(['"', '\'']) => {
+                    format!("\"{argument}\"")
+                }
                 _ => argument,
             };
             text = rest;
         } else if let Some((sign, _)) = COMMANDS.iter().find(|(_, names)| is_among(names, command)) {
             plain += sign;
-        } else if let Some(rest) = rest.strip_prefix([',', ';', ':', '!', ' ']).filter(|_| command.is_empty()) {
+        } else if let Some(rest) = rest.strip_prefix([',', ';', ':', '!', ' ']).filter(|_| command.is_empty())
+        {
             let is_digit = |c: char| c.is_ascii_digit();
             plain += if plain.ends_with(is_digit) && rest.starts_with(is_digit) { "" } else { " " };
             text = rest;
-        } else if let Some(rest) = rest.strip_prefix(['{', '}', '#', '_', '%']).filter(|_| command.is_empty()) {
+        } else if let Some(rest) = rest.strip_prefix(['{', '}', '#', '_', '%']).filter(|_| command.is_empty())
+        {
             plain += &after[..1];
             text = rest;
         } else {

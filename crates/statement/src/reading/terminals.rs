@@ -7,8 +7,8 @@ use super::tokens::Token;
 
 #[cfg(test)]
 pub const NAMES: [&str; 14] = [
-    "term", "number", "name", "index", "tuple", "set", "interval", "relation", "quoted", "formula", "words", "any",
-    "rest", "end",
+    "term", "number", "name", "index", "tuple", "set", "interval", "relation", "quoted", "formula", "words",
+    "any", "rest", "end",
 ];
 
 /// The most tokens that `<words>` and `<any>` pass over.
@@ -27,7 +27,9 @@ pub fn matches(terminal: &str, tokens: &[Token], start: usize) -> Vec<Match> {
         "words" => (1..=rest.iter().take(MOST_WORDS).take_while(is_word).count()).map(passing).collect(),
         "any" => (1..=rest.len().min(MOST_TOKENS)).map(passing).collect(),
         "rest" => Vec::from_iter((!rest.is_empty()).then(|| passing(rest.len()))),
-        "end" => Vec::from_iter(rest.is_empty().then(|| Match { end: start, skipped: 0, meaning: [].into() })),
+        "end" => {
+            Vec::from_iter(rest.is_empty().then(|| Match { end: start, skipped: 0, meaning: [].into() }))
+        }
         _ => {
             let formula = rest.first().and_then(|token| token.formula.as_ref());
             let values = formula.and_then(|formula| values(terminal, formula));
@@ -39,12 +41,17 @@ pub fn matches(terminal: &str, tokens: &[Token], start: usize) -> Vec<Match> {
 
 /// Returns what `formula` means as `terminal`: itself, or the items of a list.
 fn values<'a>(terminal: &str, formula: &'a Expr) -> Option<&'a [Expr]> {
-    let is_run = |value: &Expr| value.as_name().is_some_and(|name| name.subscripts.iter().any(|one| Run::of(one).is_some()));
+    let is_run = |value: &Expr| {
+        value.as_name().is_some_and(|name| name.subscripts.iter().any(|one| Run::of(one).is_some()))
+    };
     let fits = match (terminal, formula) {
-        ("tuple", Expr::List('(', items)) => return items.iter().all(|item| item.as_name().is_some()).then_some(items),
+        ("tuple", Expr::List('(', items)) => items.iter().all(|item| item.as_name().is_some()),
         ("set", Expr::List('{', items)) => return Some(items),
         ("interval", Expr::List('[', items)) => return (items.len() == 2).then_some(items),
-        ("formula", _) | ("relation", Expr::Chain(..)) | ("quoted", Expr::Quoted(_)) | ("name", Expr::Name(_)) => true,
+        ("formula", _)
+        | ("relation", Expr::Chain(..))
+        | ("quoted", Expr::Quoted(_))
+        | ("name", Expr::Name(_)) => true,
         ("index", Expr::Name(name)) => name.subscripts.is_empty() && name.stem.len() == 1,
         (_, Expr::Chain(..) | Expr::Quoted(_) | Expr::List(..)) => false,
         ("term", _) => !is_run(formula),

@@ -27,14 +27,10 @@ pub struct Sentence {
     pub asides: Vec<Vec<Token>>,
 }
 
-/// Returns the tokens of TeX that stands without its marks, such as a subscript.
-pub fn of_formula(tex: &str) -> Vec<Token> {
-    tokens(&lex(&format!("${}", spelling::plain(tex)), Code::Characters), &[])
-}
-
-/// Reads TeX that is one formula.
-pub fn formula(tex: &str) -> Option<Expr> {
-    let [token] = <[Token; 1]>::try_from(of_formula(tex)).ok()?;
+/// Reads text that is one formula and has no marks: a subscript, or what a phrase means.
+pub fn formula(text: &str) -> Option<Expr> {
+    let lexemes = lex(&format!("`{}", spelling::plain(text)), Code::Formulas);
+    let [token] = <[Token; 1]>::try_from(tokens(&lexemes, &[])).ok()?;
     token.formula
 }
 
@@ -47,7 +43,8 @@ pub fn sentences(text: &str, code: Code, known: &[String]) -> Vec<Sentence> {
     for (index, token) in tokens.iter().enumerate() {
         depth = (depth + usize::from(token.word == "(")).saturating_sub(usize::from(token.word == ")"));
         let next = tokens.get(index + 1);
-        let is_stop = [".", "!", "?"].contains(&&*token.word) && depth == 0 && next.is_none_or(|next| !next.is_tight);
+        let is_stop =
+            [".", "!", "?"].contains(&&*token.word) && depth == 0 && next.is_none_or(|next| !next.is_tight);
         if is_stop || next.is_none() {
             let end = next.map_or(text.len(), |next| next.span.start);
             let quoted = text[tokens[start].span.start..end].replace('$', "");
@@ -102,7 +99,10 @@ fn tokens(mut lexemes: &[Lexeme], known: &[String]) -> Vec<Token> {
 
 /// Makes one chain of `1 ≤ a, b ≤ n` and of `|x|, |y| ≤ 9`, when their last part ends `tokens`.
 fn join_lists(tokens: &mut Vec<Token>) {
-    let Some(Expr::Chain(mut sides, mut relations)) = tokens.last().and_then(|last| last.formula.clone()) else { return };
+    let Some(Expr::Chain(mut sides, mut relations)) = tokens.last().and_then(|last| last.formula.clone())
+    else {
+        return;
+    };
     let direction = |relation: char| ["<≤", ">≥"].iter().position(|signs| signs.contains(relation));
     let is_constant = |side: &[Expr]| side.iter().all(|value| value.names().is_empty());
     if is_constant(&sides[0]) {
@@ -119,12 +119,15 @@ fn join_lists(tokens: &mut Vec<Token>) {
         match &before.formula {
             Some(Expr::Chain(opening, signs)) => {
                 let has_ends = is_constant(&opening[0]) || matches!(opening[0][0], Expr::Negative(_));
-                let is_open = opening.last().is_some_and(|side| !is_constant(side) && !side.contains(&sides[0][0]));
-                let is_closed = signs.len() > 1 && (relations.len() > 1 || listed.is_empty() || !is_constant(&sides[1]));
+                let is_open =
+                    opening.last().is_some_and(|side| !is_constant(side) && !side.contains(&sides[0][0]));
+                let is_closed =
+                    signs.len() > 1 && (relations.len() > 1 || listed.is_empty() || !is_constant(&sides[1]));
                 let goes_on = direction(signs[0]).is_some() && direction(signs[0]) == direction(relations[0]);
                 if has_ends && is_open && goes_on && !is_closed {
                     let mut whole = opening.clone();
-                    let middle = [whole.pop().unwrap_or_default(), std::mem::take(&mut listed), sides.remove(0)];
+                    let middle =
+                        [whole.pop().unwrap_or_default(), std::mem::take(&mut listed), sides.remove(0)];
                     sides = [whole, vec![middle.concat()], sides].concat();
                     relations = [signs.clone(), relations].concat();
                     start = listed_from - 2;

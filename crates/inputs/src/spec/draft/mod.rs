@@ -16,6 +16,7 @@ use super::source::{Field, Item, Source};
 use super::walk::Values;
 use crate::leetcode::Signature;
 use evidence::Evidence;
+pub use kinds::missing as missing_kinds;
 use layout::Input;
 use ranges::Sides;
 

@@ -1,0 +1,162 @@
+//! What each sentence of a statement says, by the phrases, before any name in it is known to exist.
+
+use std::rc::Rc;
+
+use super::formula::{Expr, Name};
+use super::grammar::Matcher;
+use super::lex::Code;
+use super::tokens::{self, Sentence, Token};
+use crate::{Block, Sections};
+
+/// A statement may have this many sentences on its input. Those after them stay unread.
+const MOST_SENTENCES: usize = 150;
+
+/// A fact is a promise, or a step of the layout such as `lines(n)`.
+///
+/// A template writes it as `[within BRANCH:] [not] A [or B] [else C]`.
+#[derive(Clone, Debug)]
+pub struct Fact {
+    /// The first token of the only kind of query for which this holds.
+    pub branch: Option<String>,
+    /// The ways to read it, of which the first that the samples allow counts. Each holds if one of its formulas does.
+    pub readings: Vec<Vec<Expr>>,
+    /// Whether it was only mentioned in passing, so that nothing is lost if it fits no name.
+    pub is_hint: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Said {
+    pub text: String,
+    pub is_on_input: bool,
+    pub is_understood: bool,
+    pub facts: Vec<Fact>,
+    /// For each word that was passed over and may be a promise: what a spec that holds the promise may contain.
+    pub cues: Vec<Rc<[String]>>,
+    /// The formulas of the sentence, with those in brackets last.
+    pub formulas: Vec<Expr>,
+}
+
+impl Fact {
+    fn parse(text: &str, is_hint: bool) -> Option<Self> {
+        let scoped = text.strip_prefix("within ").and_then(|rest| rest.split_once(": "));
+        let formula = |text: &str| match text.strip_prefix("not ") {
+            Some(negated) => Some(Expr::call("not", [tokens::formula(negated)?])),
+            None => tokens::formula(text),
+        };
+        let readings = scoped.map_or(text, |(_, rest)| rest).split(" else ");
+        let readings =
+            readings.map(|reading| reading.split(" or ").map(formula).collect()).collect::<Option<_>>()?;
+        Some(Self { branch: scoped.map(|(branch, _)| branch.trim_matches('"').into()), readings, is_hint })
+    }
+
+    /// Returns the function and its arguments, if the fact is one call.
+    pub fn as_call(&self) -> Option<(&str, &[Expr])> {
+        let [reading] = &self.readings[..] else { return None };
+        let [Expr::Call(function, arguments)] = &reading[..] else { return None };
+        Some((function, arguments))
+    }
+}
+
+impl Said {
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.formulas.iter().flat_map(Expr::names)
+    }
+
+    fn new(sentence: &Sentence, is_on_input: bool) -> Self {
+        let is_article = |token: &&Token| token.word == "a";
+        let tokens = sentence.tokens.iter().chain(sentence.asides.iter().flatten());
+        let formulas =
+            tokens.filter(|token| !is_article(token)).filter_map(|token| token.formula.clone()).collect();
+        Self { text: sentence.text.clone(), is_on_input, is_understood: true, formulas, ..Self::default() }
+    }
+
+    /// Reads all of `tokens` by `rule`, and tells whether that was possible.
+    fn read(&mut self, tokens: &[Token], rule: &'static str) -> bool {
+        let Some(meaning) = Matcher::new(tokens).whole(rule) else { return tokens.is_empty() };
+        for text in meaning.iter() {
+            match remark(text).and_then(|range| tokens.get(range)) {
+                Some(passed_over) => self.skim(passed_over, true),
+                None => match Fact::parse(text, false) {
+                    Some(fact) => self.facts.push(fact),
+                    None => self.is_understood = false,
+                },
+            }
+        }
+        true
+    }
+
+    /// Looks through a description for what it mentions of the input.
+    fn skim(&mut self, tokens: &[Token], may_promise: bool) {
+        let mut matcher = Matcher::new(tokens);
+        let mentions = matcher.search("mention");
+        let texts = mentions.iter().flat_map(|texts| texts.iter()).filter(|text| remark(text).is_none());
+        self.facts.extend(texts.filter_map(|text| Fact::parse(text, true)));
+        if may_promise {
+            self.cues.extend(matcher.search("cue").into_iter().filter(|cue| !cue.is_empty()));
+        }
+    }
+
+    /// Reads a sentence of the input or the constraints, all of which may be a promise.
+    fn closely(sentence: &Sentence, rule: &'static str) -> Self {
+        let mut said = Self::new(sentence, true);
+        if !said.read(&sentence.tokens, rule) {
+            said.is_understood = false;
+            said.skim(&sentence.tokens, false);
+        }
+        for aside in &sentence.asides {
+            if !said.read(aside, "aside") {
+                said.skim(aside, true);
+            }
+        }
+        said
+    }
+
+    /// Reads a sentence of the story, which promises something only where it says so, or says what is given.
+    fn loosely(sentence: &Sentence, is_legend: bool) -> Self {
+        let tokens = &sentence.tokens;
+        let mut matcher = Matcher::new(tokens);
+        if matcher.search("guarantee").iter().any(|found| !found.is_empty()) {
+            return Self { is_on_input: false, ..Self::closely(sentence, "guaranteed") };
+        }
+        let mut said = Self::new(sentence, false);
+        if is_legend {
+            let (given, task) = tokens.split_at(matcher.first("task").unwrap_or(tokens.len()));
+            let is_given = Matcher::new(given).first("giving").is_some();
+            said.skim(if is_given { given } else { &[] }, true);
+            said.skim(if is_given { task } else { tokens }, false);
+            sentence.asides.iter().for_each(|aside| said.skim(aside, false));
+        }
+        said
+    }
+}
+
+/// Reads the `remark(3, 7)` by which a terminal says which tokens it passed over.
+fn remark(text: &str) -> Option<std::ops::Range<usize>> {
+    let (start, end) = text.strip_prefix("remark(")?.strip_suffix(')')?.split_once(", ")?;
+    Some(start.parse().ok()?..end.parse().ok()?)
+}
+
+/// Returns what the sections say: first the input, then the constraints, then the others.
+pub fn read(sections: &Sections, code: Code, known: &[String]) -> Vec<Said> {
+    let sentences = |blocks: &[Block]| -> Vec<Sentence> {
+        let texts = blocks.iter().flat_map(|block| match block {
+            Block::Paragraph(text) | Block::Item(_, text) => vec![text.clone()],
+            Block::Table(rows) => rows.iter().map(|row| row.join(" ")).collect(),
+            Block::Lines(_) => Vec::new(),
+        });
+        texts.flat_map(|text| tokens::sentences(&text, code, known)).collect()
+    };
+    let mut said = Vec::new();
+    for (blocks, rule) in [(&sections.input, "on-input"), (&sections.constraints, "on-constraints")] {
+        let all = sentences(blocks);
+        said.extend(all.iter().take(MOST_SENTENCES).map(|sentence| Said::closely(sentence, rule)));
+        said.extend(
+            all.get(MOST_SENTENCES).map(|next| Said { is_understood: false, ..Said::new(next, true) }),
+        );
+    }
+    for (blocks, is_legend) in [(&sections.legend, true), (&sections.output, false), (&sections.notes, false)]
+    {
+        said.extend(sentences(blocks).iter().map(|sentence| Said::loosely(sentence, is_legend)));
+    }
+    said
+}

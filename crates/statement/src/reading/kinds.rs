@@ -1,0 +1,96 @@
+//! The lines that say what a value is made of, from `madeof(s, …)` and `oneof(x, …)`.
+//!
+//! After the subject, each argument is a number, a quoted text, or a `span("a", "z")`.
+
+use super::formula::Expr;
+use super::names::Scope;
+
+pub fn lines(scope: &Scope, is_made_of: bool, subject: &Expr, choices: &[Expr]) -> Option<Vec<String>> {
+    let mut lines = Vec::new();
+    for (index, subscripts) in scope.references(subject)? {
+        subscripts.iter().all(|one| scope.is_running(one)).then_some(())?;
+        let variable = scope.variable(index);
+        let name = variable.name();
+        let levels = scope.layout.depth(index) + usize::from(variable.is_array());
+        let count: usize = subscripts.iter().map(|one| if one == "ij" { 2 } else { 1 }).sum();
+        let is_character = variable.is_row || (variable.is_text && count > levels);
+        let words = words(choices);
+        let numbers = words.iter().flatten().map(|word| word.parse().ok()).collect::<Option<Vec<i64>>>();
+        match (words, numbers) {
+            _ if is_character || (is_made_of && !variable.is_array()) => {
+                lines.push(format!("{name} in [{}]", class(choices)?))
+            }
+            (Some(_), Some(numbers)) => lines.push(of_numbers(&name, numbers)?),
+            (Some(words), _)
+                if !is_made_of || words.iter().all(|word| word.len() == 1) && !variable.is_text =>
+            {
+                let words: Vec<String> =
+                    words.into_iter().map(|word| Expr::Quoted(word).to_string()).collect();
+                lines.push(format!("{name} in {}", words.join(" ")));
+            }
+            _ => {
+                lines.push(format!("{name} in [{}]", class(choices)?));
+                lines.extend((!is_made_of).then(|| format!("len({name}) = 1")));
+            }
+        }
+    }
+    Some(lines)
+}
+
+fn of_numbers(name: &str, mut numbers: Vec<i64>) -> Option<String> {
+    numbers.sort_unstable();
+    numbers.dedup();
+    Some(match (numbers.first()?, numbers.last()?) {
+        (least, most) if least == most => format!("{name} = {least}"),
+        (least, most) if most.abs_diff(*least) < numbers.len() as u64 => {
+            format!("{least} <= {name} <= {most}")
+        }
+        _ => format!("{name} in {}", Expr::List('{', numbers.into_iter().map(Expr::number).collect())),
+    })
+}
+
+fn word(choice: &Expr) -> Option<String> {
+    match choice {
+        Expr::Quoted(word) => Some(word.clone()),
+        // An unmarked letter, as in "consists of a and b", was taken for a name.
+        Expr::Name(name) if name.subscripts.is_empty() => Some(name.stem.clone()),
+        _ => choice.as_integer().map(|number| number.to_string()),
+    }
+}
+
+fn span(choice: &Expr) -> Option<(u8, u8)> {
+    let letter = |end: &Expr| <[u8; 1]>::try_from(word(end)?.as_bytes()).ok().map(|[letter]| letter);
+    match choice {
+        Expr::Call(function, ends) if function == "span" => letter(ends.first()?).zip(letter(ends.last()?)),
+        _ => letter(choice).map(|letter| (letter, letter)),
+    }
+}
+
+/// Returns the choices as words, unless one is a span of letters.
+fn words(choices: &[Expr]) -> Option<Vec<String>> {
+    let of_choice = |choice: &Expr| match (word(choice), span(choice)) {
+        (Some(word), _) => Some(vec![word]),
+        (_, Some((first @ b'0'..=b'9', last))) => {
+            Some((first..=last).map(|digit| char::from(digit).into()).collect())
+        }
+        _ => None,
+    };
+    Some(choices.iter().map(of_choice).collect::<Option<Vec<_>>>()?.concat())
+}
+
+/// Returns the text between the brackets of a class.
+pub fn class(choices: &[Expr]) -> Option<String> {
+    let mut spans = choices.iter().map(span).collect::<Option<Vec<_>>>()?;
+    // At the end, these signs cannot be taken for a negation, a list or a range.
+    spans.sort_by_key(|(first, _)| b",|^-".iter().position(|sign| sign == first));
+    let mut class = String::new();
+    for (index, &(first, last)) in spans.iter().enumerate() {
+        match (char::from(first), char::from(last)) {
+            _ if spans[..index].iter().any(|&(start, end)| start <= first && last <= end) => {}
+            (first, last) if first != last => class.extend([first, '-', last]),
+            (sign @ (']' | '\\' | '^'), _) => class.extend(['\\', sign]),
+            (letter, _) => class.push(letter),
+        }
+    }
+    Some(class)
+}

@@ -1,0 +1,117 @@
+//! Turns what the sentences say into candidate lines of the spec, given its layout.
+
+use judge_inputs::spec::{Constraint, Origin};
+
+use super::constraints;
+use super::facts::{Fact, Said};
+use super::formula::Expr;
+use super::layout::Layout;
+use super::names::{EACH, Scope};
+use super::prose::STEPS;
+use super::repair::Repairs;
+
+/// A promise has the lines for each way to read a fact. It has none if its names or its form mean nothing here.
+pub struct Promise {
+    /// The sentence that stays unread unless some reading holds. A hint has none.
+    pub sentence: Option<usize>,
+    pub readings: Vec<Vec<Constraint>>,
+}
+
+/// Notes in `layout` what the sentences say of its variables, which their other promises depend on.
+pub fn prepare(layout: &mut Layout, said: &[Said]) {
+    let mut texts = Vec::new();
+    for_each_fact(layout, said, |scope, _, fact| {
+        if let Some((function @ ("text" | "madeof"), [subject, ..])) = fact.as_call() {
+            let found = scope.references(subject).into_iter().flatten().map(|(index, _)| index);
+            // A mention cannot make text of a number: it may be of another thing with the same name.
+            let may_be_text =
+                |index: &usize| !fact.is_hint && (function == "text" || !scope.variable(*index).is_array());
+            texts.extend(found.filter(may_be_text));
+        }
+    });
+    texts.into_iter().for_each(|index| layout.variables[index].is_text = true);
+    // The `x` of one kind of query needs a name of its own, once a limit is given for that kind alone.
+    if said.iter().flat_map(|sentence| &sentence.facts).any(|fact| fact.branch.is_some()) {
+        let names: Vec<String> = layout.variables.iter().map(|variable| variable.name()).collect();
+        for variable in &mut layout.variables {
+            if names.iter().filter(|name| **name == variable.name()).count() > 1 {
+                variable.suffix =
+                    variable.branch.clone().unwrap_or_default().replace(|c: char| !c.is_alphanumeric(), "");
+            }
+        }
+    }
+}
+
+fn for_each_fact<'a>(
+    layout: &'a Layout,
+    said: &'a [Said],
+    mut visit: impl FnMut(&Scope<'a>, usize, &'a Fact),
+) {
+    let mut scope = Scope::of_counts(layout);
+    for (index, sentence) in said.iter().enumerate() {
+        scope.sentence = index;
+        if !sentence.is_on_input {
+            scope.subjects.clear();
+        }
+        for (position, fact) in sentence.facts.iter().enumerate() {
+            match fact.as_call() {
+                Some(("values", names)) => {
+                    let mut own = Vec::from_iter(0..layout.variables.len());
+                    own.retain(|&variable| layout.variables[variable].origin == Some((index, position)));
+                    let named = scope.references(&Expr::call(EACH, names)).into_iter().flatten();
+                    scope.subjects =
+                        if own.is_empty() { named.map(|(variable, _)| variable).collect() } else { own };
+                }
+                Some((step, _)) if STEPS.contains(&step) => {}
+                _ => visit(&Scope { branch: fact.branch.as_ref(), ..scope.clone() }, index, fact),
+            }
+        }
+    }
+}
+
+pub fn all(layout: &Layout, said: &[Said], is_flattened: bool) -> Vec<Promise> {
+    let mut promises = Vec::new();
+    let scope = Scope::of_counts(layout);
+    for variable in layout.variables.iter().filter(|variable| variable.is_row) {
+        let length = variable.length.as_ref().and_then(|length| scope.count(length, usize::MAX));
+        let line = length.map(|length| format!("len({}) = {length}", variable.name()));
+        let readings = vec![Vec::from_iter(line.map(|text| Constraint { text, origin: Origin::Statement }))];
+        promises.push(Promise { sentence: None, readings });
+    }
+    for_each_fact(layout, said, |scope, index, fact| {
+        let indices: Vec<&String> = said[index].names().flat_map(|name| &name.subscripts).collect();
+        let has_branch =
+            |branch: &String| layout.variables.iter().any(|own| own.branch.as_ref() == Some(branch));
+        let mut readings = Vec::new();
+        for formulas in fact.readings.iter().filter(|_| fact.branch.as_ref().is_none_or(has_branch)) {
+            // "If 1 ≤ i ≤ n" is no condition, unless the samples show that it leaves some values out.
+            let is_guard = |formula: &Expr| matches!(formula, Expr::Call(not, guard) if not == "not" && constraints::is_span(scope, &guard[0], &indices));
+            let unguarded: Vec<Expr> =
+                formulas.iter().filter(|formula| !is_guard(formula)).cloned().collect();
+            readings.extend(lines(scope, &unguarded, &indices, is_flattened));
+            if unguarded.len() < formulas.len() {
+                readings.extend(lines(scope, formulas, &indices, is_flattened));
+            }
+        }
+        promises.push(Promise { sentence: (!fact.is_hint).then_some(index), readings });
+    });
+    promises
+}
+
+fn lines(
+    scope: &Scope,
+    formulas: &[Expr],
+    indices: &[&String],
+    is_flattened: bool,
+) -> Option<Vec<Constraint>> {
+    let mut repairs = Repairs { is_flattened, ..Repairs::default() };
+    let repaired: Vec<Expr> = formulas.iter().map(|formula| repairs.apply(formula)).collect::<Option<_>>()?;
+    repairs.notes.dedup();
+    let origin = match (repairs.is_doubtful, repairs.notes.is_empty()) {
+        (true, _) => Origin::Guess,
+        (false, true) => Origin::Statement,
+        (false, false) => Origin::Repaired(repairs.notes.join(", ")),
+    };
+    let lines = constraints::lines(scope, &repaired, indices)?;
+    Some(lines.into_iter().map(|text| Constraint { text, origin: origin.clone() }).collect())
+}

@@ -1,0 +1,118 @@
+//! Lets the samples settle which promises the spec holds. A sentence whose promise it does not hold stays unread.
+
+use std::collections::BTreeSet;
+
+use judge_inputs::leetcode::Signature;
+use judge_inputs::spec::{self, Constraint, Source};
+
+use super::facts::Said;
+use super::promises::Promise;
+
+/// A spec is tried with at most this many promises, which bounds the time.
+const MOST_PROMISES: usize = 120;
+/// A spec quotes at most this many sentences, each cut to this many characters, which keeps it within its size.
+const MOST_UNREAD: usize = 20;
+const LONGEST_UNREAD: usize = 300;
+
+pub struct Samples<'a> {
+    pub inputs: &'a [&'a [u8]],
+    pub signature: Option<&'a Signature>,
+}
+
+impl Samples<'_> {
+    /// Tells whether `source` compiles and accepts the samples, once its names have kinds.
+    fn allow(&self, source: &Source) -> bool {
+        let Some(kinds) = spec::missing_kinds(source, self.inputs, self.signature) else { return false };
+        let typed = source.clone().with_guesses(kinds).compile_unbounded(self.signature);
+        typed.is_ok_and(|spec| self.inputs.iter().all(|input| spec.read(input).is_ok()))
+    }
+
+    /// Returns `bare` with the promises that hold, the guesses that it still needs, and the unread sentences.
+    pub fn settle(&self, bare: Source, promises: &[Promise], said: &[Said]) -> Option<Source> {
+        let (stated, hints): (Vec<&Promise>, Vec<&Promise>) =
+            promises.iter().partition(|one| one.sentence.is_some());
+        let mut held: Vec<(&Promise, &[Constraint])> = Vec::new();
+        let build = |held: &[(&Promise, &[Constraint])]| {
+            let mut source = bare.clone();
+            for line in held.iter().flat_map(|(_, lines)| *lines) {
+                if source.constraints.iter().all(|other| other.text != line.text) {
+                    source.constraints.push(line.clone());
+                }
+            }
+            source
+        };
+        // Most statements hold as they are first read, which takes one try.
+        let mut waiting: Vec<&Promise> =
+            stated.iter().copied().filter(|one| !one.readings.is_empty()).collect();
+        waiting.truncate(MOST_PROMISES);
+        let all: Vec<_> = waiting.iter().map(|&promise| (promise, &promise.readings[0][..])).collect();
+        if self.allow(&build(&all)) {
+            held = all;
+            waiting.clear();
+        }
+        waiting.extend(hints.into_iter().filter(|hint| !hint.readings.is_empty()).take(MOST_PROMISES));
+        // A line may need a later one, as `s != t` needs the line that makes them text.
+        for _ in 0..2 {
+            waiting.retain(|&promise| {
+                !promise.readings.iter().any(|lines| {
+                    held.push((promise, lines));
+                    lines.is_empty() || self.allow(&build(&held)) || held.pop().is_none()
+                })
+            });
+        }
+        // Lines that each hold of the samples may still leave no way to make an input.
+        let complete = |held: &[_]| spec::complete(without_implied(build(held)), self.inputs, self.signature);
+        let mut source = complete(&held);
+        for index in (0..held.len()).rev() {
+            if source.is_none() {
+                source = complete(&[&held[..index], &held[index + 1..]].concat());
+                if source.is_some() {
+                    held.remove(index);
+                }
+            }
+        }
+        let mut source = source.or_else(|| complete(&held.split_off(0)[..0]))?;
+        let is_held = |promise: &&&Promise| held.iter().any(|(own, _)| std::ptr::eq(*own, **promise));
+        let broken: BTreeSet<usize> =
+            stated.iter().filter(|one| !is_held(one)).filter_map(|one| one.sentence).collect();
+        source.unread = unread(&source, said, &broken);
+        Some(source)
+    }
+}
+
+/// Leaves out the `1 <= n` of "a positive integer n" where another line gives `n` a higher bound or the same.
+fn without_implied(mut source: Source) -> Source {
+    let texts: Vec<String> = source.constraints.iter().map(|line| line.text.clone()).collect();
+    source.constraints.retain(|line| {
+        let Some((least @ ("0" | "1"), name)) = line.text.split_once(" <= ") else { return true };
+        !texts.iter().any(|other| {
+            let mut sides = other.split(" <= ").flat_map(|side| side.split(" < "));
+            let is_higher = sides.next().and_then(|first| first.parse::<u64>().ok()) >= least.parse().ok();
+            is_higher
+                && *other != line.text
+                && !other.contains(" or ")
+                && sides.any(|side| side.split(", ").any(|own| own == name))
+        })
+    });
+    source
+}
+
+fn unread(source: &Source, said: &[Said], broken: &BTreeSet<usize>) -> Vec<String> {
+    let holds = |cue: &[String]| {
+        source.constraints.iter().any(|line| cue.iter().any(|part| line.text.contains(part)))
+    };
+    let mut unread: Vec<String> = Vec::new();
+    for (index, sentence) in said.iter().enumerate() {
+        let is_read =
+            sentence.is_understood && !broken.contains(&index) && sentence.cues.iter().all(|cue| holds(cue));
+        let text = judge_base::text::shortened(&sentence.text, LONGEST_UNREAD).to_string();
+        if !is_read && !unread.contains(&text) {
+            unread.push(text);
+        }
+    }
+    if unread.len() > MOST_UNREAD {
+        let others = unread.split_off(MOST_UNREAD).len();
+        unread.push(format!("{others} more sentences; see statement.md"));
+    }
+    unread
+}
