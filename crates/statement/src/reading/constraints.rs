@@ -12,7 +12,7 @@ pub fn lines(scope: &Scope, formulas: &[Expr], indices: &[&String]) -> Option<Ve
     match &conditions[..] {
         [only] if is_span(only) => Some(Vec::new()),
         [Expr::Call(function, arguments)] => call(scope, function, arguments),
-        all => match (distinct(all), one_of(all)) {
+        all => match (distinct(all), one_of(all).or_else(|| digits(scope, all))) {
             (Some(names), _) => call(scope, "distinct", &[Expr::List('(', names)]),
             (_, Some(arguments)) => call(scope, "oneof", &arguments),
             _ => comparisons(scope, all),
@@ -99,7 +99,17 @@ fn one_of(conditions: &[Expr]) -> Option<Vec<Expr>> {
         let is_word = matches!(value, Expr::Quoted(_)) || value.as_integer().is_some();
         arguments.push((own == subject && is_word).then(|| value.clone())?);
     }
-    (conditions.len() > 1 && subject.as_name().is_some()).then_some(arguments)
+    let is_choice = conditions.len() > 1 || matches!(arguments[1], Expr::Quoted(_));
+    (is_choice && subject.as_name().is_some()).then_some(arguments)
+}
+
+/// Returns the subject and the span of `0 ≤ s_i ≤ 9`, where that is said of characters.
+fn digits(scope: &Scope, conditions: &[Expr]) -> Option<Vec<Expr>> {
+    let [Expr::Chain(sides, relations)] = conditions else { return None };
+    let ([least, subjects, most], ['≤', '≤']) = (&sides[..], &relations[..]) else { return None };
+    let subject = Expr::call(EACH, subjects.clone());
+    let are_characters = scope.references(&subject)?.iter().all(|one| scope.is_character(one));
+    are_characters.then(|| vec![subject, Expr::call("span", [least[0].clone(), most[0].clone()])])
 }
 
 fn call(scope: &Scope, function: &str, arguments: &[Expr]) -> Option<Vec<String>> {
@@ -146,14 +156,14 @@ fn all_different(scope: &Scope, subject: &Expr) -> Option<Vec<String>> {
         references.iter().all(|(_, subscripts)| subscripts.iter().any(|one| Run::of(one).is_some()));
     let has_two_levels = |(index, subscripts): &(usize, Vec<String>)| {
         let levels = scope.layout.depth(*index) + usize::from(scope.variable(*index).length.is_some());
-        levels > 1 && !subscripts.iter().any(|one| Run::of(one).is_some()) && subscripts.len() != 1
+        levels > 1 && !scope.is_character(&(*index, subscripts.clone())) && !subscripts.iter().any(|one| Run::of(one).is_some()) && subscripts.len() != 1
     };
     // `distinct` holds within each row of a table, which is less than "all the cells differ".
-    if references.iter().any(has_two_levels) || (is_rows && are_single && names.len() > 1) {
+    if references.iter().any(|one| has_two_levels(one) || scope.variable(one.0).is_row) || (is_rows && are_single && names.len() > 1) {
         return None;
     }
     Some(match &names[..] {
-        [text] if are_single => vec![format!("distinct(letters({text}))")],
+        [text] if are_single || subject.to_string().contains("letters(") => vec![format!("distinct(letters({text}))")],
         _ if is_rows || names.len() == 1 => vec![format!("distinct({})", names.join(", "))],
         _ if are_arrays || are_runs => return None,
         _ => (0..names.len())

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::formula::{Expr, Name};
 use super::grammar::Matcher;
 use super::lex::Code;
+use super::names::is_index;
 use super::tokens::{self, Sentence, Token};
 use crate::{Block, Sections};
 
@@ -46,7 +47,7 @@ impl Fact {
         let readings = scoped.map_or(text, |(_, rest)| rest).split(" else ");
         let readings =
             readings.map(|reading| reading.split(" or ").map(formula).collect()).collect::<Option<_>>()?;
-        Some(Self { branch: scoped.map(|(branch, _)| branch.trim_matches('"').into()), readings, is_hint })
+        Some(Self { branch: scoped.map(|(branch, _)| branch.trim_matches('"').split(' ').next().unwrap_or_default().into()), readings, is_hint })
     }
 
     /// Returns the function and its arguments, if the fact is one call.
@@ -63,10 +64,9 @@ impl Said {
     }
 
     fn new(sentence: &Sentence, is_on_input: bool) -> Self {
-        let is_article = |token: &&Token| token.word == "a";
         let tokens = sentence.tokens.iter().chain(sentence.asides.iter().flatten());
         let formulas =
-            tokens.filter(|token| !is_article(token)).filter_map(|token| token.formula.clone()).collect();
+            tokens.filter_map(|token| token.formula.clone()).collect();
         Self { text: sentence.text.clone(), is_on_input, is_understood: true, formulas, ..Self::default() }
     }
 
@@ -75,7 +75,7 @@ impl Said {
         let Some(meaning) = Matcher::new(tokens).whole(rule) else { return tokens.is_empty() };
         for text in meaning.iter() {
             match remark(text).and_then(|range| tokens.get(range)) {
-                Some(passed_over) => self.skim(passed_over, true),
+                Some(passed_over) => self.skim(passed_over, Some("cue")),
                 None => match Fact::parse(text, false) {
                     Some(fact) => self.facts.push(fact),
                     None => self.is_understood = false,
@@ -85,14 +85,22 @@ impl Said {
         true
     }
 
-    /// Looks through a description for what it mentions of the input.
-    fn skim(&mut self, tokens: &[Token], may_promise: bool) {
+    /// Looks through a description for what it mentions of the input, and for the words of the rule `cues`.
+    fn skim(&mut self, tokens: &[Token], cues: Option<&'static str>) {
         let mut matcher = Matcher::new(tokens);
         let mentions = matcher.search("mention");
         let texts = mentions.iter().flat_map(|texts| texts.iter()).filter(|text| remark(text).is_none());
         self.facts.extend(texts.filter_map(|text| Fact::parse(text, true)));
-        if may_promise {
-            self.cues.extend(matcher.search("cue").into_iter().filter(|cue| !cue.is_empty()));
+        self.cues.extend(cues.into_iter().flat_map(|rule| matcher.search(rule)).filter(|cue| !cue.is_empty()));
+        for formula in tokens.iter().flat_map(|token| &token.formula).filter(|_| cues == Some("cue")) {
+            // A range is a limit wherever it stands, while `a < b` may as well be a condition.
+            let Expr::Chain(sides, relations) = formula else { continue };
+            let is_of_index = |value: &Expr| value.as_name().is_some_and(|name| is_index(&name.stem));
+            match relations[..] {
+                ['<' | '≤', '<' | '≤', ..] => self.facts.extend(Fact::parse(&formula.to_string(), false)),
+                _ if relations.iter().all(|relation| *relation == '=') || sides.iter().flatten().any(is_of_index) => {}
+                _ => self.cues.push([formula.to_string()].into()),
+            }
         }
     }
 
@@ -101,11 +109,11 @@ impl Said {
         let mut said = Self::new(sentence, true);
         if !said.read(&sentence.tokens, rule) {
             said.is_understood = false;
-            said.skim(&sentence.tokens, false);
+            said.skim(&sentence.tokens, None);
         }
         for aside in &sentence.asides {
             if !said.read(aside, "aside") {
-                said.skim(aside, true);
+                said.skim(aside, Some("cue"));
             }
         }
         said
@@ -115,16 +123,16 @@ impl Said {
     fn loosely(sentence: &Sentence, is_legend: bool) -> Self {
         let tokens = &sentence.tokens;
         let mut matcher = Matcher::new(tokens);
-        if matcher.search("guarantee").iter().any(|found| !found.is_empty()) {
+        if !sentence.text.ends_with('?') && matcher.search("guarantee").iter().any(|found| !found.is_empty()) {
             return Self { is_on_input: false, ..Self::closely(sentence, "guaranteed") };
         }
         let mut said = Self::new(sentence, false);
         if is_legend {
             let (given, task) = tokens.split_at(matcher.first("task").unwrap_or(tokens.len()));
             let is_given = Matcher::new(given).first("giving").is_some();
-            said.skim(if is_given { given } else { &[] }, true);
-            said.skim(if is_given { task } else { tokens }, false);
-            sentence.asides.iter().for_each(|aside| said.skim(aside, false));
+            said.skim(given, is_given.then_some("structure"));
+            said.skim(task, None);
+            sentence.asides.iter().for_each(|aside| said.skim(aside, None));
         }
         said
     }

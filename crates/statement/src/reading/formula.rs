@@ -76,7 +76,12 @@ impl Expr {
 
     /// Returns the names in the order in which they are written.
     pub fn names(&self) -> Vec<&Name> {
-        self.as_name().into_iter().chain(self.children().into_iter().flat_map(Self::names)).collect()
+        self.parts().into_iter().filter_map(Self::as_name).collect()
+    }
+
+    /// Returns this and all that lies in it.
+    pub fn parts(&self) -> Vec<&Self> {
+        [self].into_iter().chain(self.children().into_iter().flat_map(Self::parts)).collect()
     }
 
     /// Returns a copy with `change` applied to each part that lies directly in this one.

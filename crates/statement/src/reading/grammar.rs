@@ -49,7 +49,7 @@ enum Element {
 #[derive(Clone)]
 pub struct Match {
     pub end: usize,
-    /// How many tokens were passed over unread. Of two matches, the one with fewer wins, and else the earlier row.
+    /// How often tokens were passed over unread. Of two matches, the one with fewer wins, and else the earlier row.
     pub skipped: usize,
     pub meaning: Rc<[String]>,
 }

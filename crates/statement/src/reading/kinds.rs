@@ -2,18 +2,24 @@
 //!
 //! After the subject, each argument is a number, a quoted text, or a `span("a", "z")`.
 
-use super::formula::Expr;
+use super::formula::{Expr, Name};
 use super::names::Scope;
 
 pub fn lines(scope: &Scope, is_made_of: bool, subject: &Expr, choices: &[Expr]) -> Option<Vec<String>> {
     let mut lines = Vec::new();
     for (index, subscripts) in scope.references(subject)? {
-        subscripts.iter().all(|one| scope.is_running(one)).then_some(())?;
         let variable = scope.variable(index);
         let name = variable.name();
-        let levels = scope.layout.depth(index) + usize::from(variable.is_array());
-        let count: usize = subscripts.iter().map(|one| if one == "ij" { 2 } else { 1 }).sum();
-        let is_character = variable.is_row || (variable.is_text && count > levels);
+        if !subscripts.iter().all(|one| scope.is_running(one)) {
+            let picked = scope.resolve(&Expr::Name(Name { stem: name, subscripts }))?;
+            let value = |choice| Some(if variable.is_text { Expr::Quoted(word(choice)?) } else { Expr::Number(word(choice)?) });
+            let equalities = choices.iter().map(|choice| Some(format!("{picked} = {}", value(choice)?)));
+            lines.push(equalities.collect::<Option<Vec<_>>>()?.join(" or "));
+            continue;
+        }
+        
+        
+        let is_character = scope.is_character(&(index, subscripts));
         let words = words(choices);
         let numbers = words.iter().flatten().map(|word| word.parse().ok()).collect::<Option<Vec<i64>>>();
         match (words, numbers) {

@@ -90,6 +90,11 @@ impl Layout {
         depth.saturating_sub(self.has_sub_tests().into())
     }
 
+    /// Returns how many subscripts pick one token of `variable`.
+    pub fn levels(&self, variable: usize) -> usize {
+        self.depth(variable) + usize::from(self.variables[variable].is_array())
+    }
+
     /// Tells whether the input is a count and that many sub-tests, which statements call `t`, or give several lines.
     pub fn has_sub_tests(&self) -> bool {
         let [Node::Line(first), Node::Repeat(_, body)] = &self.nodes[..] else { return false };

@@ -124,7 +124,7 @@ fn digits(text: &str) -> (&str, &str) {
 fn number(text: &str, is_tex: bool) -> (Atom, &str) {
     let (whole, mut rest) = digits(text);
     let mut number = whole.to_owned();
-    while let Some((group, after)) = rest.strip_prefix([',', ' ', '~']).map(digits)
+    while let Some((group, after)) = rest.strip_prefix([',', ' ', '~']).map(|after| digits(if rest.starts_with(',') { after } else { after.trim_start() }))
         && group.len() == 3
         && (group.starts_with('0') || number.len() > whole.len() || (is_tex && !rest.starts_with(',')))
     {

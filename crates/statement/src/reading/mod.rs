@@ -39,6 +39,7 @@ pub fn spec(statement: &Statement, signature: Option<&Signature>) -> Option<Sour
     let sections = &statement.sections;
     let inputs: Vec<&[u8]> = statement.samples.iter().map(|sample| sample.input.as_bytes()).collect();
     let said = facts::read(sections, Code::Characters, &[]);
+    if std::env::var("SAID").is_ok() { for s in &said { eprintln!("{} [{}] {:?}", s.text, s.is_understood, s.cues); for f in &s.facts { eprintln!("    {} {:?}", if f.is_hint {"hint"} else {""}, f.readings.iter().map(|r| formula::joined(r)).collect::<Vec<_>>()); } } for l in format::read(sections).into_iter().chain(prose::read(&said)) { eprintln!("{:?}", l.items()); } }
     let stated: Vec<Layout> = format::read(sections).into_iter().chain(prose::read(&said)).collect();
     let fitting = stated.iter().find_map(|layout| layout.fitted(&inputs));
     let is_layout_guessed = fitting.is_none();

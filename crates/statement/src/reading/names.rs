@@ -106,13 +106,22 @@ impl<'a> Scope<'a> {
         }
         let untagged = self.latest(self.all(|own| own.stem == name.stem && own.tag.is_empty()));
         if !untagged.is_empty() {
-            return untagged.into_iter().map(|index| (index, name.subscripts.clone())).collect();
+            // `S_{11}` and `S_{HW}` have two subscripts with no comma between them.
+            let subscripts = |index: usize| match &name.subscripts[..] {
+                [both] if both.len() == 2 && both.is_ascii() && self.layout.depth(index) + usize::from(self.variable(index).length.is_some()) > 1 => {
+                    both.chars().map(String::from).collect()
+                }
+                all => all.to_vec(),
+            };
+            return untagged.into_iter().map(|index| (index, subscripts(index))).collect();
         }
         // `x_i` is each of `x_1`, `x_2` and `x_3`, and `v_{1,i}` is the array `v_1`.
         let family = self.all(|own| own.stem == name.stem && !own.tag.is_empty());
-        let (tag, rest) = name.subscripts.split_first().map_or(("", &[][..]), |(tag, rest)| (tag, rest));
-        match family.iter().find(|&&index| self.variable(index).tag == tag) {
-            Some(&index) => vec![(index, rest.to_vec())],
+        let (running, fixed): (Vec<String>, Vec<String>) = name.subscripts.iter().cloned().partition(|one| self.is_running(one));
+        let rest = name.subscripts.get(1..).unwrap_or_default();
+        let tagged = |tag: &str| family.iter().copied().find(|&index| self.variable(index).tag == tag);
+        match tagged(&fixed.concat()).map(|index| (index, running)).or_else(|| Some((tagged(name.subscripts.first()?)?, rest.to_vec()))) {
+            Some(reference) => vec![reference],
             None if name.subscripts.iter().all(|one| self.is_running(one)) => {
                 family.into_iter().map(|index| (index, rest.to_vec())).collect()
             }
@@ -265,11 +274,20 @@ impl<'a> Scope<'a> {
         match subject {
             Expr::Name(name) => Some(self.find(name)).filter(|found| !found.is_empty()),
             Expr::Call(function, all) if function == EACH => self.references(&Expr::List('(', all.clone())),
+            Expr::Call(function, all) if function == "letters" => {
+                let texts = self.references(&Expr::List('(', all.clone()))?.into_iter();
+                Some(texts.map(|(index, _)| (index, vec!["i".into(); self.layout.levels(index) + 1])).collect())
+            }
             Expr::List(_, all) => {
                 Some(all.iter().map(|one| self.references(one)).collect::<Option<Vec<_>>>()?.concat())
             }
             _ => None,
         }
+    }
+
+    pub fn is_character(&self, (index, subscripts): &Reference) -> bool {
+        let variable = self.variable(*index);
+        variable.is_row || (variable.is_text && subscripts.len() > self.layout.levels(*index))
     }
 
     fn is_text(&self, subject: &Expr) -> bool {

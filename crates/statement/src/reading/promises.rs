@@ -28,6 +28,19 @@ pub fn prepare(layout: &mut Layout, said: &[Said]) {
                 |index: &usize| !fact.is_hint && (function == "text" || !scope.variable(*index).is_array());
             texts.extend(found.filter(may_be_text));
         }
+        // Only text has a length, and the `|s|` of `1 ≤ |s|` is one even if the samples have only digits.
+        for formula in fact.readings.iter().flatten().flat_map(Expr::parts).filter(|_| !fact.is_hint) {
+            let measured = match formula {
+                Expr::Call(function, arguments) if function == "len" => arguments.clone(),
+                Expr::Chain(sides, _) if sides[0][0].as_integer() > Some(0) => sides[1].iter().filter_map(|value| match value {
+                    Expr::Call(function, arguments) if function == "abs" && arguments[0].as_name().is_some_and(|name| name.stem.starts_with(['s', 'S', 't', 'T'])) => Some(arguments[0].clone()),
+                    _ => None,
+                }).collect(),
+                _ => Vec::new(),
+            };
+            let found = scope.references(&Expr::call(EACH, measured)).into_iter().flatten();
+            texts.extend(found.map(|(index, _)| index).filter(|&index| !scope.variable(index).is_array()));
+        }
     });
     texts.into_iter().for_each(|index| layout.variables[index].is_text = true);
     // The `x` of one kind of query needs a name of its own, once a limit is given for that kind alone.

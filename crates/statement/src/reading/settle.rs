@@ -14,6 +14,9 @@ const MOST_PROMISES: usize = 120;
 const MOST_UNREAD: usize = 20;
 const LONGEST_UNREAD: usize = 300;
 
+/// A cue with this among its texts means nothing for an input of single numbers.
+const NO_LIST: &str = "no list";
+
 pub struct Samples<'a> {
     pub inputs: &'a [&'a [u8]],
     pub signature: Option<&'a Signature>,

@@ -6,9 +6,9 @@ use super::runs::Run;
 use super::tokens::Token;
 
 #[cfg(test)]
-pub const NAMES: [&str; 14] = [
+pub const NAMES: [&str; 16] = [
     "term", "number", "name", "index", "tuple", "set", "interval", "relation", "quoted", "formula", "words",
-    "any", "rest", "end",
+    "any", "rest", "unknown", "end", "equality",
 ];
 
 /// The most tokens that `<words>` and `<any>` pass over.
@@ -19,14 +19,14 @@ pub fn matches(terminal: &str, tokens: &[Token], start: usize) -> Vec<Match> {
     let rest = &tokens[start..];
     let passing = |count: usize| Match {
         end: start + count,
-        skipped: count,
+        skipped: if terminal == "unknown" { 3 } else { 1 },
         meaning: [format!("remark({start}, {})", start + count)].into(),
     };
     let is_word = |token: &&Token| token.word.starts_with(char::is_alphabetic);
     match terminal {
         "words" => (1..=rest.iter().take(MOST_WORDS).take_while(is_word).count()).map(passing).collect(),
         "any" => (1..=rest.len().min(MOST_TOKENS)).map(passing).collect(),
-        "rest" => Vec::from_iter((!rest.is_empty()).then(|| passing(rest.len()))),
+        "rest" | "unknown" => Vec::from_iter((!rest.is_empty()).then(|| passing(rest.len()))),
         "end" => {
             Vec::from_iter(rest.is_empty().then(|| Match { end: start, skipped: 0, meaning: [].into() }))
         }
@@ -40,14 +40,15 @@ pub fn matches(terminal: &str, tokens: &[Token], start: usize) -> Vec<Match> {
 }
 
 /// Returns what `formula` means as `terminal`: itself, or the items of a list.
-fn values<'a>(terminal: &str, formula: &'a Expr) -> Option<&'a [Expr]> {
+fn values(terminal: &str, formula: &Expr) -> Option<Vec<Expr>> {
     let is_run = |value: &Expr| {
         value.as_name().is_some_and(|name| name.subscripts.iter().any(|one| Run::of(one).is_some()))
     };
     let fits = match (terminal, formula) {
         ("tuple", Expr::List('(', items)) => items.iter().all(|item| item.as_name().is_some()),
-        ("set", Expr::List('{', items)) => return Some(items),
-        ("interval", Expr::List('[', items)) => return (items.len() == 2).then_some(items),
+        ("set", Expr::List('{', items)) => return Some(items.clone()),
+        ("equality", Expr::Chain(sides, relations)) => return (relations[..] == ['=']).then(|| sides.concat()),
+        ("interval", Expr::List('[', items)) => return (items.len() == 2).then(|| items.clone()),
         ("formula", _)
         | ("relation", Expr::Chain(..))
         | ("quoted", Expr::Quoted(_))
@@ -58,5 +59,5 @@ fn values<'a>(terminal: &str, formula: &'a Expr) -> Option<&'a [Expr]> {
         ("number", _) => formula.names().is_empty(),
         _ => false,
     };
-    fits.then(|| std::slice::from_ref(formula))
+    fits.then(|| vec![formula.clone()])
 }

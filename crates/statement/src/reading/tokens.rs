@@ -45,7 +45,8 @@ pub fn sentences(text: &str, code: Code, known: &[String]) -> Vec<Sentence> {
         let next = tokens.get(index + 1);
         let is_stop =
             [".", "!", "?"].contains(&&*token.word) && depth == 0 && next.is_none_or(|next| !next.is_tight);
-        if is_stop || next.is_none() {
+        let is_title = index > 0 && ["mr", "mrs", "ms", "dr", "st"].contains(&&*tokens[index - 1].word);
+        if (is_stop && !is_title) || next.is_none() {
             let end = next.map_or(text.len(), |next| next.span.start);
             let quoted = text[tokens[start].span.start..end].replace('$', "");
             sentences.push(sentence(quoted.trim(), &tokens[start..=index]));
@@ -82,7 +83,7 @@ fn tokens(mut lexemes: &[Lexeme], known: &[String]) -> Vec<Token> {
         let word = match &first.atom {
             _ if count > 1 => String::new(),
             Atom::Name(name) if name.subscripts.is_empty() && (!first.is_marked || name.stem.len() > 1) => {
-                formula = formula.filter(|_| first.is_marked || is_name(name, known));
+                formula = formula.filter(|_| first.is_marked || (is_name(name, known) && !is_article(lexemes)));
                 name.stem.to_lowercase()
             }
             Atom::Number(digits) => digits.clone(),
@@ -93,8 +94,36 @@ fn tokens(mut lexemes: &[Lexeme], known: &[String]) -> Vec<Token> {
         tokens.push(Token { word, formula, span, is_marked: first.is_marked, is_tight: first.is_tight });
         lexemes = &lexemes[count..];
         join_lists(&mut tokens);
+        join_last(&mut tokens);
     }
     tokens
+}
+
+/// Tells the word "a" from the name `a`, which only a few words can follow.
+fn is_article(lexemes: &[Lexeme]) -> bool {
+    const AFTER_NAME: &str = "and or is are of in has with that which over does consists contains denotes to such";
+    let [Lexeme { atom: Atom::Name(own), .. }, next, ..] = lexemes else { return false };
+    let follows_name = match &next.atom {
+        Atom::Name(word) => AFTER_NAME.split(' ').any(|known| known == word.stem),
+        Atom::Sign(_) => !next.is_marked,
+        _ => false,
+    };
+    ["a", "A", "I"].contains(&&*own.stem) && !follows_name
+}
+
+/// Makes one chain of `1 ≤ a, b`, when `b` ends `tokens` and stands in the same formula.
+fn join_last(tokens: &mut Vec<Token>) {
+    if let [.., chain, comma, Token { formula: Some(value), span, .. }] = &mut tokens[..]
+        && let Some(Expr::Chain(sides, relations)) = &mut chain.formula
+        && let ([least, values], ['<' | '≤']) = (&mut sides[..], &relations[..])
+        && (comma.word == "," && comma.is_marked)
+        && !matches!(value, Expr::Chain(..) | Expr::List(..))
+        && (least[0].names().is_empty() && !value.names().is_empty())
+    {
+        values.push(value.clone());
+        chain.span.end = span.end;
+        tokens.truncate(tokens.len() - 2);
+    }
 }
 
 /// Makes one chain of `1 ≤ a, b ≤ n` and of `|x|, |y| ≤ 9`, when their last part ends `tokens`.
