@@ -1,35 +1,100 @@
 //! `judge import`.
 
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use judge_base::cancel::Cancel;
 use judge_base::{files, text};
-use judge_engine::import;
+use judge_engine::operations::import::{self, Options, Page};
+use judge_engine::pipeline;
+use judge_engine::session::Session;
 use judge_engine::workspace::Workspace;
+use judge_process::{Stdin, desktop};
 
-use super::Status;
-use crate::report::{placed, terminal};
+use super::options::Jobs;
+use super::{Status, text_source};
+use crate::report::{self, placed, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
-  judge import maze ~/Downloads/tests.zip
-  judge import maze ../old/test";
+  judge import maze page.html      samples, limits and input.spec
+  judge import maze -              paste the statement, or pipe it
+  judge import labyrinth https://cses.fi/problemset/task/1193 --lang cpp
+  judge import maze ~/Downloads/tests.zip";
 
 const MOST_LISTED: usize = 10;
 
-/// Add the cases in a folder or a zip
+/// Read a statement, or add the cases in a folder or a zip
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_missing_positional = true)]
 pub struct Args {
-    /// The problem that gets them [default: the one whose folder you are in]
+    /// The problem; a statement makes it if there is none [default: the one whose folder you are in]
     problem: Option<String>,
-    /// A folder or a zip, with at most 250,000 files and 4 GiB unpacked
+    /// A statement: a file, a URL, or `-` for stdin. Or a folder or a zip, of at most 250,000 files and 4 GiB
+    #[arg(value_name = "FROM")]
     path: PathBuf,
+    /// The language of the solver, if the problem is made [default: judge.toml's, or rust]
+    #[arg(long, value_name = "LANGUAGE")]
+    lang: Option<String>,
+    /// Replace your own settings, input.spec and statement.md with the statement's
+    #[arg(long)]
+    force: bool,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let problem = Workspace::find()?.problem_or_current(args.problem.as_deref())?;
-    let imported = import::cases(&problem, &args.path, &terminal::warn)?;
+    let workspace = Workspace::find()?;
+    if judge_engine::import::holds_cases(&args.path) {
+        ensure!(
+            args.lang.is_none() && !args.force,
+            "--lang and --force are for a statement, and not for cases"
+        );
+        return import_cases(&workspace, args);
+    }
+    let problem = workspace.target_or_current(args.problem.as_deref())?;
+    let session = Jobs::default().session()?;
+    let page = page(&args.path, &session.stop)?;
+    import_statement(
+        &session,
+        workspace,
+        Options { problem, page, language: args.lang.clone(), replaces: args.force },
+    )
+}
+
+pub fn from_clipboard(session: &Session, problem: String) -> Result<Status> {
+    let text =
+        desktop::paste().context("cannot read the clipboard; on Linux that takes wl-paste, xclip or xsel")?;
+    let page = Page::read(text, "the clipboard")?;
+    import_statement(session, Workspace::find()?, Options { problem, page, language: None, replaces: false })
+}
+
+fn page(path: &Path, cancel: &Cancel) -> Result<Page> {
+    let is_url =
+        |typed: &str| ["http://", "https://"].iter().any(|start| typed.to_lowercase().starts_with(start));
+    let page = match path.to_str() {
+        Some("-") if io::stdin().is_terminal() => text_source::paste("statement", "a pipe or a file", cancel)
+            .and_then(|pasted| Page::read(pasted.file()?, "the paste")),
+        Some("-") => Page::read(Stdin(cancel), "stdin"),
+        Some(url) if is_url(url) => Ok(Page::Url(url.into())),
+        _ => Page::open(path),
+    };
+    cancel.check()?;
+    page
+}
+
+fn import_statement(session: &Session, workspace: Workspace, options: Options) -> Result<Status> {
+    let workspace = Arc::new(workspace);
+    let report =
+        report::with_progress(session.start(&workspace, move |pipeline| import::run(pipeline, &options)))?;
+    report::import::print(&report)?;
+    pipeline::warm_up(&workspace, [&report.problem]);
+    Ok(Status::Passed)
+}
+
+fn import_cases(workspace: &Workspace, args: &Args) -> Result<Status> {
+    let problem = workspace.problem_or_current(args.problem.as_deref())?;
+    let imported = judge_engine::import::cases(&problem, &args.path, &terminal::warn)?;
     for (file, lack) in imported.unpaired.iter().take(MOST_LISTED) {
         terminal::warn(&format!("could not pair {file}: {lack}"));
     }

@@ -108,10 +108,7 @@ fn receive(task: &mut Task, workspace: &Workspace, receiver: &mut Receiver) -> R
     ))?;
     let folder = files::shown(&problem.folder);
     if task.interactive == Some(true) {
-        terminal::note(&format!(
-            "it is interactive, so its samples are no cases; judging it takes an interactor, and {}",
-            hints::starter(&problem.name, "interactor")
-        ));
+        terminal::note(&hints::interactive(&problem.name));
     } else if received.is_new && task.has_decimal_answers() {
         terminal::note(&format!(
             "the answers have decimals; if the statement allows an error, set `tolerance` in {folder}/problem.toml"

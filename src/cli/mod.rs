@@ -18,6 +18,7 @@ mod spec;
 mod stress;
 mod submit;
 mod test;
+mod text_source;
 mod verify;
 mod watch;
 

@@ -1,12 +1,13 @@
 //! `judge probe`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 use judge_base::files::{self, About};
 use judge_base::limits::Time;
 use judge_base::text::visible;
+use judge_engine::search::Saved;
 use judge_engine::search::probe::{self, Options, Report, Reported};
 use judge_engine::workspace::Workspace;
 
@@ -19,7 +20,7 @@ Examples:
   judge probe tree-depth
   judge probe word-ladder --solution pairwise --plot growth.svg
 
-Exit status: 0 nothing found, 1 a finding, which is saved as the case probe/N.";
+Exit status: 0 nothing found, 1 a finding; a surely legal one is saved as probe/N.";
 
 /// Find the TLE, overflow or crash that hidden tests would
 #[derive(clap::Args)]
@@ -104,17 +105,32 @@ fn label(problem: &str, solution: &str) -> String {
     if solution == "main" { problem.into() } else { format!("{problem}/{solution}") }
 }
 
+/// Returns the command that makes a case of a finding that was set aside.
+pub(super) fn command_to_add(problem: &str, input: &Path, answer: &Option<PathBuf>) -> String {
+    let input = files::shown(input);
+    let answer = answer.as_deref().map(files::shown);
+    let mut words = vec!["add", problem, "--input", &input];
+    words.extend(answer.iter().flat_map(|answer| ["--output", answer]));
+    Invocation::default().again(&words, &[])
+}
+
 /// Shows each finding, also one that could not be saved.
 pub(super) fn findings(report: &Report, problem: &str, solution: &str, invocation: &Invocation) -> String {
     let show = |reported: &Reported| {
-        let name = reported.saved.as_ref().map_or("", |saved| &saved.name);
+        let name = reported.saved.as_ref().and_then(Saved::case).unwrap_or_default();
         let title = visible(format!("{}  {name}", label(problem, solution)));
         let mut block = report::probe::finding(reported, &title, report.brute_cases);
         let mut targets = vec![problem];
         targets.extend(reported.finding.observation.is_of_debug_build.then_some("--debug"));
         let own_flags = ["duration", "max-size", "plot", "format"];
-        let rerun = invocation.test(&targets, solution, Some(name), &own_flags);
-        block.extend(reported.saved.as_ref().map(|_| failure::command_hint("rerun", &rerun)));
+        block.extend(reported.saved.as_ref().map(|saved| match saved {
+            Saved::Case { name, .. } => {
+                failure::command_hint("rerun", &invocation.test(&targets, solution, Some(name), &own_flags))
+            }
+            Saved::Aside { input, answer } => {
+                failure::command_hint("keep ", &command_to_add(problem, input, answer))
+            }
+        }));
         block + "\n"
     };
     report.findings.iter().map(show).collect()

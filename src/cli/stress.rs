@@ -8,12 +8,13 @@ use judge_base::limits::Time;
 use judge_base::text::visible;
 use judge_base::verdict::Fault;
 use judge_engine::run::Outcome;
-use judge_engine::search::Subject;
 use judge_engine::search::stress::{self, Found, Options, Start};
+use judge_engine::search::{Saved, Subject};
 use judge_engine::workspace::{Problem, Workspace};
 
 use super::Status;
 use super::options::{Invocation, Jobs, Overrides};
+use super::probe::command_to_add;
 use super::run::find_case;
 use crate::report::{self, failure, terminal};
 
@@ -109,10 +110,16 @@ impl Args {
 fn commands(found: &Found, subject: &Subject, start: &Start, invocation: &Invocation) -> String {
     let problem = &*subject.problem.name;
     let mut lines = String::new();
-    if let Ok(saved) = &found.saved {
-        let own_flags = ["case", "seed", "runs", "duration", "max-size", "shrink-time"];
-        let rerun = invocation.test(&[problem], &subject.solution, Some(&saved.name), &own_flags);
-        lines += &failure::command_hint("rerun ", &rerun);
+    match &found.saved {
+        Ok(Saved::Case { name, .. }) => {
+            let own_flags = ["case", "seed", "runs", "duration", "max-size", "shrink-time"];
+            let rerun = invocation.test(&[problem], &subject.solution, Some(name), &own_flags);
+            lines += &failure::command_hint("rerun ", &rerun);
+        }
+        Ok(Saved::Aside { input, answer }) => {
+            lines += &failure::command_hint("keep  ", &command_to_add(problem, input, answer))
+        }
+        Err(_) => {}
     }
     if let (Start::Random { seed, .. }, Some(run)) = (start, found.run) {
         let words = ["stress", problem, "--seed", &seed.to_string(), "--runs", &run.to_string()];

@@ -16,7 +16,7 @@ use judge_toolchain::Profile;
 
 use super::options::Invocation;
 use super::test::{Args, Test};
-use super::{Status, add, complain, is_closed_pipe, submit};
+use super::{Status, add, complain, import, is_closed_pipe, submit};
 use crate::report::Format;
 use crate::report::terminal::{self, BOLD, DIM, paint};
 
@@ -156,9 +156,9 @@ impl Watch<'_> {
                     self.pending.add(Affected::only(self.current.clone()));
                     self.profile = (key == 'd').then_some(Profile::Checked);
                 }
-                Some(key @ ('a' | 's')) if self.target().is_some() => {
+                Some(key @ ('a' | 'i' | 's')) if self.target().is_some() => {
                     drop(keys);
-                    self.add_or_submit(key);
+                    self.run_command(key);
                     keys = Keys::open();
                     wants_prompt = true;
                 }
@@ -168,7 +168,7 @@ impl Watch<'_> {
         Ok(true)
     }
 
-    /// The problem that a case is added to, or that is submitted.
+    /// Returns the problem that the keys for other commands act on.
     fn target(&self) -> Option<&String> {
         self.watcher.newest(&self.current).filter(|_| self.test.args.selection.cases.is_none())
     }
@@ -178,11 +178,13 @@ impl Watch<'_> {
             return paint(DIM, "watching for changes; Ctrl-C ends it") + "\n";
         }
         let mut keys = vec![('r', "rerun".to_owned()), ('d', "debug".into())];
-        keys.extend(
-            self.target()
-                .into_iter()
-                .flat_map(|name| [('a', "add a case".into()), ('s', format!("submit {}", visible(name)))]),
-        );
+        keys.extend(self.target().into_iter().flat_map(|name| {
+            [
+                ('a', "add a case".into()),
+                ('i', "import statement".into()),
+                ('s', format!("submit {}", visible(name))),
+            ]
+        }));
         keys.push(('q', "quit".into()));
         let keys: String =
             keys.iter().map(|(key, does)| format!("  {} {}", paint(BOLD, key), paint(DIM, does))).collect();
@@ -190,14 +192,15 @@ impl Watch<'_> {
     }
 
     /// Ctrl-C ends that command, and not the watch.
-    fn add_or_submit(&self, key: char) {
+    fn run_command(&self, key: char) {
         let Test { session, args, .. } = self.test;
-        let problem = self.target().cloned();
+        let Some(problem) = self.target().cloned() else { return };
         let done = match key {
-            'a' => add::run_in(session, &add::Args::for_problem(problem)),
+            'a' => add::run_in(session, &add::Args::for_problem(Some(problem))),
+            'i' => import::from_clipboard(session, problem),
             _ => submit::run_in(
                 session,
-                &submit::Args::for_solution(problem, args.selection.solution.as_deref()),
+                &submit::Args::for_solution(Some(problem), args.selection.solution.as_deref()),
             ),
         };
         session.stop.clear();

@@ -4,6 +4,7 @@ mod diff;
 mod evidence;
 pub mod failure;
 mod human;
+pub mod import;
 mod json;
 mod junit;
 mod line;

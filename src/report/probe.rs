@@ -7,7 +7,7 @@ use judge_base::limits::{Limits, Size, Time};
 use judge_base::text::{self, counted, visible};
 use judge_base::verdict::Fault;
 use judge_engine::search::probe::{Report, Reported};
-use judge_engine::search::{Finding, Tally};
+use judge_engine::search::{Doubt, Finding, Saved, Tally};
 use serde::Serialize;
 
 use super::json::{self, milliseconds};
@@ -16,8 +16,8 @@ use super::{failure, plot};
 
 /// `title` is safe to show already. `brute_cases` is the number of cases that the brute passed.
 pub fn finding(reported: &Reported, title: &str, brute_cases: Option<usize>) -> String {
-    let Reported { finding, shape, sizes, diagnosis, saved } = reported;
-    let path = saved.as_ref().map(|saved| files::shown(&saved.input)).unwrap_or_default();
+    let Reported { finding, shape, sizes, diagnosis, doubt, saved } = reported;
+    let path = saved.as_ref().map(|saved| files::shown(saved.input())).unwrap_or_default();
     let mut block = failure::render(title, &finding.observation.outcome, &path);
     block.extend(diagnosis.as_ref().map(failure::in_debug_build));
     if finding.observation.is_of_debug_build {
@@ -26,7 +26,26 @@ pub fn finding(reported: &Reported, title: &str, brute_cases: Option<usize>) -> 
             "only the debug build stops here; the normal one goes on, and may answer wrongly",
         );
     }
-    block + &answer_source(finding, brute_cases) + &labelled("shape", &format!("{shape}, {sizes}"))
+    block += &answer_source(finding, brute_cases);
+    block += &labelled("shape", &format!("{shape}, {sizes}"));
+    block.extend(
+        doubt.as_ref().map(|doubt| doubt_lines(doubt, saved.as_ref().and_then(Saved::case).is_some())),
+    );
+    block
+}
+
+/// Says why an input may be illegal.
+pub(super) fn doubt_lines(doubt: &Doubt, is_saved: bool) -> String {
+    let guesses = doubt.has_guesses.then_some("has lines that are marked as guesses");
+    let unread = (!doubt.unread.is_empty()).then_some("does not hold all that the statement promises");
+    let reasons = Vec::from_iter(guesses.into_iter().chain(unread)).join(", and ");
+    let fate = if is_saved { "" } else { ", so it is not saved as a case" };
+    labelled("doubt", &format!("this input may be illegal{fate}: input.spec {reasons}"))
+        + &unread_lines(&doubt.unread)
+}
+
+pub(super) fn unread_lines(sentences: &[String]) -> String {
+    sentences.iter().map(|sentence| labelled("unread", sentence)).collect()
 }
 
 /// Says whose answer a finding expects, and how far that can be trusted.
@@ -134,6 +153,9 @@ struct JsonFinding<'a> {
     case: Option<&'a str>,
     message: String,
     debug: bool,
+    input: Option<String>,
+    guessed: bool,
+    unread: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -144,17 +166,21 @@ struct JsonPoint {
 }
 
 pub fn print_json(report: &Report) -> io::Result<()> {
-    let findings = report.findings.iter().map(|Reported { finding, shape, diagnosis, saved, .. }| {
-        let outcomes = [&finding.observation.outcome].into_iter().chain(diagnosis);
-        let messages: Vec<&str> = outcomes.filter_map(|outcome| outcome.message.as_deref()).collect();
-        JsonFinding {
-            verdict: finding.verdict().code(),
-            shape,
-            case: saved.as_ref().map(|saved| &*saved.name),
-            message: text::visible_lines(&messages.join("; in the debug build, ")),
-            debug: finding.observation.is_of_debug_build,
-        }
-    });
+    let findings =
+        report.findings.iter().map(|Reported { finding, shape, diagnosis, doubt, saved, .. }| {
+            let outcomes = [&finding.observation.outcome].into_iter().chain(diagnosis);
+            let messages: Vec<&str> = outcomes.filter_map(|outcome| outcome.message.as_deref()).collect();
+            JsonFinding {
+                verdict: finding.verdict().code(),
+                shape,
+                case: saved.as_ref().and_then(Saved::case),
+                input: saved.as_ref().map(|saved| saved.input().to_string_lossy().into()),
+                guessed: doubt.as_ref().is_some_and(|doubt| doubt.has_guesses),
+                unread: doubt.iter().flat_map(|doubt| &doubt.unread).map(visible).collect(),
+                message: text::visible_lines(&messages.join("; in the debug build, ")),
+                debug: finding.observation.is_of_debug_build,
+            }
+        });
     let points = report.growth.iter().flat_map(|growth| &growth.points).map(|point| JsonPoint {
         size: point.size,
         cpu_ms: milliseconds(point.cpu),

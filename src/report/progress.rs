@@ -106,6 +106,7 @@ fn describe(activity: &Activity) -> String {
         Activity::Shrinking { verdict, length } => format!("{verdict} on an input of {length}; shrinking it"),
         Activity::MeasuringGrowth { name, size } => format!("measuring growth, {name} = {size}"),
         Activity::CheckingPackage { problem } => format!("validating and timing {problem}"),
+        Activity::Fetching => "fetching the page".into(),
         Activity::LoggingIn => "logging in".into(),
         Activity::Sending { history } => format!("sending; if you interrupt this, look at {history}"),
         Activity::AwaitingVerdict { status } => status.as_deref().unwrap_or("waiting").into(),

@@ -28,6 +28,10 @@ pub fn print(report: &Report, unbundled: impl Fn(Option<&str>) -> String) {
                 hints::missing_interactor(&choice.problem)
             ));
         }
+        Standing::Unknown if row.is_undecided() => {
+            let hint = hints::missing_checker(&choice.problem.name);
+            terminal::warn(&format!("the bundle runs, but its output differs from the expected one: {hint}"));
+        }
         Standing::Unknown => {
             let folder = files::shown(&choice.problem.cases);
             terminal::error(&format!(

@@ -3,7 +3,7 @@
 use judge_base::text;
 use judge_engine::check::Excerpt;
 use judge_engine::run::{Outcome, Row};
-use judge_engine::workspace::hints::starter;
+use judge_engine::workspace::hints::{missing_checker, starter};
 use judge_inputs::leetcode::KEPT_STATE;
 
 /// For an output that looks like another right answer: it is laid out like the expected one, and has
@@ -11,6 +11,9 @@ use judge_inputs::leetcode::KEPT_STATE;
 pub(super) fn hint(row: Row, outcome: &Outcome) -> Option<String> {
     let evidence = outcome.evidence.as_ref()?;
     let difference = evidence.difference.as_ref()?;
+    if row.is_undecided() {
+        return Some(text::visible(missing_checker(&row.suite.problem)));
+    }
     let tokens = |excerpt: &Excerpt| -> Vec<String> {
         String::from_utf8_lossy(&excerpt.lines[excerpt.focus.0].bytes)
             .split_whitespace()

@@ -7,6 +7,7 @@ use judge_base::text::{counted, visible, visible_lines};
 use judge_engine::operations::spec::{Rejection, Report};
 use judge_inputs::spec::{GUESS, Spec};
 
+use super::probe::unread_lines;
 use super::terminal::{self, BOLD, GREEN, RED, paint};
 
 const MOST_SHOWN: usize = 20;
@@ -19,12 +20,16 @@ pub fn print(report: &Report) -> io::Result<()> {
             Ok(())
         }
         Report::Checked { spec, cases, rejections } if rejections.is_empty() => print_pass(spec, *cases),
-        Report::Checked { cases, rejections, .. } => {
+        Report::Checked { spec, cases, rejections } => {
             let line =
                 |one: &Rejection| format!("{}  {}\n", paint(BOLD, visible(&one.case)), visible(&one.reason));
             let lines: String = rejections.iter().take(MOST_SHOWN).map(line).collect();
             let share = format!("{} of {}", rejections.len(), counted(*cases, "case"));
-            terminal::print(&format!("{lines}{}: input.spec rejects {share}\n", paint(RED.bold(), "failed")))
+            terminal::print(&format!(
+                "{lines}{}: input.spec rejects {share}\n",
+                paint(RED.bold(), "failed")
+            ))?;
+            terminal::print(&unread_lines(&spec.unread))
         }
     }
 }
@@ -34,6 +39,7 @@ fn print_pass(spec: &Spec, cases: usize) -> io::Result<()> {
     let sizes = visible(format!("{} goes up to {}", scale.name, scale.largest));
     let passed = paint(GREEN.bold(), "passed");
     terminal::print(&format!("{passed}: input.spec accepts {}; {sizes}\n", counted(cases, "case")))?;
+    terminal::print(&unread_lines(&spec.unread))?;
     if spec.has_guesses {
         terminal::note(&format!(
             "some lines are still marked `{GUESS}`; put in the statement's limits, and remove the marks"

@@ -3,12 +3,12 @@
 use judge_base::files;
 use judge_base::limits::{Size, Time};
 use judge_base::text::{counted, visible};
-use judge_engine::search::Tally;
-use judge_engine::search::stress::{Found, Report, Start};
+use judge_engine::search::stress::{Found, Guess, Report, Start};
+use judge_engine::search::{Saved, Tally};
 use judge_engine::workspace::hints;
 
 use super::failure;
-use super::probe::{answer_source, labelled};
+use super::probe::{answer_source, doubt_lines, labelled};
 use super::terminal::{GREEN, RED, paint};
 
 pub fn passed(report: &Report, start: &Start) -> String {
@@ -32,19 +32,24 @@ pub fn passed(report: &Report, start: &Start) -> String {
 
 /// Shows the finding, also one that could not be saved. `commands` are lines that are safe to show already.
 pub fn failed(found: &Found, problem: &str, brute_cases: Option<usize>, commands: &str) -> String {
-    let Found { finding, saved, guess, .. } = found;
-    let name = saved.as_ref().map_or("", |saved| &saved.name);
-    let path = saved.as_ref().map(|saved| files::shown(&saved.input)).unwrap_or_default();
+    let Found { finding, doubt, saved, guess, .. } = found;
+    let case = saved.as_ref().ok().and_then(Saved::case);
+    let name = case.unwrap_or_default();
+    let path = saved.as_ref().map(|saved| files::shown(saved.input())).unwrap_or_default();
     let mut text =
         failure::render(&visible(format!("{problem}  {name}")), &finding.observation.outcome, &path);
     text += &answer_source(finding, brute_cases);
+    text.extend(doubt.as_ref().map(|doubt| doubt_lines(doubt, case.is_some())));
     text += commands;
-    if let Some((guess, path)) = guess {
+    if let Some(Guess { finding, path, doubt }) = guess {
         let title = visible(format!("{problem}  a smaller input"));
-        text += &format!("\n{}", failure::render(&title, &guess.observation.outcome, &files::shown(path)));
-        let doubt =
+        text += &format!("\n{}", failure::render(&title, &finding.observation.outcome, &files::shown(path)));
+        let lack =
             "this one is not saved as a case, since no input.spec and no validator says that it is legal";
-        text += &labelled("note", &format!("{doubt}; {}", hints::draft(problem)));
+        text += &match doubt {
+            Some(doubt) => doubt_lines(doubt, false),
+            None => labelled("note", &format!("{lack}; {}", hints::draft(problem))),
+        };
     }
     let run = found.run.map(|run| format!(" in run {run},")).unwrap_or_default();
     text += &format!(

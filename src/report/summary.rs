@@ -6,13 +6,14 @@ use std::time::Duration;
 use judge_base::limits::Time;
 use judge_base::text::counted;
 use judge_base::verdict::Verdict;
-use judge_engine::run::{Run, Standing};
+use judge_engine::run::{Row, Run, Standing};
 
 use super::terminal::{DIM, GREEN, RED, YELLOW, paint};
 
 pub struct Tally {
     pub verdicts: BTreeMap<Verdict, usize>,
     standing: Standing,
+    is_undecided: bool,
     expected_failures: usize,
     broken_promises: usize,
     other_scores: usize,
@@ -25,6 +26,7 @@ impl Tally {
         let mut tally = Self {
             verdicts: BTreeMap::new(),
             standing: run.standing(),
+            is_undecided: run.rows().any(Row::is_undecided),
             expected_failures: 0,
             broken_promises: 0,
             other_scores: 0,
@@ -54,6 +56,7 @@ impl Tally {
         let headline = match self.standing {
             Standing::AsExpected => paint(GREEN.bold(), "passed"),
             Standing::Failed => paint(RED.bold(), "failed"),
+            Standing::Unknown if self.is_undecided => paint(YELLOW.bold(), "undecided"),
             Standing::Unknown => paint(YELLOW.bold(), "nothing was checked"),
             Standing::JudgeError => paint(RED.bold(), "could not judge"),
         };

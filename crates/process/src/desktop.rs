@@ -1,8 +1,9 @@
 //! The user's clipboard, browser and editor, through the programs that every desktop has for them.
 
 use std::env;
-use std::io::{Seek, Write};
-use std::process::{Command, Stdio};
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -28,6 +29,8 @@ pub const LONGEST_PASTED_LINE: usize = if cfg!(windows) {
 
 /// A program that has not failed by then is taken to be doing its job: a browser runs on for hours.
 const TIMEOUT: Duration = Duration::from_secs(2);
+/// PowerShell takes seconds to start.
+const PASTE_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub fn copy(text: &str) -> bool {
     let own: &[&[&str]] = if cfg!(windows) {
@@ -45,6 +48,36 @@ pub fn copy(text: &str) -> bool {
     // WSL has it too.
     let for_windows = || text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     own.iter().any(|words| launch(words, text.as_bytes())) || launch(&["clip.exe"], &for_windows())
+}
+
+/// Returns the text on the clipboard, from the first program that gives any.
+pub fn paste() -> Option<File> {
+    const POWERSHELL: &str = "[Console]::OutputEncoding = [Text.Encoding]::UTF8; Get-Clipboard -Raw";
+    let own: &[&[&str]] = if cfg!(windows) {
+        &[]
+    } else if cfg!(target_os = "macos") {
+        &[&["env", "LC_ALL=en_US.UTF-8", "pbpaste"]]
+    } else {
+        &[
+            &["wl-paste", "--type", "text"],
+            &["xclip", "-selection", "clipboard", "-out"],
+            &["xsel", "--clipboard", "--output"],
+        ]
+    };
+    let for_windows: &[&str] = &["powershell.exe", "-NoProfile", "-Command", POWERSHELL];
+    own.iter().chain([&for_windows]).find_map(|words| output_of(words))
+}
+
+fn output_of(words: &[&str]) -> Option<File> {
+    let mut output = tempfile::tempfile().ok()?;
+    let mut command = Command::new(words[0]);
+    command.args(&words[1..]).stdin(Stdio::null()).stdout(output.try_clone().ok()?).stderr(Stdio::null());
+    let mut child = command.spawn().ok()?;
+    let status = wait_at_most(&mut child, PASTE_TIMEOUT).ok().flatten();
+    if status.is_none() {
+        let _ = child.kill().and_then(|()| child.wait());
+    }
+    (status?.success() && output.rewind().is_ok()).then_some(output)
 }
 
 /// `url` is a web address, so no program takes it for an option.
@@ -78,14 +111,15 @@ fn launch(words: &[impl AsRef<str>], input: &[u8]) -> bool {
         let mut command = Command::new(words[0].as_ref());
         backend::detach(&mut command).args(words[1..].iter().map(AsRef::as_ref));
         let mut child = command.stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-        let started = Instant::now();
-        while started.elapsed() < TIMEOUT {
-            if let Some(status) = child.try_wait()? {
-                return Ok(status.success());
-            }
-            thread::sleep(Duration::from_millis(5));
-        }
-        std::io::Result::Ok(true)
+        io::Result::Ok(wait_at_most(&mut child, TIMEOUT)?.is_none_or(|status| status.success()))
     };
     attempt().unwrap_or(false)
+}
+
+fn wait_at_most(child: &mut Child, time: Duration) -> io::Result<Option<ExitStatus>> {
+    let started = Instant::now();
+    while child.try_wait()?.is_none() && started.elapsed() < time {
+        thread::sleep(Duration::from_millis(5));
+    }
+    child.try_wait()
 }

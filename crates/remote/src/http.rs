@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use judge_base::files::About;
+use judge_base::limits::Size;
 use judge_base::text;
 use judge_toolchain::sites::Url;
 use ureq::http::{HeaderMap, Request, request};
@@ -20,21 +21,27 @@ use super::proxy;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const REPLY_TIMEOUT: Duration = Duration::from_secs(60);
-const LARGEST_REPLY: u64 = 8 << 20;
+pub const LARGEST_REPLY: u64 = 8 << 20;
 
-/// An address that credentials may be sent to.
+/// An endpoint is an address that requests go to.
 #[derive(Clone)]
 pub struct Endpoint(Url);
 
 impl Endpoint {
+    /// Takes only an address that credentials may be sent to.
     pub fn new(url: &str) -> Result<Self> {
-        // The address is left out of these two messages: it may hold a password.
-        let parsed = Url::parse(url).context("it is no web address; write it like https://judge.example/")?;
-        ensure!(!url.contains('@'), "a name or a password does not belong in the address");
-        let endpoint = Self(parsed);
+        let endpoint = Self::public(url)?;
         let is_private = endpoint.0.origin().starts_with("https:") || endpoint.is_on_this_machine();
         ensure!(is_private, "{endpoint} is not HTTPS, so it would send your credentials in the clear");
         Ok(endpoint)
+    }
+
+    /// Takes any web address, for requests that carry no credentials.
+    pub fn public(url: &str) -> Result<Self> {
+        // The address is left out of these two messages: it may hold a password.
+        let parsed = Url::parse(url).context("it is no web address; write it like https://judge.example/")?;
+        ensure!(!url.contains('@'), "a name or a password does not belong in the address");
+        Ok(Self(parsed))
     }
 
     pub fn host(&self) -> String {
@@ -185,7 +192,10 @@ impl Client {
             (Error::Io(cause), None) if is_dropped(cause.kind()) => {
                 (true, format!("{host} dropped the connection"))
             }
-            (Error::Protocol(_) | Error::BodyExceedsLimit(_) | Error::LargeResponseHeader(..), _) => {
+            (Error::BodyExceedsLimit(_), _) => {
+                (true, format!("{host} sent more than {}", Size(LARGEST_REPLY)))
+            }
+            (Error::Protocol(_) | Error::LargeResponseHeader(..), _) => {
                 (true, format!("{host} sent a garbled reply"))
             }
             _ => (true, format!("cannot talk to {host}: {}", self.quote(&error.to_string()))),

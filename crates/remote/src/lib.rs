@@ -1,4 +1,5 @@
 //! Gets a bundle to its site: by the site's interface for scripts, or else through the user's own browser.
+//! It also fetches a statement's page.
 
 pub mod api;
 mod body;
@@ -8,6 +9,7 @@ mod domjudge;
 mod http;
 mod kattis;
 pub mod loopback;
+pub mod page;
 mod proxy;
 
 use std::sync::Arc;

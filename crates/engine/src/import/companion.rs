@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use judge_base::files;
 use judge_base::limits::{Size, Time};
 use judge_toolchain::digest;
 use judge_toolchain::sites::{self, Sites};
@@ -127,15 +126,9 @@ impl Task {
         let mut writer = CaseWriter::open(&problem.cases)?;
         let mut samples = vec![];
         let mut interactions = vec![];
-        for (Sample { input, output }, name) in self.tests.iter().zip(case_writer::numbered("sample/")) {
+        for (Sample { input, output }, number) in self.tests.iter().zip(1..) {
             if self.interactive == Some(true) {
-                let path = problem.cases.join(name + ".interaction");
-                let input = input.trim_end();
-                files::create(
-                    &path,
-                    format!("The interactor writes:\n{input}\n\nThe solver writes:\n{output}"),
-                )?;
-                interactions.push(path);
+                interactions.push(problem.add_interaction(number, input, output)?);
             } else {
                 let input = CaseText::read(input.as_bytes())?;
                 let answer = CaseText::read(output.as_bytes())?;

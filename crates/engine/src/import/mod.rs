@@ -10,7 +10,8 @@ mod package;
 
 pub use listener::Listener;
 
-use std::io::BufReader;
+use std::fs::File;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -30,6 +31,13 @@ pub struct Imported {
     pub placed: Vec<Placed>,
     /// Files that look like a part of a case, each with what it lacks.
     pub unpaired: Vec<(String, &'static str)>,
+}
+
+/// Tells a folder or a zip, whole or not, from a statement.
+pub fn holds_cases(path: &Path) -> bool {
+    let mut start = [0; 4];
+    let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    path.is_dir() || files::extension(path) == "zip" || (is_read && start == *b"PK\x03\x04")
 }
 
 /// Adds the cases in a folder or a zip to `problem`.

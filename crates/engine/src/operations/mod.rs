@@ -4,6 +4,7 @@
 
 pub mod add;
 pub mod bundle;
+pub mod import;
 pub mod run;
 pub mod spec;
 pub mod submit;

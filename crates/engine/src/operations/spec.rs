@@ -30,7 +30,7 @@ pub fn run(pipeline: Pipeline, problem: &Problem) -> Result<Report> {
     let cases = cases::find(&problem.cases, &|oddity| pipeline.events.warn(oddity))?;
     match &problem.spec {
         Some(path) => check(pipeline, Spec::load(path, signature.as_ref())?, &cases),
-        None => draft(problem, cases, signature.as_ref()),
+        None => draft(pipeline, problem, cases, signature.as_ref()),
     }
 }
 
@@ -61,7 +61,12 @@ fn check(pipeline: Pipeline, spec: Spec, cases: &[CaseFiles]) -> Result<Report> 
     })
 }
 
-fn draft(problem: &Problem, mut cases: Vec<CaseFiles>, signature: Option<&Signature>) -> Result<Report> {
+fn draft(
+    pipeline: Pipeline,
+    problem: &Problem,
+    mut cases: Vec<CaseFiles>,
+    signature: Option<&Signature>,
+) -> Result<Report> {
     let path = problem.folder.join(SPEC_FILE);
     let by_hand = format!("write {} as `judge spec --help` shows", files::shown(&path));
     ensure!(!cases.is_empty(), "{} has no case to draft a spec from; add one, or {by_hand}", problem.name);
@@ -80,5 +85,6 @@ fn draft(problem: &Problem, mut cases: Vec<CaseFiles>, signature: Option<&Signat
         .filter(|_| !inputs.is_empty());
     let text = text.with_context(|| format!("no usual layout fits the cases; {by_hand}"))?;
     ensure!(files::create(&path, &text)?, "{} is there already", files::shown(&path));
+    pipeline.workspace.remember_writing(&text);
     Ok(Report::Drafted { text, path, cases: inputs.len() })
 }

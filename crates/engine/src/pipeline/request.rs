@@ -131,6 +131,7 @@ impl Request {
         }
         let mut rules =
             Rules { any_order: settings.any_order, ..Rules::plain(settings.limits(), settings.comparison()) };
+        rules.has_several_answers = problem.lacks_checker();
         rules.jury = Jury {
             protocol: problem.protocol(),
             scale: settings.scale(),

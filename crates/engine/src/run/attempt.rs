@@ -16,7 +16,7 @@ use super::adapter::Adapter;
 use super::open_case::OpenCase;
 use super::stage::{self, Stage};
 use super::{Case, Evidence, Outcome, Transcript};
-use crate::check::{Excerpt, JuryFiles, Location, Protocol, blame, fault_of_run, heap_fault};
+use crate::check::{Difference, Excerpt, JuryFiles, Location, Protocol, blame, fault_of_run, heap_fault};
 
 pub struct Attempt<'a> {
     pub launchers: &'a Launchers,
@@ -139,7 +139,11 @@ impl Attempt<'_> {
             (Some(checker), _) => self.check(case, checker, output.path()?)?,
             (None, Some(answer)) => {
                 evidence.difference = adapter.difference(rules, &mut answer.file, output)?;
-                let wrong = |difference| Verdict::WrongAnswer.because(adapter.explain(difference)).into();
+                let wrong = |difference: &Difference| {
+                    let may_be_right = rules.has_several_answers && difference.output.size > 0;
+                    let verdict = if may_be_right { Verdict::Unchecked } else { Verdict::WrongAnswer };
+                    verdict.because(adapter.explain(difference)).into()
+                };
                 evidence.difference.as_ref().map_or(Verdict::Accepted.into(), wrong)
             }
             (None, None) => Verdict::Unchecked.because("there is no expected output and no checker").into(),

@@ -80,6 +80,7 @@ pub enum Activity {
     CheckingPackage {
         problem: String,
     },
+    Fetching,
     LoggingIn,
     /// `history` is the page that lists the user's submissions.
     Sending {

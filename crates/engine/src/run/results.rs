@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use judge_base::verdict::Verdict;
 
-use super::{Outcome, Promise, ScorePromise, Scorecard, Solution, Suite};
+use super::{Case, Outcome, Promise, ScorePromise, Scorecard, Solution, Suite};
 use crate::check::Excerpt;
 
 #[derive(Clone)]
@@ -180,6 +180,15 @@ impl<'a> Row<'a> {
             || (is_conclusive && !is_scoped && expectation.unmet(so_far).is_none())
     }
 
+    /// Whether some output differs from its answer where several are right, so that it may be right or wrong.
+    pub fn is_undecided(self) -> bool {
+        let has_several_answers = |case: &Case| case.rules.has_several_answers && case.answer.is_some();
+        self.results().any(|(case, outcome)| {
+            outcome.verdict == Verdict::Unchecked
+                && case.is_some_and(|case| has_several_answers(&self.suite.cases[case]))
+        })
+    }
+
     pub fn standing(self) -> Standing {
         let verdicts = || self.results().map(|(_, outcome)| outcome.verdict);
         let card = self.scorecard();
@@ -194,6 +203,7 @@ impl<'a> Row<'a> {
             Standing::Failed
         } else if verdicts().all(|verdict| verdict == Verdict::Unchecked)
             || (promises_score && is_score_unknown)
+            || self.is_undecided()
         {
             Standing::Unknown
         } else {
@@ -212,6 +222,7 @@ impl<'a> Row<'a> {
             .or(unexpected)
             .or(graded.flatten())
             .or(verdicts().find(|verdict| verdict.is_failure()))
+            .or(self.is_undecided().then_some(Verdict::Unchecked))
             .or(verdicts().min())
     }
 

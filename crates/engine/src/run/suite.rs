@@ -20,6 +20,8 @@ pub struct Rules {
     pub any_order: Option<AnyOrder>,
     /// Inputs on which a LeetCode class runs once more, after all of these in one process.
     pub run_together: Vec<PathBuf>,
+    /// Whether an output that differs from the answer may be right all the same.
+    pub has_several_answers: bool,
     pub jury: Jury,
     pub extras: Extras,
     /// The folder in which outputs outlast their case, if they do.
@@ -59,6 +61,7 @@ impl Rules {
             comparison,
             any_order: None,
             run_together: Vec::new(),
+            has_several_answers: false,
             jury: Jury {
                 checker: None,
                 interactor: None,

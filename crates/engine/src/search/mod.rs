@@ -18,7 +18,7 @@ mod strategies;
 pub mod stress;
 
 pub use growth::{Fit, Growth, Point};
-pub use save::SavedCase;
+pub use save::{Doubt, Saved};
 pub use set_up::Subject;
 
 use std::collections::HashSet;

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::parallel::first_hit;
 use super::shrink::Shrinking;
 use super::strategies::{Shapes, Strategy};
-use super::{Finding, Growth, SavedCase, Search, Settings, Subject, Tally};
+use super::{Doubt, Finding, Growth, Saved, Search, Settings, Subject, Tally};
 use crate::pipeline::{Candidate, Pipeline};
 use crate::run::{Activity, Outcome};
 use crate::workspace::hints;
@@ -73,8 +73,9 @@ pub struct Reported {
     pub sizes: String,
     /// The crash that the debug build makes of it, where the normal build names no line.
     pub diagnosis: Option<Outcome>,
-    /// This is `None` where the case could not be written.
-    pub saved: Option<SavedCase>,
+    pub doubt: Option<Doubt>,
+    /// This is `None` where the input could not be written.
+    pub saved: Option<Saved>,
 }
 
 /// The inner error is why the solver cannot run. An interrupt or a later error keeps what has been found.
@@ -247,7 +248,8 @@ impl Probe<'_> {
                     search.answer(&finding.input, search.pipeline.cancel).ok().flatten();
             }
         }
-        self.report.findings.push(Reported { finding, shape, sizes, diagnosis: None, saved: None });
+        let doubt = search.doubt_of(&finding);
+        self.report.findings.push(Reported { finding, shape, sizes, diagnosis: None, doubt, saved: None });
     }
 
     fn conclude(mut self) -> Result<Report> {
@@ -269,7 +271,9 @@ impl Probe<'_> {
         }
         let forecast = self.report.growth.as_ref().and_then(|growth| growth.fit).map(|fit| fit.forecast);
         let is_time_out_foretold = forecast.is_some_and(|time| time > search.solver.rules.limits.time);
-        for Reported { finding, diagnosis, saved, .. } in &mut self.report.findings {
+        for (Reported { finding, diagnosis, doubt, saved, .. }, number) in
+            self.report.findings.iter_mut().zip(1..)
+        {
             // A bad index or an overflow can end in any verdict.
             let is_explained = finding.observation.is_of_debug_build
                 || finding.observation.outcome.location.is_some()
@@ -280,7 +284,11 @@ impl Probe<'_> {
                 *diagnosis = crash.map(|observation| observation.outcome);
             }
             let warn = |error: &anyhow::Error| search.pipeline.events.warn(&format!("{error:#}"));
-            *saved = search.save("probe/", finding).inspect_err(warn).ok();
+            let kept = match doubt {
+                Some(_) => search.set_aside(&format!("probe-{number}"), finding),
+                None => search.save("probe/", finding),
+            };
+            *saved = kept.inspect_err(warn).ok();
         }
         let brute_cases = search.brute.as_ref().map(|brute| brute.checked.cases_passed);
         let (greatest, unreached) = match &search.inputs.spec {

@@ -1,22 +1,85 @@
-//! Keeping a finding as a case.
+//! Keeps a finding: as a case where its input is surely legal, and otherwise aside.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use judge_base::files;
 
 use super::{Finding, Search};
+use crate::pipeline::Proposal;
 use crate::workspace::case_writer::{self, CaseText, CaseWriter, Placed};
 use crate::workspace::{CaseFiles, History, Sources, cases};
 
+/// A doubt says why an input that input.spec allows may be illegal all the same.
 #[derive(Clone)]
-pub struct SavedCase {
-    pub name: String,
-    pub input: PathBuf,
+pub struct Doubt {
+    pub has_guesses: bool,
+    /// These promises of the statement are not in the spec.
+    pub unread: Vec<String>,
+}
+
+/// This says where a finding is kept.
+#[derive(Clone)]
+pub enum Saved {
+    Case {
+        name: String,
+        input: PathBuf,
+    },
+    /// An input that may be illegal is left in the cache, for the user to add.
+    Aside {
+        input: PathBuf,
+        answer: Option<PathBuf>,
+    },
+}
+
+impl Saved {
+    pub fn case(&self) -> Option<&str> {
+        match self {
+            Self::Case { name, .. } => Some(name),
+            Self::Aside { .. } => None,
+        }
+    }
+
+    pub fn input(&self) -> &Path {
+        let (Self::Case { input, .. } | Self::Aside { input, .. }) = self;
+        input
+    }
 }
 
 impl Search<'_> {
+    /// Returns the doubt about what the spec makes or edits. A validator has the last word, and leaves none.
+    pub(super) fn doubt_of_spec(&self) -> Option<Doubt> {
+        let spec = self.inputs.spec.as_ref().filter(|_| self.inputs.validator.is_none())?;
+        let is_doubtful = spec.has_guesses || !spec.unread.is_empty();
+        is_doubtful.then(|| Doubt { has_guesses: spec.has_guesses, unread: spec.unread.clone() })
+    }
+
+    /// The generator's own inputs are legal, whatever the spec lacks.
+    pub(super) fn doubt_of(&self, finding: &Finding) -> Option<Doubt> {
+        self.doubt_of_spec()
+            .filter(|_| !finding.input.origin.as_ref().is_some_and(Proposal::is_for_generator))
+    }
+
+    /// Leaves the finding in the cache, in place of an earlier one of the same `name`.
+    pub(super) fn set_aside(&self, name: &str, finding: &Finding) -> Result<Saved> {
+        let input = self
+            .pipeline
+            .workspace
+            .cache()
+            .join("findings")
+            .join(&self.problem.name)
+            .join(format!("{name}.in"));
+        files::replace(&input, &finding.input.text)?;
+        let write = |answer| {
+            let path = input.with_extension("out");
+            files::replace(&path, answer).map(|()| path)
+        };
+        let answer = finding.observation.answer.as_ref().map(write).transpose()?;
+        Ok(Saved::Aside { input, answer })
+    }
+
     /// Adds the finding under the next free number in `folder`, unless a case has its input already.
-    pub(super) fn save(&self, folder: &str, finding: &Finding) -> Result<SavedCase> {
+    pub(super) fn save(&self, folder: &str, finding: &Finding) -> Result<Saved> {
         let input = CaseText::read(&finding.input.text[..])?;
         let answer = finding.observation.answer.as_deref().map(CaseText::read).transpose()?;
         let mut writer = CaseWriter::open(&self.problem.cases)?;
@@ -33,13 +96,10 @@ impl Search<'_> {
                     (name, false)
                 }
             };
-        let saved = SavedCase { input: writer.input_path(&name), name };
-        if let Some(case) =
-            cases::find(&self.problem.cases, &|_| {})?.iter().find(|case| case.name == saved.name)
-        {
+        if let Some(case) = cases::find(&self.problem.cases, &|_| {})?.iter().find(|case| case.name == name) {
             self.remember(case, finding, has_brutes_answer);
         }
-        Ok(saved)
+        Ok(Saved::Case { input: writer.input_path(&name), name })
     }
 
     /// Tells `judge list` and `--failed` of the finding. The case stands whether or not they learn of it.

@@ -93,7 +93,10 @@ impl Trial<'_> {
             self.keep_smaller(&mut shrunk.legal, found);
         }
         let written = inputs.spec.as_ref().filter(|_| shrunk.legal.input.values.is_some());
-        let is_guess = written.is_none() && inputs.validator.is_none();
+        let is_of_spec = origin.as_ref().is_some_and(|origin| !origin.is_for_generator());
+        // What a doubtful spec has made is in doubt already, so its edits lose nothing.
+        let is_guess = (written.is_none() && inputs.validator.is_none())
+            || (self.search.doubt_of_spec().is_some() && !is_of_spec);
         let is_edited =
             shrunk.legal.input.text.len() <= shrinking.largest_edited && (shrinking.may_guess || !is_guess);
         let inferred =

@@ -9,7 +9,7 @@ use judge_base::verdict::{Fault, Verdict};
 
 use super::brute::TooMuchForBrute;
 use super::shrink::{Shrinking, Shrunk};
-use super::{Finding, SavedCase, Search, Settings, Subject, Tally, strategies};
+use super::{Doubt, Finding, Saved, Search, Settings, Subject, Tally, strategies};
 use crate::pipeline::{LARGEST_HELD, Pipeline, read_held};
 use crate::run::Activity;
 use crate::workspace::{CaseFiles, Problem, hints};
@@ -42,11 +42,11 @@ pub struct Report {
 }
 
 pub struct Found {
-    /// The smallest failing input that is known to be legal.
+    /// This is the smallest failing input that is known to be legal, unless there is a `doubt`.
     pub finding: Finding,
-    pub saved: Result<SavedCase>,
-    /// A smaller one that follows a guessed structure, and the file that it is left in. It may be illegal.
-    pub guess: Option<(Finding, PathBuf)>,
+    pub doubt: Option<Doubt>,
+    pub saved: Result<Saved>,
+    pub guess: Option<Guess>,
     /// The number of the run that failed, where there was a search.
     pub run: Option<usize>,
     /// Where the input came from before it was shrunk, and its length then.
@@ -56,12 +56,21 @@ pub struct Found {
     pub is_finished: bool,
 }
 
+/// A guess is a smaller failing input that may be illegal.
+pub struct Guess {
+    pub finding: Finding,
+    pub path: PathBuf,
+    /// This is `None` where the problem has no spec at all.
+    pub doubt: Option<Doubt>,
+}
+
 /// The inner error is why the solver cannot run. An interrupt during the shrinking keeps the best so far.
 pub fn run(pipeline: Pipeline, subject: &Subject, options: &Options) -> Result<Result<Report, Fault>> {
     let problem = &subject.problem;
     problem.solution(&subject.solution)?;
     if let Start::Random { .. } = options.start {
         ensure!(problem.can_generate(), hints::missing_generator(problem));
+        ensure!(!problem.lacks_checker(), hints::missing_checker(&problem.name));
         ensure!(subject.has_brute() || problem.has_jury(), lack_of_brute(subject));
     }
     let search = match Search::new(pipeline, subject, SETTINGS)? {
@@ -142,6 +151,7 @@ impl Search<'_> {
         if observation.outcome.verdict.is_failure() {
             return Ok(Some(Finding { input, observation }));
         }
+        ensure!(!self.problem.lacks_checker(), hints::missing_checker(&self.problem.name));
         ensure!(subject.has_brute() || self.problem.has_jury(), lack_of_brute(subject));
         if self.observe(&input, stored)?.outcome.verdict.is_failure() {
             ensure!(subject.has_brute(), checker_needs_brute(self.problem));
@@ -155,6 +165,7 @@ impl Search<'_> {
     /// Shrinks the finding, runs it again and saves it.
     fn follow_up(&self, first: Finding, run: Option<usize>, options: &Options) -> Result<Found> {
         let first_length = first.input.text.len();
+        let stored = run.is_none().then(|| first.input.text.clone());
         let origin = match &options.start {
             Start::Case(case) => format!("case {}", case.name),
             Start::Random { .. } => first.input.origin.iter().map(ToString::to_string).collect(),
@@ -175,11 +186,16 @@ impl Search<'_> {
         if run.is_none() && self.inputs.spec.is_none() && self.inputs.validator.is_none() {
             self.pipeline.events.note(&hints::missing_spec(self.problem));
         }
-        let saved = self.save("stress/", &legal);
+        let doubt = self.doubt_of(&legal).filter(|_| stored.as_ref() != Some(&legal.input.text));
+        // Whoever names a case to shrink has asked for the smaller one.
+        let saved = match (&doubt, &options.start) {
+            (Some(_), Start::Random { .. }) => self.set_aside("stress", &legal),
+            _ => self.save("stress/", &legal),
+        };
         let path = self.pipeline.workspace.cache().join("shrunk.in");
-        let guess =
-            guess.filter(|guess| files::replace(&path, &guess.input.text).is_ok()).map(|guess| (guess, path));
-        Ok(Found { finding: legal, saved, guess, run, origin, first_length, is_finished })
+        let guess = guess.filter(|guess| files::replace(&path, &guess.input.text).is_ok());
+        let guess = guess.map(|finding| Guess { finding, path, doubt: self.doubt_of_spec() });
+        Ok(Found { finding: legal, doubt, saved, guess, run, origin, first_length, is_finished })
     }
 
     fn warn_if_unsteady(&self, finding: &Finding) {

@@ -12,6 +12,7 @@ use judge_base::files::{self, About};
 use judge_base::limits::{GIB, Size};
 use tempfile::NamedTempFile;
 
+use super::Problem;
 use super::cases::{self, CaseFiles};
 
 pub const LARGEST_FILE: u64 = GIB;
@@ -103,8 +104,13 @@ impl CaseWriter {
                 let _ = fs::remove_file(entry.path());
             }
         }
-        let (cases, by_input, names) = Default::default();
-        let mut writer = Self { folder: folder.into(), cases, by_input, names, _lock: lock };
+        let mut writer = Self {
+            folder: folder.into(),
+            cases: Vec::new(),
+            by_input: HashMap::new(),
+            names: HashSet::new(),
+            _lock: lock,
+        };
         for case in cases::find(folder, &|_| {})? {
             writer.index(digest_of_file(&case.input)?, case);
         }
@@ -203,6 +209,16 @@ impl CaseWriter {
             CaseFiles { name: name.into(), input: input_path, answer: answer.map(|_| answer_path) },
         );
         Ok(())
+    }
+}
+
+impl Problem {
+    /// Keeps a sample of an interactive problem for the user to read. A conversation is no case.
+    pub fn add_interaction(&self, number: usize, input: &str, output: &str) -> Result<PathBuf> {
+        let path = self.cases.join(format!("sample/{number}.interaction"));
+        let input = input.trim_end();
+        files::create(&path, format!("The interactor writes:\n{input}\n\nThe solver writes:\n{output}"))?;
+        Ok(path)
     }
 }
 

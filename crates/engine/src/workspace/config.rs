@@ -56,13 +56,13 @@ impl Config {
     }
 
     fn from(Stored { language, defaults, languages, sites }: Stored) -> Result<Self> {
-        let Settings { title, url, site, interactive, entry, expect, .. } = &defaults;
+        let Settings { title, url, site, interactive, several_answers, entry, expect, .. } = &defaults;
         if [title, url, site, entry].iter().any(|key| key.is_some())
-            || interactive.is_some()
+            || interactive.or(*several_answers).is_some()
             || !expect.is_empty()
         {
             bail!(
-                "`title`, `url`, `site`, `interactive`, `entry` and `expect` belong in a problem.toml, not under [defaults]"
+                "`title`, `url`, `site`, `interactive`, `several-answers`, `entry` and `expect` belong in a problem.toml, not under [defaults]"
             );
         }
         if let Settings { grader, subtasks, objective, passes, .. } = &defaults

@@ -31,6 +31,17 @@ pub fn missing_spec(Problem { name, .. }: &Problem) -> String {
     format!("with no input.spec and no validator, shrinking can only guess what is legal; {}", draft(name))
 }
 
+pub fn missing_checker(problem: &str) -> String {
+    format!("several answers are right, so a checker has to decide; {}", starter(problem, "checker"))
+}
+
+pub fn interactive(problem: &str) -> String {
+    format!(
+        "it is interactive, so its samples are no cases; judging it takes an interactor, and {}",
+        starter(problem, "interactor")
+    )
+}
+
 pub fn missing_interactor(Problem { name, .. }: &Problem) -> String {
     format!(
         "{name} is interactive and has no interactor, so nothing was run; {}",

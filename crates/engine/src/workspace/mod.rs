@@ -98,6 +98,20 @@ impl Workspace {
         if self.has_config { shared.join(digest(&self.root)) } else { shared }
     }
 
+    /// Records that the judge wrote a file with `text`, so that it can later tell whether the user has edited it.
+    pub fn remember_writing(&self, text: &str) {
+        // With no record, the file counts as the user's, which loses nothing.
+        let _ = files::create(&self.record_of_writing(text), "");
+    }
+
+    pub fn has_written(&self, text: &str) -> bool {
+        self.record_of_writing(text).exists()
+    }
+
+    fn record_of_writing(&self, text: &str) -> PathBuf {
+        self.cache().join("written").join(digest(text))
+    }
+
     /// Whether `path` is one of the workspace's programs, cases or settings.
     pub fn relies_on(&self, path: &Path) -> bool {
         let Ok(path) = file_system::real_path(path) else { return false };

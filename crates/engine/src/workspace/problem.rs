@@ -161,6 +161,14 @@ impl Problem {
         })
     }
 
+    /// Returns the path of the problem's file `name`, in the letter case that it has if it exists.
+    pub fn file(&self, name: &str) -> Result<PathBuf> {
+        let found = files::entries(&self.folder)?
+            .into_iter()
+            .find(|path| files::name(path).eq_ignore_ascii_case(name));
+        Ok(found.unwrap_or_else(|| self.folder.join(name)))
+    }
+
     pub fn with_cases(self, cases: PathBuf) -> Self {
         Self { cases, ..self }
     }
@@ -262,6 +270,11 @@ impl Problem {
     /// Whether it is known to be interactive, and so cannot be run.
     pub fn lacks_interactor(&self) -> bool {
         self.settings.interactive == Some(true) && !self.helpers.contains_key(&Helper::Interactor)
+    }
+
+    /// Whether several answers are right, and no program is there to tell them from wrong ones.
+    pub fn lacks_checker(&self) -> bool {
+        self.settings.several_answers == Some(true) && !self.has_jury()
     }
 
     /// Every source file, each with the name of its solution or role.

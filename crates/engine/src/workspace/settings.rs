@@ -25,6 +25,8 @@ pub struct Settings {
     pub site: Option<String>,
     /// Says so even while the problem has no interactor.
     pub interactive: Option<bool>,
+    /// Whether an output that differs from the expected one may be right, which only a checker can tell.
+    pub several_answers: Option<bool>,
     pub time_limit: Option<Time>,
     pub memory_limit: Option<Size>,
     pub output_limit: Option<Size>,
@@ -66,6 +68,7 @@ impl Settings {
             url: self.url.clone().or(base.url.clone()),
             site: self.site.clone().or(base.site.clone()),
             interactive: self.interactive.or(base.interactive),
+            several_answers: self.several_answers.or(base.several_answers),
             time_limit: self.time_limit.or(base.time_limit),
             memory_limit: self.memory_limit.or(base.memory_limit),
             output_limit: self.output_limit.or(base.output_limit),

@@ -103,6 +103,8 @@ impl Report {
         match self.proof.as_ref().and_then(Proof::row) {
             _ if self.excess.is_some() => Standing::Failed,
             _ if self.is_only_compiled() => Standing::AsExpected,
+            // Only the site can decide, so the bundle is not held back.
+            Some(row) if row.standing() == Standing::Unknown && row.is_undecided() => Standing::AsExpected,
             row => row.map_or(Standing::Unknown, |row| row.standing()),
         }
     }

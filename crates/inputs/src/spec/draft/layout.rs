@@ -1,8 +1,9 @@
 //! The layouts that a draft can have, what each costs to say, and whether it fits an input.
 
-use std::collections::BTreeMap;
-
+use super::branches::{Widths, is_tag};
 use crate::spec::plain;
+
+pub const MOST_SINGLES: usize = 12;
 
 /// Lines of tokens.
 pub type Input<'a> = Vec<Vec<&'a [u8]>>;
@@ -35,8 +36,7 @@ pub struct Line {
 pub enum Part {
     Line(Line),
     Repeat(Count, Vec<Line>),
-    /// For each first token, how many follow it.
-    Either(Count, BTreeMap<Vec<u8>, usize>),
+    Either(Count, Widths),
 }
 
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -180,7 +180,11 @@ impl<'a> Cursor<'a> {
             Part::Either(count, widths) => {
                 let lines;
                 (lines, self.rest) = self.rest.split_at_checked(count.value(&self.singles, 0)?)?;
-                lines.iter().all(|tokens| widths.get(tokens[0]) == Some(&(tokens.len() - 1))).then_some(())
+                // A later sub-test may have a kind of line that the first one lacks.
+                let fits = |tokens: &Vec<&[u8]>| {
+                    widths.get(tokens[0]).map_or(is_tag(tokens[0]), |&width| width == tokens.len() - 1)
+                };
+                lines.iter().all(fits).then_some(())
             }
         }
     }
@@ -193,12 +197,18 @@ impl DraftLayout {
         self.parts.iter().try_for_each(|part| cursor.part(part)).map(|()| cursor)
     }
 
-    pub fn fits(&self, input: &Input) -> bool {
-        let Some((rounds, mut cursor)) = Cursor::start(input, self.has_sub_tests) else { return false };
-        let mut round = |_| {
+    /// Returns the lines of each part, one sub-test after another, if the layout fits the whole of `input`.
+    pub fn runs<'a>(&self, input: &'a Input) -> Option<Vec<&'a [Vec<&'a [u8]>]>> {
+        let (rounds, mut cursor) = Cursor::start(input, self.has_sub_tests)?;
+        let mut runs = Vec::new();
+        for _ in 0..rounds {
             cursor.singles.clear();
-            self.parts.iter().all(|part| cursor.part(part).is_some())
-        };
-        (0..rounds).all(&mut round) && cursor.rest.is_empty()
+            for part in &self.parts {
+                let before = cursor.rest;
+                cursor.part(part)?;
+                runs.push(&before[..before.len() - cursor.rest.len()]);
+            }
+        }
+        cursor.rest.is_empty().then_some(runs)
     }
 }

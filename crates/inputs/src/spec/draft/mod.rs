@@ -1,5 +1,6 @@
 //! Guesses a spec from inputs: a layout that fits them, and constraints that all of them meet.
 
+mod branches;
 mod evidence;
 mod kinds;
 mod layout;
@@ -97,7 +98,7 @@ fn layout(inputs: &[&[u8]], fit: Fit) -> Option<Vec<Item>> {
         .collect();
     let any_lines =
         || vec![Item::Repeat("n?".into(), vec![Item::Line(vec![Field::Array("a".into(), "m?".into())])])];
-    let layout = search::cheapest(&split).map(|layout| names::items(&layout, fit));
+    let layout = search::cheapest(&split, fit).map(|layout| names::items(&layout, fit));
     layout.or_else(|| (fit == Fit::Loose).then(any_lines))
 }
 

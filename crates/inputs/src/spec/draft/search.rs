@@ -1,16 +1,17 @@
 //! Finding a layout for some inputs. Of all that fit, the one that takes the least to say is the likeliest.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 
-use super::layout::{Count, Cursor, DraftLayout, Input, Line, Part, count_in};
+use super::Fit;
+use super::branches::{self, Widths};
+use super::layout::{Count, Cursor, DraftLayout, Input, Line, MOST_SINGLES, Part};
 
 /// The search gives up after so many layouts, or so many layouts times lines.
 const MOST_STEPS: usize = 2000;
 const MOST_WORK: usize = 5_000_000;
-const MOST_SINGLES: usize = 12;
 
-pub fn cheapest(inputs: &[Input]) -> Option<DraftLayout> {
+pub fn cheapest(inputs: &[Input], fit: Fit) -> Option<DraftLayout> {
     let is_ever_repeated =
         inputs.iter().filter_map(|input| Cursor::start(input, true)).any(|(count, _)| count > 1);
     let starts = [
@@ -25,8 +26,10 @@ pub fn cheapest(inputs: &[Input]) -> Option<DraftLayout> {
         else {
             continue;
         };
-        if !layout.parts.is_empty() && inputs.iter().all(|input| layout.fits(input)) {
-            return Some(layout);
+        if !layout.parts.is_empty()
+            && let Some(settled) = branches::settle(&layout, inputs, fit)
+        {
+            return Some(settled);
         }
         for part in proposals(&cursors, !layout.has_sub_tests) {
             let taken = |cursor: &Cursor| {
@@ -107,21 +110,8 @@ fn proposals(cursors: &[Cursor], is_whole_input: bool) -> Vec<Part> {
     parts
 }
 
-/// Where the next `count` lines differ in length, by their first token.
-fn branches(cursors: &[Cursor], count: Count) -> Option<BTreeMap<Vec<u8>, usize>> {
-    let is_plain = |letter: &u8| letter.is_ascii_graphic() && !b"\"\\".contains(letter);
-    let mut widths = BTreeMap::new();
-    for cursor in cursors {
-        for tokens in cursor.rest.get(..count.value(&cursor.singles, 0)?)? {
-            let is_tag = count_in(tokens[0])
-                .map_or(tokens[0].len() <= 12 && tokens[0].iter().all(is_plain), |number| number <= 5);
-            let width = *widths.entry(tokens[0].to_vec()).or_insert(tokens.len() - 1);
-            (is_tag && width == tokens.len() - 1 && width <= MOST_SINGLES && widths.len() <= 8)
-                .then_some(())?;
-        }
-    }
-    // Numbers that choose a kind of line count up from 0 or 1, and a sample leaves out one at the most.
-    let is_counted = widths.keys().filter_map(|tag| count_in(tag)).all(|tag| tag <= widths.len() + 1);
-    let are_lengths = widths.len() > 2 && widths.iter().all(|(tag, &width)| count_in(tag) == Some(width));
-    (is_counted && !are_lengths && widths.values().min() != widths.values().max()).then_some(widths)
+/// Returns the kinds of line among the next `count`, if they differ in length.
+fn branches(cursors: &[Cursor], count: Count) -> Option<Widths> {
+    let runs = cursors.iter().map(|cursor| cursor.rest.get(..count.value(&cursor.singles, 0)?));
+    branches::of_different_lengths(&runs.collect::<Option<Vec<_>>>()?)
 }

@@ -61,3 +61,43 @@ fn parameters_are_completed_too() {
     let guesses = added(source, &["\"ab\"\n[\"x\",\"yx\"]\n"], Some(&signature)).unwrap();
     assert_eq!(guesses, ["words[i] in [xy]", "len(words) <= 2"]);
 }
+
+fn drafted(inputs: &[&str], fit: Fit) -> String {
+    let source = draft(&bytes(inputs), None, fit).unwrap();
+    let spec = source.compile(None).unwrap();
+    assert!(inputs.iter().all(|input| spec.read(input.as_bytes()).is_ok()), "{source}");
+    source.to_string()
+}
+
+#[test]
+fn a_tight_draft_has_the_relations_that_all_inputs_show() {
+    let rows: [(&[&str], &str); 7] = [
+        (&["10 25\n", "40 40\n", "7 30\n"], "n <= m"),
+        (&["3\n10 25\n40 40\n7 30\n"], "x <= y"),
+        (&["3\n20 20 50\n", "2\n7 90\n"], "sorted(a)"),
+        (&["4\n30 20 50 11\n", "4\n90 7 20 8\n"], "distinct(a)"),
+        (&["4\n9 8\n8 9\n9 9\n7 70\n", "4\n9 8\n8 7\n7 7\n70 7\n"], "distinct(x, y)"),
+        (&["4 5\n2 1\n1 3\n3 2\n4 3\n4 1\n"], "simple(x, y)"),
+        (&["3\n3 1 2\n"], "permutation(a)"),
+    ];
+    for (inputs, relation) in rows {
+        let has_relation = |fit| drafted(inputs, fit).lines().any(|line| line.starts_with(relation));
+        assert!(has_relation(Fit::Tight) && !has_relation(Fit::Loose), "{}", drafted(inputs, Fit::Tight));
+    }
+    assert!(!drafted(&["3\n20 20 50\n", "2\n90 7\n"], Fit::Tight).contains("sorted"));
+}
+
+#[test]
+fn queries_are_told_from_edges() {
+    let rows = [
+        ("9 5\n1 2 8\n2 7 3\n1 4 4\n2 9 1\n1 1 9\n", Some("1 x y\n        2 z u\n")),
+        ("5\nadd 4\ndel 4\nadd 7\nadd 9\ndel 7\n", Some("\"add\" x\n        \"del\" y\n")),
+        ("2\n2\n1 7\n2 8 9\n3\n3\n1 9\n2 6 6\n", Some("2 y z\n            3\n")),
+        ("9 5\n1 2\n1 8\n1 9\n2 7\n2 3\n", None),
+        ("5\n1 0\n0 1\n1 1\n0 0\n1 0\n", None),
+    ];
+    for (input, branches) in rows {
+        let text = drafted(&[input], Fit::Tight);
+        assert!(branches.map_or(!text.contains("either"), |branches| text.contains(branches)), "{text}");
+    }
+}

@@ -1,7 +1,5 @@
 //! `judge add`.
 
-mod text_source;
-
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -17,8 +15,8 @@ use judge_engine::workspace::{Problem, Workspace};
 
 use super::Status;
 use super::options::Jobs;
+use super::text_source::TextSource;
 use crate::report::{self, placed, terminal};
-use text_source::TextSource;
 
 const EXAMPLES: &str = "\
 Examples:

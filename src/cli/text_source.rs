@@ -29,7 +29,7 @@ impl<'a> TextSource<'a> {
     pub fn take(&self, what: &str, cancel: &Cancel) -> Result<CaseText> {
         let text = match self {
             Self::File(path) => CaseText::open(path),
-            Self::Stdin if io::stdin().is_terminal() => paste(what, cancel),
+            Self::Stdin if io::stdin().is_terminal() => paste(what, "--edit, a pipe or a file", cancel),
             Self::Stdin => {
                 CaseText::read(Stdin(cancel)).with_context(|| format!("cannot take the {what} from stdin"))
             }
@@ -39,7 +39,8 @@ impl<'a> TextSource<'a> {
     }
 }
 
-fn paste(what: &str, cancel: &Cancel) -> Result<CaseText> {
+/// `other_ways` says how else a text with long lines can be given.
+pub fn paste(what: &str, other_ways: &str, cancel: &Cancel) -> Result<CaseText> {
     terminal::eprint(&format!(
         "{} then {END_OF_INPUT} on an empty line:\n",
         paint(BOLD, format!("Paste the {what},"))
@@ -48,7 +49,7 @@ fn paste(what: &str, cancel: &Cancel) -> Result<CaseText> {
     Stdin(cancel).read_to_end(&mut pasted).context("cannot read the terminal")?;
     ensure!(
         pasted.split(|&byte| byte == b'\n').all(|line| line.len() < LONGEST_PASTED_LINE),
-        "a terminal cuts pasted lines off at {LONGEST_PASTED_LINE} bytes; use --edit, a pipe or a file"
+        "a terminal cuts pasted lines off at {LONGEST_PASTED_LINE} bytes; use {other_ways}"
     );
     if pasted.last().is_some_and(|&byte| byte != b'\n') {
         terminal::eprint("\n");
