@@ -1,4 +1,5 @@
-//! The command line and the reports. They are a library only so that cargo can compile them beside the engine.
+//! This crate has the command line and the reports. They are a library only so that cargo can compile them beside the
+//! engine.
 #![deny(unsafe_code)]
 
 mod cli;

@@ -1,4 +1,4 @@
-//! `judge add`.
+//! Runs `judge add`.
 
 use std::fs::File;
 use std::io::{self, IsTerminal};

@@ -1,4 +1,4 @@
-//! `judge bundle`, and the first half of `judge submit`.
+//! Runs `judge bundle`, and the first half of `judge submit`.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};

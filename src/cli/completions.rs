@@ -1,4 +1,4 @@
-//! `judge completions`.
+//! Runs `judge completions`.
 
 use anyhow::Result;
 use clap::{Arg, Command, ValueHint};

@@ -1,4 +1,4 @@
-//! `judge history`.
+//! Runs `judge history`.
 
 use std::time::SystemTime;
 

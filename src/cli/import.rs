@@ -1,4 +1,4 @@
-//! `judge import`.
+//! Runs `judge import`.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! `judge init`.
+//! Runs `judge init`.
 
 use std::path::PathBuf;
 

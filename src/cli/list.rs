@@ -1,4 +1,4 @@
-//! `judge list`.
+//! Runs `judge list`.
 
 use anyhow::Result;
 use judge_base::text::visible;

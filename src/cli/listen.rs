@@ -1,4 +1,4 @@
-//! `judge listen`.
+//! Runs `judge listen`.
 
 use std::cell::RefCell;
 use std::time::{Duration, Instant};

@@ -1,4 +1,4 @@
-//! The command line: a file for each command.
+//! The command line has a file for each command.
 
 mod add;
 mod bundle;
@@ -37,7 +37,7 @@ use judge_engine::workspace::Workspace;
 use crate::report::terminal;
 use options::Invocation;
 
-/// At most 24 lines of 80 columns.
+/// The help has at most 24 lines of 80 columns.
 const HELP: &str = "\
 {usage-heading} judge [COMMAND] [OPTIONS]     `judge maze` is `judge test maze`
 
@@ -90,7 +90,7 @@ enum Status {
 }
 
 impl Status {
-    /// For a solver that cannot run.
+    /// Returns the status for a solver that cannot run.
     fn of_fault(fault: &Fault) -> Self {
         if fault.verdict == Verdict::CompileError { Self::Failed } else { Self::Trouble }
     }
@@ -162,7 +162,7 @@ fn with_default_command(mut words: Vec<OsString>, definition: &clap::Command) ->
     words
 }
 
-/// Such a word is left to clap, which suggests the command. A problem of that name comes first.
+/// A mistyped command is left to clap, which suggests the command. A problem of that name comes first.
 fn is_mistyped_command(word: &str, definition: &clap::Command) -> bool {
     let is_near = |name: &str| word.len() > 2 && strsim::damerau_levenshtein(word, name) == 1;
     let is_problem = || Workspace::find().is_ok_and(|workspace| workspace.resolve(word).is_ok());

@@ -1,4 +1,4 @@
-//! `judge move`.
+//! Runs `judge move`.
 
 use anyhow::Result;
 use judge_base::text::visible;

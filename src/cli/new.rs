@@ -1,4 +1,4 @@
-//! `judge new`.
+//! Runs `judge new`.
 
 use anyhow::Result;
 use judge_base::files;

@@ -1,4 +1,4 @@
-//! Flags that several commands share.
+//! Defines the flags that several commands share.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -125,7 +125,7 @@ impl Overrides {
     }
 }
 
-/// The absolute form of a path that the user typed.
+/// Returns the absolute form of a path that the user typed.
 pub fn existing(path: &Path) -> Result<PathBuf> {
     file_system::real_path(path).reading(path)
 }
@@ -176,7 +176,7 @@ impl Output {
     }
 }
 
-/// The flags that the user gave, for writing a command that does the like again.
+/// `Invocation` holds the flags that the user gave, for writing a command that does the like again.
 #[derive(Default)]
 pub struct Invocation {
     flags: Vec<(String, Vec<String>)>,
@@ -187,7 +187,8 @@ impl Invocation {
         let mut flags = Vec::new();
         if let Some((name, matches)) = matches.subcommand() {
             for arg in definition.find_subcommand(name).into_iter().flat_map(clap::Command::get_arguments) {
-                let (id, Some(long)) = (arg.get_id().as_str(), arg.get_long()) else { continue };
+                let Some(long) = arg.get_long() else { continue };
+                let id = arg.get_id().as_str();
                 if matches.try_contains_id(id).is_ok()
                     && matches.value_source(id) == Some(ValueSource::CommandLine)
                 {
@@ -203,7 +204,7 @@ impl Invocation {
         Self { flags }
     }
 
-    /// The `judge test` of one solution on one case, or on all, with the flags that bear on its verdict.
+    /// Returns the `judge test` of one solution on one case, or on all, with the flags that bear on its verdict.
     pub fn test(&self, targets: &[&str], solution: &str, case: Option<&str>, except: &[&str]) -> String {
         let pattern = case.map(glob::Pattern::escape);
         let mut words = [&["test"], targets].concat();
@@ -214,7 +215,7 @@ impl Invocation {
         self.again(&words, &[except, &["solution", "jobs", "color"]].concat())
     }
 
-    /// `judge WORDS`, with the user's flags but those in `except`.
+    /// Returns `judge WORDS`, with the user's flags but those in `except`.
     pub fn again(&self, words: &[&str], except: &[&str]) -> String {
         let mut line: Vec<String> = words.iter().map(|word| word.to_string()).collect();
         for (flag, values) in self.flags.iter().filter(|(flag, _)| !except.contains(&flag.as_str())) {
@@ -225,7 +226,7 @@ impl Invocation {
     }
 }
 
-/// How the user starts the judge.
+/// Returns how the user starts the judge.
 fn own_name() -> &'static str {
     let is_under_cargo = std::env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "judge");
     if is_under_cargo { "cargo run --bin judge --" } else { "judge" }

@@ -1,4 +1,4 @@
-//! `judge probe`.
+//! Runs `judge probe`.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! `judge run`.
+//! Runs `judge run`.
 
 use std::io::{self, IsTerminal};
 use std::sync::Arc;

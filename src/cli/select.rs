@@ -1,4 +1,4 @@
-//! Which problems, solutions and cases `judge test` is asked for.
+//! Works out which problems, solutions and cases `judge test` is asked for.
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -72,7 +72,7 @@ impl Selection {
         }
     }
 
-    /// The problems that are asked for.
+    /// Returns the problems that are asked for.
     pub fn names(&self, workspace: &Workspace) -> Result<Vec<String>> {
         match self.loose_problem(workspace)? {
             Some(problem) => Ok(vec![problem.name]),
@@ -81,7 +81,7 @@ impl Selection {
         }
     }
 
-    /// What `--cases` makes of a problem, a file or a command.
+    /// Returns what `--cases` makes of a problem, a file or a command.
     pub fn loose_problem(&self, workspace: &Workspace) -> Result<Option<Problem>> {
         let Some(folder) = &self.cases else { return Ok(None) };
         let cases = existing(folder)?;
@@ -100,7 +100,8 @@ impl Selection {
         Problem::loose(workspace, name, code, cases).map(Some)
     }
 
-    /// Of several problems, one that cannot be read comes to a JE, and one that lacks the solution is left out.
+    /// Makes a request of each problem. Among several, one that cannot be read comes to a JE, and one that lacks the
+    /// solution is left out.
     pub fn requests(
         &self,
         workspace: &Workspace,
@@ -138,7 +139,7 @@ impl Selection {
         Ok(requests)
     }
 
-    /// On all its cases. The inner error says that `problem` lacks the solution.
+    /// Makes the request for all of the problem's cases. The inner error says that `problem` lacks the solution.
     fn request(&self, workspace: &Workspace, problem: &Problem) -> Result<Result<Request>> {
         problem.check_expectations()?;
         let solutions = match &problem.solutions[..] {

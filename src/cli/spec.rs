@@ -1,4 +1,4 @@
-//! `judge spec`.
+//! Runs `judge spec`.
 
 use std::sync::Arc;
 

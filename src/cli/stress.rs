@@ -1,4 +1,4 @@
-//! `judge stress`.
+//! Runs `judge stress`.
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -106,7 +106,7 @@ impl Args {
     }
 }
 
-/// The commands that run the saved case, and that find it again.
+/// Returns the commands that run the saved case, and that find it again.
 fn commands(found: &Found, subject: &Subject, start: &Start, invocation: &Invocation) -> String {
     let problem = &*subject.problem.name;
     let mut lines = String::new();

@@ -1,4 +1,4 @@
-//! `judge submit`.
+//! Runs `judge submit`.
 
 use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! `judge test`.
+//! Runs `judge test`.
 
 use std::sync::Arc;
 

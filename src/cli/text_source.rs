@@ -1,4 +1,4 @@
-//! Taking a case's text from a file, a pipe, the keyboard or an editor.
+//! Takes a case's text from a file, a pipe, the keyboard or an editor.
 
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
@@ -15,7 +15,7 @@ use crate::report::terminal::{self, BOLD, paint};
 
 pub enum TextSource<'a> {
     File(&'a Path),
-    /// A pipe, or a paste.
+    /// The text comes by a pipe, or as a paste.
     Stdin,
     Editor,
 }

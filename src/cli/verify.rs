@@ -1,4 +1,4 @@
-//! `judge verify`.
+//! Runs `judge verify`.
 
 use std::path::PathBuf;
 use std::sync::Arc;

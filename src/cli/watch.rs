@@ -1,4 +1,4 @@
-//! `judge test --watch` and `judge listen --watch`.
+//! Runs `judge test --watch` and `judge listen --watch`.
 
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, mpsc};
@@ -20,10 +20,10 @@ use super::{Status, add, complain, import, is_closed_pipe, submit};
 use crate::report::Format;
 use crate::report::terminal::{self, BOLD, DIM, paint};
 
-/// When more are affected at once, only the one that was saved last is judged.
+/// When more problems are affected at once, only the one that was saved last is judged.
 const MOST_AT_ONCE: usize = 10;
 
-/// Makes the problems that have come since it was last called.
+/// This function makes the problems that have come since it was last called.
 pub type Receive<'a> = &'a dyn Fn() -> Vec<Problem>;
 
 pub fn run(args: &Args, invocation: &Invocation, receive: Option<Receive>) -> Result<Status> {
@@ -53,11 +53,11 @@ struct Watch<'a> {
     test: Test<'a>,
     watcher: Watcher<'a>,
     receive: Option<Receive<'a>>,
-    /// What is still to be judged.
+    /// `pending` is what is still to be judged.
     pending: Affected,
-    /// What was judged last, which the keys act on.
+    /// `current` is what was judged last, which the keys act on.
     current: Vec<String>,
-    /// The profile of the next round alone, in place of that of the flags.
+    /// `profile` is the profile of the next round alone, in place of that of the flags.
     profile: Option<Profile>,
 }
 
@@ -138,7 +138,7 @@ impl Watch<'_> {
         })
     }
 
-    /// Until there is something to judge, or else the user quits.
+    /// Waits until there is something to judge, and returns false if the user quits first.
     fn wait(&mut self, mut wants_prompt: bool) -> Result<bool> {
         let mut keys = Keys::open();
         while self.pending.is_empty() {

@@ -1,4 +1,4 @@
-//! The lines around the first difference, with that difference marked and nothing left invisible.
+//! Shows the lines around the first difference, with that difference marked and nothing left invisible.
 
 use anstyle::Style;
 use judge_base::text::{counted, visible};
@@ -10,7 +10,7 @@ use super::terminal::{self, BOLD, DIM, GREEN, PLAIN, RED, heading, paint, width_
 const MOST_ROWS: usize = 10;
 const TRAILING_CONTEXT: usize = 2;
 
-/// The signs and line numbers to the left of quoted text.
+/// `Gutter` holds the signs and line numbers to the left of quoted text.
 pub struct Gutter {
     digits: usize,
 }
@@ -21,13 +21,13 @@ impl Gutter {
         Self { digits: lines.map(|line| line.number).max().unwrap_or(0).to_string().len().max(2) }
     }
 
-    /// Wide enough for the line numbers of `excerpt` too.
+    /// Returns a gutter that is wide enough for the line numbers of `excerpt` too.
     pub fn and(self, excerpt: Option<&Excerpt>) -> Self {
         let last = excerpt.and_then(|excerpt| excerpt.lines.last()).map_or(0, |line| line.number);
         Self { digits: self.digits.max(last.to_string().len()) }
     }
 
-    /// The columns left for the text.
+    /// Returns the columns left for the text.
     pub fn room(&self) -> usize {
         terminal::width().saturating_sub(self.digits + 7).max(20)
     }
@@ -47,7 +47,7 @@ impl Gutter {
     }
 }
 
-/// A line of the diff. A changed one carries the byte at which it leaves its counterpart, if it has one.
+/// `Entry` is a line of the diff. A changed one carries the byte at which it leaves its counterpart, if it has one.
 enum Entry<'a> {
     Same(&'a Line),
     Expected(&'a Line, Option<usize>),
@@ -143,7 +143,7 @@ fn parting(comparison: &Comparison, expected: &Line, output: &Line) -> (usize, u
     mismatch.map_or((0, 0), |mismatch| (mismatch.expected_at as usize, mismatch.output_at as usize))
 }
 
-/// A line as what is shown for each character, with the byte at which that character ends.
+/// `Glyphs` holds what is shown for each character of a line, with the byte at which that character ends.
 struct Glyphs<'a> {
     line: &'a Line,
     glyphs: Vec<(usize, String)>,
@@ -175,7 +175,7 @@ impl<'a> Glyphs<'a> {
         Self { line, glyphs }
     }
 
-    /// The part that fits `room` and has byte `mark` in it, and the column at which that byte stands.
+    /// Returns the part that fits `room` and has byte `mark` in it, and the column at which that byte stands.
     fn fit(&self, mark: Option<usize>, room: usize, colour: Style) -> (String, usize) {
         let marked = mark.map(|mark| self.glyphs.partition_point(|(end, _)| *end <= mark));
         let before = &self.glyphs[..marked.unwrap_or(0)];

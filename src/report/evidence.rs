@@ -1,4 +1,4 @@
-//! What stands below a failure: the line of the crash, the input, the diff or the output, and stderr.
+//! Shows what stands below a failure: the line of the crash, the input, the diff or the output, and stderr.
 
 use judge_base::files;
 use judge_base::limits::Size;
@@ -11,7 +11,7 @@ use super::diff::{self, Gutter};
 use super::terminal::{self, CYAN, DIM, PLAIN, RED, YELLOW, heading};
 
 const EXCERPT_LINES: usize = 8;
-/// Of a long stderr: how many of its first lines are shown, and of its last.
+/// A long stderr shows this many of its first lines, and this many of its last.
 const STDERR_LINES: (usize, usize) = (12, 8);
 
 /// `sub_test` is shown in place of the start of the input.
@@ -53,7 +53,7 @@ pub fn source_line(location: &Location) -> String {
     block
 }
 
-/// What a program or a compiler wrote to stderr, under the heading `name`.
+/// Shows what a program or a compiler wrote to stderr, under the heading `name`.
 pub fn quoted(name: &str, stderr: &str, gutter: &Gutter) -> String {
     let mut colours = String::new();
     let (first, last) = STDERR_LINES;

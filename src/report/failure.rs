@@ -1,4 +1,4 @@
-//! Failures in full: the reason, the evidence, and how to run each again.
+//! Shows failures in full: the reason, the evidence, and how to run each again.
 
 use judge_base::text::{self, counted, visible};
 use judge_base::verdict::Verdict;
@@ -10,15 +10,15 @@ use super::probe::labelled;
 use super::terminal::{self, BOLD, CYAN, DIM, badge, heading, paint, width_of};
 use super::{Rerun, evidence, several_answers};
 
-/// One outcome, with the place of its row in the run and of its case in the suite.
-struct Failure<'a> {
+/// `ShownOutcome` is one outcome, with the place of its row in the run and of its case in the suite.
+struct ShownOutcome<'a> {
     place: usize,
     row: Row<'a>,
     case: Option<usize>,
     outcome: &'a Outcome,
 }
 
-/// At most `most` cases, spread over the solutions. Solutions that could not be run come first.
+/// Shows at most `most` cases, spread over the solutions. Solutions that could not be run come first.
 pub(super) fn first_few(run: &Run, most: usize, rerun: Option<Rerun>) -> String {
     let mut ranked = Vec::new();
     let mut blocks = Vec::new();
@@ -27,7 +27,7 @@ pub(super) fn first_few(run: &Run, most: usize, rerun: Option<Rerun>) -> String 
         for (rank, (case, outcome)) in row.unexpected().take(most).chain(unchecked.take(most)).enumerate() {
             ranked.push((
                 (outcome.verdict == Verdict::Unchecked, case.is_some(), rank),
-                Failure { place, row, case, outcome },
+                ShownOutcome { place, row, case, outcome },
             ));
         }
         let name = paint(BOLD, label(row.suite, row.solution));
@@ -37,7 +37,7 @@ pub(super) fn first_few(run: &Run, most: usize, rerun: Option<Rerun>) -> String 
             .extend(error.map(|error| format!("{name} cannot be scored: {}\n", text::visible_lines(&error))));
     }
     ranked.sort_by_key(|(rank, _)| *rank);
-    let mut shown: Vec<Failure> = ranked.into_iter().map(|(_, failure)| failure).collect();
+    let mut shown: Vec<ShownOutcome> = ranked.into_iter().map(|(_, failure)| failure).collect();
     // A broken library or checker gives many solutions the same message.
     shown.dedup_by(|a, b| a.case.is_none() && b.case.is_none() && a.outcome.message == b.outcome.message);
     shown.truncate(most);
@@ -61,7 +61,7 @@ pub(super) fn first_few(run: &Run, most: usize, rerun: Option<Rerun>) -> String 
 
 /// What holds for a whole solution is shown with the first of its failures.
 fn in_full(
-    &Failure { row, case, outcome, .. }: &Failure,
+    &ShownOutcome { row, case, outcome, .. }: &ShownOutcome,
     run: &Run,
     is_first: bool,
     rerun: Option<Rerun>,
@@ -112,7 +112,7 @@ fn warnings(row: Row) -> String {
     evidence::quoted("compiler warnings", &row.solution.warnings, &Gutter::fitting(None))
 }
 
-/// For `-v`: the stderr of up to `most` cases that passed, and the warnings that no failure will show.
+/// Shows, for `-v`, the stderr of up to `most` cases that passed, and the warnings that no failure will show.
 pub(super) fn of_passes(run: &Run, most: usize) -> String {
     let mut blocks = Vec::new();
     for row in run.rows().filter(|row| row.unexpected().next().is_none() && !row.solution.warnings.is_empty())
@@ -154,7 +154,7 @@ fn render_with(title: &str, outcome: &Outcome, input_name: &str, sub_test: Optio
     block
 }
 
-/// The start of `message`, and its first error wherever that stands, without scrolling off the screen.
+/// Returns the start of `message`, and its first error wherever that stands, without scrolling off the screen.
 fn one_screen(message: &str) -> String {
     let width = terminal::width();
     let mut rows_left = terminal::height().saturating_sub(8).clamp(8, 40);

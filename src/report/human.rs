@@ -1,4 +1,4 @@
-//! `--format human`: a line for each solution as it finishes, then the first failures and a summary.
+//! `--format human` prints a line for each solution as it finishes, then the first failures and a summary.
 
 use std::io;
 

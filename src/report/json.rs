@@ -1,4 +1,4 @@
-//! `--format json`. These types are the promise: fields may join, and none may change.
+//! Prints `--format json`. These types are the promise: fields may join, and none may change.
 
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
@@ -46,7 +46,7 @@ pub struct CaseResult<'a> {
     memory_kib: u64,
     message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    location: Option<Place>,
+    location: Option<SourceLine>,
     #[serde(skip_serializing_if = "Option::is_none")]
     group: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,7 +55,7 @@ pub struct CaseResult<'a> {
     best: Option<f64>,
 }
 
-/// A solution's. What the cases that ran leave open is null.
+/// A `Score` is that of one solution. What the cases that ran leave open is null.
 #[derive(Serialize)]
 struct Score<'a> {
     problem: &'a str,
@@ -113,12 +113,12 @@ struct FailingSubTest<'a> {
 }
 
 #[derive(Serialize)]
-struct Place {
+struct SourceLine {
     file: String,
     line: usize,
 }
 
-/// One of a package's submissions, held against its promise.
+/// `SubmissionResult` is one of a package's submissions, held against its promise.
 #[derive(Serialize)]
 struct SubmissionResult<'a> {
     problem: &'a str,
@@ -154,7 +154,7 @@ impl<'a> CaseResult<'a> {
             location: outcome
                 .location
                 .as_ref()
-                .map(|at| Place { file: at.file.to_string_lossy().into(), line: at.line }),
+                .map(|at| SourceLine { file: at.file.to_string_lossy().into(), line: at.line }),
             group: None,
             score: outcome.score,
             best: None,

@@ -1,4 +1,4 @@
-//! `--format junit`: a test suite for each solution, and a test case for each case.
+//! `--format junit` prints a test suite for each solution, and a test case for each case.
 
 use std::io::{self, BufWriter, Write};
 
@@ -23,7 +23,7 @@ pub fn print(event: &run::Event) -> io::Result<()> {
     stdout.flush()
 }
 
-/// The child element that marks a test case as other than passed.
+/// Returns the child element that marks a test case as other than passed.
 fn mark(row: Row, case: Option<usize>, outcome: &Outcome) -> Option<&'static str> {
     match outcome.verdict {
         Verdict::JudgeError => Some("error"),

@@ -1,4 +1,4 @@
-//! One aligned line for a solution, and with `-v` one for each of its cases.
+//! Shows one aligned line for a solution, and with `-v` one for each of its cases.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub struct Columns {
     count: usize,
 }
 
-/// `maze`, or `maze/brute` for another solution than the main one.
+/// Returns `maze`, or `maze/brute` for another solution than the main one.
 pub fn label(suite: &Suite, solution: &Solution) -> String {
     match solution.name.as_str() {
         "main" => visible(&suite.problem),
@@ -105,7 +105,7 @@ impl Columns {
     }
 }
 
-/// The time as a bar against the limit, then the figures.
+/// Shows the time as a bar against the limit, then the figures.
 fn gauges(time: Duration, limit: Duration, memory: u64) -> String {
     let share = time.as_secs_f64() / limit.as_secs_f64();
     let full = ((share * BAR_CELLS as f64).round() as usize).min(BAR_CELLS);
@@ -118,7 +118,7 @@ fn gauges(time: Duration, limit: Duration, memory: u64) -> String {
     format!("{bar} {:>7} {} {:>9}", Time(time), paint(DIM, format!("/ {:<6}", Time(limit))), Size(memory))
 }
 
-/// What went other than AC, and whether it was meant to.
+/// Says what went other than AC, and whether it was meant to.
 fn remark(row: Row) -> String {
     let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
     for (_, outcome) in
@@ -132,7 +132,7 @@ fn remark(row: Row) -> String {
     parts.join(", ")
 }
 
-/// For a solution that is meant to fail: whether it did.
+/// Says whether a solution that is meant to fail did so.
 pub fn against_expectation(row: Row) -> Option<String> {
     let meant = row.solution.expectation.verdicts();
     match row.standing() {

@@ -1,4 +1,4 @@
-//! The problems of a workspace, as a table or as JSON. Fields may join, and none may change.
+//! Shows the problems of a workspace, as a table or as JSON. Fields may join, and none may change.
 
 use std::io;
 
@@ -16,7 +16,7 @@ use super::terminal::{BOLD, DIM, GREEN, PLAIN, RED, badge, paint};
 pub struct Entry {
     pub problem: Problem,
     pub cases: usize,
-    /// With whether it is out of date.
+    /// The verdict comes with whether it is out of date.
     pub verdict: Option<(Verdict, bool)>,
     pub submitted: Option<Submitted>,
 }

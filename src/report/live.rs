@@ -1,4 +1,4 @@
-//! An interaction, printed as it happens.
+//! Prints an interaction as it happens.
 
 use std::io;
 
@@ -12,7 +12,7 @@ use super::{Progress, Subscriber};
 
 #[derive(Default)]
 pub struct Live {
-    /// Who has started a line and not ended it.
+    /// `mid_line` is the side that has started a line and not ended it.
     mid_line: Option<Side>,
 }
 

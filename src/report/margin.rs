@@ -1,4 +1,4 @@
-//! How much room a package's time limit leaves on either side.
+//! Shows how much room a package's time limit leaves on either side.
 
 use std::collections::BTreeSet;
 

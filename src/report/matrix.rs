@@ -1,4 +1,4 @@
-//! Solutions side by side: a column for each, and a row for each case.
+//! Shows solutions side by side: a column for each, and a row for each case.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -65,7 +65,7 @@ pub fn render(results: &Results, verbosity: Verbosity) -> String {
     table.render_in_parts() + "\n"
 }
 
-/// Of too many cases: those where something breaks, and then the slowest.
+/// Chooses among too many cases: first those where something breaks, and then the slowest.
 fn cases_to_show(rows: &[Row], count: usize, verbosity: Verbosity) -> Vec<usize> {
     let mut cases: Vec<usize> = (0..count).collect();
     if verbosity < Verbosity::Verbose {

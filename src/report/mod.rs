@@ -1,4 +1,4 @@
-//! The subscribers to a run's events: the terminal, JSON, NDJSON and JUnit.
+//! These are the subscribers to a run's events: the terminal, JSON, NDJSON and JUnit.
 
 mod diff;
 mod evidence;
@@ -56,20 +56,20 @@ pub enum Verbosity {
     Verbose,
 }
 
-/// The command that runs one solution on one case again, or on all where there is no case.
+/// This function gives the command that runs one solution on one case again, or on all where there is no case.
 pub type Rerun<'a> = &'a (dyn Fn(Row, Option<&Case>) -> String + Sync);
 
-/// How a run is shown.
+/// `Style` says how a run is shown.
 #[derive(Clone, Copy)]
 pub struct Style<'a> {
     pub format: Format,
     pub verbosity: Verbosity,
-    /// A matrix of solutions by cases, in place of a line for each solution.
+    /// `side_by_side` asks for a matrix of solutions by cases, in place of a line for each solution.
     pub side_by_side: bool,
-    /// When the user began to wait.
+    /// `started` is when the user began to wait.
     pub started: Instant,
     pub rerun: Option<Rerun<'a>>,
-    /// Set where the suites are those of packages.
+    /// `packages` is set where the suites are those of packages.
     pub packages: Option<&'a [Plan]>,
 }
 

@@ -1,4 +1,4 @@
-//! `--format ndjson`: a JSON object for each event, as it happens. Fields may join, and none may change.
+//! `--format ndjson` prints a JSON object for each event, as it happens. Fields may join, and none may change.
 
 use std::io;
 
@@ -48,17 +48,17 @@ struct Details {
     stderr: String,
 }
 
-/// A part of a file or an output.
+/// `Text` is a part of a file or an output.
 #[derive(Serialize)]
 struct Text {
     first_line: u64,
     text: String,
-    /// Of the whole.
+    /// `lines` counts the lines of the whole file or output.
     lines: u64,
     bytes: u64,
 }
 
-/// The lines on which the two first differ.
+/// `Difference` holds the lines on which the two first differ.
 #[derive(Serialize)]
 struct Difference {
     expected_line: u64,

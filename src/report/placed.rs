@@ -1,4 +1,4 @@
-//! What became of cases that were offered to a problem.
+//! Says what became of cases that were offered to a problem.
 
 use judge_base::text::{counted, visible};
 use judge_engine::workspace::case_writer::Placed;

@@ -1,19 +1,19 @@
-//! Time and memory against size, as bars on a logarithmic scale with the limit drawn through them.
+//! Draws time and memory against size, as bars on a logarithmic scale with the limit drawn through them.
 
 use std::time::Duration;
 
 use judge_base::limits::{Size, Time};
 use judge_base::text::visible;
 use judge_base::verdict::Verdict;
-use judge_engine::search::{Fit, Growth, Point};
+use judge_engine::search::{Growth, Point, Trend};
 
 use super::table::Table;
 use super::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, paint};
 
-/// How many powers of ten lie between the start of a bar and the limit.
+/// This many powers of ten lie between the start of a bar and the limit.
 const TIME_DECADES: f64 = 3.5;
 const MEMORY_DECADES: f64 = 2.5;
-/// What the figures, the gaps and the room past the limits take.
+/// The figures, the gaps and the room past the limits take this many columns.
 const OTHER_COLUMNS: usize = 42;
 
 pub fn render(growth: &Growth) -> String {
@@ -75,7 +75,7 @@ fn bar(share: f64, foretold: f64, decades: f64, (cells, cells_past): (usize, usi
 }
 
 pub(super) fn sentence(Growth { name, largest, fit, stopped, points, limits, .. }: &Growth) -> String {
-    let Some(Fit { exponent, forecast }) = *fit else {
+    let Some(Trend { exponent, forecast }) = *fit else {
         let is_sudden = stopped.is_some() || points.iter().any(|point| point.cpu > limits.time / 10);
         return if is_sudden {
             "time grows too suddenly for an exponent"

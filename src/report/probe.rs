@@ -1,4 +1,4 @@
-//! What a probe found, for people and as JSON.
+//! Shows what a probe found, for people and as JSON.
 
 use std::io;
 
@@ -57,7 +57,7 @@ pub(super) fn answer_source(finding: &Finding, brute_cases: Option<usize>) -> St
     }
 }
 
-/// The plot, what was tried, and the last line.
+/// Returns the plot, what was tried, and the last line.
 pub fn conclusion(report: &Report, limits: &Limits) -> String {
     let mut text = report.growth.as_ref().map(|growth| plot::render(growth) + "\n").unwrap_or_default();
     let took = paint(DIM, format!("in {}", Time(report.elapsed)));
@@ -85,7 +85,7 @@ pub fn conclusion(report: &Report, limits: &Limits) -> String {
     text + &format!("{} {took}: {}\n{gaps}", paint(GREEN.bold(), "nothing found"), parts.join(", "))
 }
 
-/// What a brief probe says where it has found nothing.
+/// Returns what a brief probe says where it has found nothing.
 pub fn brief_conclusion(report: &Report) -> String {
     format!(
         "{}: {}, up to {}, slowest {}, {}\n{}",
@@ -102,7 +102,7 @@ fn answers_checked(count: usize) -> String {
     if count == 0 { "no answer checked".into() } else { format!("{} checked", counted(count, "answer")) }
 }
 
-/// A line for each thing that a probe did not try. `advice` says how to give it more time.
+/// Returns a line for each thing that a probe did not try. `advice` says how to give it more time.
 fn gaps(report: &Report, advice: &str) -> String {
     let mut gaps = Vec::new();
     if report.shapes_left_out > 0 {

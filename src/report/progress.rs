@@ -1,4 +1,4 @@
-//! A live line on stderr, where that is a terminal. It vanishes when dropped.
+//! Shows a live line on stderr, where that is a terminal. It vanishes when dropped.
 
 use std::io::{self, IsTerminal};
 use std::time::Duration;

@@ -1,4 +1,4 @@
-//! How a bundle fared.
+//! Says how a bundle fared.
 
 use judge_base::files;
 use judge_base::limits::Time;

@@ -1,4 +1,4 @@
-//! Scores: a line for each subtask, a table of solutions by subtasks, and a heuristic contest's figures.
+//! Shows scores: a line for each subtask, a table of solutions by subtasks, and a heuristic contest's figures.
 
 use anstyle::Style;
 use judge_base::text::{counted, number, visible};
@@ -10,7 +10,7 @@ use super::terminal::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW, badge, paint};
 const MOST_LOSSES: usize = 5;
 const INDENT: &str = "    ";
 
-/// `20/100`. What the cases that ran leave open is a question mark.
+/// Returns a text such as `20/100`. What the cases that ran leave open is a question mark.
 fn points(group: &Group, grade: Option<Grade>) -> String {
     let of = group.full.map(|full| format!("/{}", number(full))).unwrap_or_default();
     let colour = match grade {
@@ -22,7 +22,7 @@ fn points(group: &Group, grade: Option<Grade>) -> String {
     paint(colour, grade.map_or("?".to_owned(), |grade| number(grade.score)) + &of)
 }
 
-/// `20/100 points`, with no colours.
+/// Returns a text such as `20/100 points`, with no colours.
 pub fn total(row: Row) -> Option<String> {
     let text = points(row.suite.groups.as_ref()?, row.scorecard()?.total);
     Some(format!("{} points", anstream::adapter::strip_str(&text)))
@@ -32,7 +32,7 @@ pub fn percent(share: f64) -> String {
     format!("{:.2}%", 100.0 * share)
 }
 
-/// What stands below a solution's line.
+/// Returns what stands below a solution's line.
 pub(super) fn lines(results: &Results, row: Row) -> String {
     let mut table = Table::default();
     let card = row.scorecard().filter(|_| row.solution.program.is_ok());
@@ -95,7 +95,7 @@ fn losses(row: Row, ranking: &Ranking) -> String {
     Table(rows.collect()).render()
 }
 
-/// A row for each solution.
+/// Returns a table with a row for each solution.
 pub(super) fn table(results: &Results) -> String {
     let mut table = Table::default();
     for row in results.rows() {

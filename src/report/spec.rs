@@ -1,4 +1,4 @@
-//! A draft of input.spec, or how the cases fare against one.
+//! Shows a draft of input.spec, or how the cases fare against one.
 
 use std::io;
 

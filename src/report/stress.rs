@@ -1,4 +1,4 @@
-//! What a stress test found.
+//! Shows what a stress test found.
 
 use judge_base::files;
 use judge_base::limits::{Size, Time};

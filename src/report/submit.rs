@@ -1,4 +1,4 @@
-//! What a submission will send where, and what came of it.
+//! Says what a submission will send where, and what came of it.
 
 use std::path::Path;
 

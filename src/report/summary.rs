@@ -1,4 +1,4 @@
-//! A whole run in numbers, and in one sentence.
+//! Sums up a whole run in numbers, and in one sentence.
 
 use std::collections::BTreeMap;
 use std::time::Duration;

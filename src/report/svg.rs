@@ -1,4 +1,4 @@
-//! Time and memory against size as a picture: two panels, each with logarithmic axes and its limit.
+//! Draws time and memory against size as a picture: two panels, each with logarithmic axes and its limit.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use quick_xml::escape::escape;
 
 use super::plot;
 
-/// The area inside the axes of a panel.
+/// `WIDTH` and `HEIGHT` measure the area inside the axes of a panel.
 const WIDTH: f64 = 340.0;
 const HEIGHT: f64 = 250.0;
 const BLUE: &str = "#0969da";
@@ -60,7 +60,7 @@ pub fn render(growth: &Growth, title: &str) -> String {
 
 struct Panel {
     title: &'static str,
-    /// What a run gets for passing the limit.
+    /// A run that passes the limit gets this verdict.
     verdict: Verdict,
     value: fn(&Point) -> f64,
     label: fn(f64) -> String,
@@ -68,7 +68,7 @@ struct Panel {
     forecast: Option<Duration>,
 }
 
-/// Between two powers of ten, which need not be whole.
+/// An axis lies between two powers of ten, which need not be whole.
 struct Axis(f64, f64);
 
 impl Axis {
@@ -80,7 +80,7 @@ impl Axis {
         Self(least - margin, most + margin)
     }
 
-    /// From 0 to 1.
+    /// Returns where a value lies on the axis, from 0 to 1.
     fn place(&self, value: f64) -> f64 {
         (value.max(1e-4).log10() - self.0) / (self.1 - self.0)
     }

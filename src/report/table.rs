@@ -1,4 +1,4 @@
-//! Rows of cells in aligned columns.
+//! Lays out rows of cells in aligned columns.
 
 use super::terminal::{self, pad, width_of};
 
@@ -13,7 +13,7 @@ impl Table {
         self.render_columns(&self.widths().into_iter().enumerate().collect::<Vec<_>>())
     }
 
-    /// In as many parts as the terminal needs, each with the first column again.
+    /// Renders the table in as many parts as the terminal needs, each with the first column again.
     pub(super) fn render_in_parts(&self) -> String {
         let mut columns = self.widths().into_iter().enumerate().peekable();
         let Some(first) = columns.next() else { return String::new() };

@@ -1,4 +1,4 @@
-//! Colours, and all writing to stdout and stderr. All that reaches them from outside the judge
+//! This module has the colours, and does all writing to stdout and stderr. All that reaches them from outside the judge
 //! has been through `text::visible` first.
 
 use std::fmt::Display;
@@ -36,7 +36,7 @@ pub fn badge(verdict: Verdict) -> String {
     paint(colour_of(verdict).bold(), verdict)
 }
 
-/// The columns that `text` takes up, its colours aside.
+/// Returns the columns that `text` takes up, its colours aside.
 pub fn width_of(text: &str) -> usize {
     anstream::adapter::strip_str(text).map(UnicodeWidthStr::width).sum()
 }
@@ -45,7 +45,7 @@ pub fn pad(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(width_of(text))))
 }
 
-/// The width of the terminal, or a comfortable one for a pipe.
+/// Returns the width of the terminal, or a comfortable one for a pipe.
 pub fn width() -> usize {
     terminal_size_of(io::stdout()).map_or(100, |(Width(columns), _)| usize::from(columns).max(40))
 }
@@ -54,20 +54,20 @@ pub fn height() -> usize {
     terminal_size_of(io::stdout()).map_or(usize::MAX, |(_, Height(rows))| rows.into())
 }
 
-/// To stdout, dropping the colours where they are not wanted.
+/// Writes to stdout, dropping the colours where they are not wanted.
 pub fn print(text: &str) -> io::Result<()> {
     let mut stdout = anstream::AutoStream::new(Vec::new(), anstream::AutoStream::choice(&io::stdout()));
     stdout.write_all(text.as_bytes())?;
     print_raw(&stdout.into_inner())
 }
 
-/// To stdout, byte for byte.
+/// Writes to stdout, byte for byte.
 pub fn print_raw(bytes: &[u8]) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     stdout.write_all(bytes).and_then(|()| stdout.flush())
 }
 
-/// To stderr. With that gone there is nobody left to tell.
+/// Writes to stderr. With that gone there is nobody left to tell.
 pub fn eprint(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
@@ -93,8 +93,8 @@ pub fn heading(name: &str, detail: &str) -> String {
     format!("{}{detail}\n", paint(BOLD, name))
 }
 
-/// One line of a program's stderr, at most `length` characters of it. Its colours stay colours, and
-/// all other escapes become visible. `colours` are those in force, which last from line to line.
+/// Returns one line of a program's stderr, at most `length` characters of it. Its colours stay colours, and all other
+/// escapes become visible. `colours` are those in force, which last from line to line.
 pub fn with_colours(line: &str, colours: &mut String, length: usize) -> String {
     let mut shown = colours.clone();
     let mut room = Some(length);
@@ -118,7 +118,7 @@ pub fn with_colours(line: &str, colours: &mut String, length: usize) -> String {
     if shown.contains('\x1b') { shown + "\x1b[0m" } else { shown }
 }
 
-/// The code at the start of `text`, if it sets only colour and weight. Others could hide text.
+/// Returns the code at the start of `text`, if it sets only colour and weight. Others could hide text.
 fn colour_code(text: &str) -> Option<&str> {
     let body = text.strip_prefix("\x1b[")?;
     let end =

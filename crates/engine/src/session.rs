@@ -1,4 +1,4 @@
-//! The engine, and the queue of the jobs that use it.
+//! A session owns the engine, and the queue of the jobs that use it.
 //!
 //! Jobs run one at a time, in the order in which they were started, so that none disturbs another's timing.
 
@@ -23,17 +23,17 @@ type Work = Box<dyn FnOnce(&Engine) + Send>;
 
 /// Dropping a session waits for its jobs.
 pub struct Session {
-    /// Stops every job, for as long as it is set.
+    /// `stop` stops every job, for as long as it is set.
     pub stop: Cancel,
     next_id: AtomicU64,
-    /// The queue, and the thread that works through it.
+    /// `worker` holds the queue, and the thread that works through it.
     worker: Option<(Sender<Work>, JoinHandle<()>)>,
 }
 
-/// An operation that is queued, running or finished.
+/// `Job` is an operation that is queued, running or finished.
 pub struct Job<T> {
     pub id: u64,
-    /// Stops this job alone.
+    /// `stop` stops this job alone.
     pub stop: Cancel,
     /// All events have been sent by the time that the report is there.
     pub events: Receiver<Event>,

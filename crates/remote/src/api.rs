@@ -1,4 +1,4 @@
-//! What the sites with an interface for scripts have in common: send once, then follow the verdict.
+//! The sites with an interface for scripts have this in common: the judge sends once, and then follows the verdict.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -15,11 +15,11 @@ const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 const MOST_FAILURES_IN_A_ROW: u32 = 5;
 
-/// A logged-in session, with one submission ready to send.
+/// `Remote` is a logged-in session, with one submission ready to send.
 pub trait Remote: Send + Sync {
-    /// The problem and the language as the site knows them, as (label, value).
+    /// Returns the problem and the language as the site knows them, as (label, value).
     fn details(&self) -> Details;
-    /// The page that lists the user's submissions.
+    /// Returns the page that lists the user's submissions.
     fn history(&self) -> String;
     fn send(&self) -> Result<Receipt>;
     fn status(&self, receipt: &Receipt, timeout: Duration) -> Result<Status>;
@@ -39,7 +39,7 @@ pub enum Status {
 pub struct Judgement {
     pub kind: JudgementType,
     pub text: String,
-    /// What the site's compiler said.
+    /// `feedback` is what the site's compiler said.
     pub feedback: Option<String>,
 }
 
@@ -62,18 +62,19 @@ pub fn post_once(client: &Client, url: &str, body: Body, history: &str) -> Resul
     }
 }
 
-/// An error after which the site may or may not have the submission.
+/// Returns an error after which the site may or may not have the submission.
 pub fn maybe_sent(error: &anyhow::Error, history: &str) -> anyhow::Error {
     anyhow!("{error:#}\nThe submission may have arrived. Look at {history} before you send it again.")
 }
 
-/// Follows a submission that has arrived. Asking for its status is harmless, so a failed request is repeated.
+/// `Follower` follows a submission that has arrived. Asking for its status is harmless, so a failed request is
+/// repeated.
 pub struct Follower {
     remote: Arc<dyn Remote>,
     receipt: Receipt,
     wait: Duration,
     started: Instant,
-    /// The pause before the next request. There is none before the first.
+    /// `pause` is the pause before the next request. There is none before the first.
     pause: Option<Duration>,
 }
 

@@ -1,9 +1,9 @@
-//! What goes into a request, and the plain text of a reply.
+//! Makes the body of a request, and takes the plain text of a reply.
 
 use judge_toolchain::sites::Upload;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-/// All but RFC 3986's unreserved characters.
+/// These are all but RFC 3986's unreserved characters.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub struct Body {
@@ -17,7 +17,7 @@ impl Body {
         Self { content_type: "application/x-www-form-urlencoded".into(), bytes: pairs.join("&").into() }
     }
 
-    /// `fields`, then the bundle as a file.
+    /// Makes a form that has `fields`, and then the bundle as a file.
     pub fn upload(fields: &[(&str, &str)], field: &str, upload: &Upload) -> Self {
         let file_name = encoded(&upload.file_name);
         let source = &upload.text;
@@ -43,12 +43,12 @@ impl Body {
     }
 }
 
-/// `text` as one part of an address or a form.
+/// Returns `text` as one part of an address or a form.
 pub fn encoded(text: &str) -> String {
     utf8_percent_encode(text, ESCAPED).to_string()
 }
 
-/// The text of some HTML, with `gap` in the place of each tag.
+/// Returns the text of some HTML, with `gap` in the place of each tag.
 pub fn without_markup(html: &str, gap: &str) -> String {
     let mut pieces = html.split('<');
     let mut text = pieces.next().unwrap_or_default().to_owned();

@@ -1,4 +1,4 @@
-//! The cph-submit browser extension, which polls this machine and fills in Codeforces' form itself.
+//! Serves the cph-submit browser extension, which polls this machine and fills in Codeforces' form itself.
 
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
@@ -12,22 +12,22 @@ use super::{Submission, api};
 use crate::loopback;
 
 const PORT: u16 = 27121;
-/// It polls every three seconds.
+/// The extension polls every three seconds.
 const WAIT: Duration = Duration::from_secs(4);
 
 pub enum Delivery {
     Taken,
-    /// Certainly not sent, for this reason.
+    /// The bundle was certainly not sent, for this reason.
     Missed(String),
 }
 
-/// The reply to the extension's poll.
+/// `Order` is the reply to the extension's poll.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Order {
     empty: bool,
     pub url: String,
-    /// Such as `144C`.
+    /// `problem_name` is written like `144C`.
     problem_name: String,
     source_code: String,
     language_id: u32,

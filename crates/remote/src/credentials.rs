@@ -1,14 +1,14 @@
-//! The files in which the sites' own clients keep credentials. No message quotes from them.
+//! Reads the files in which the sites' own clients keep credentials. No message quotes from them.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-/// A user name and its secret, or what to do about their absence, which does not stop a dry run.
+/// `Credentials` holds a user name and its secret, or what to do about their absence, which does not stop a dry run.
 pub type Credentials = Result<(String, String), String>;
 
-/// The user name, to show.
+/// Returns the user name, to show.
 pub fn user(credentials: &Credentials) -> String {
     credentials.as_ref().map_or_else(|missing| format!("nobody yet; {missing}"), |(name, _)| name.clone())
 }
@@ -22,7 +22,7 @@ pub fn in_home(name: &str) -> Result<PathBuf> {
     Ok(std::env::home_dir().with_context(|| format!("cannot look for {name}: HOME is not set"))?.join(name))
 }
 
-/// The values of an INI file as `section.key`, in the dialect of Python's configparser.
+/// Returns the values of an INI file as `section.key`, in the dialect of Python's configparser.
 pub fn ini(text: &str) -> BTreeMap<String, String> {
     let mut values = BTreeMap::new();
     let mut section = "";
@@ -38,8 +38,8 @@ pub fn ini(text: &str) -> BTreeMap<String, String> {
     values
 }
 
-/// The login and the password that a .netrc holds for `host`. Its `default` entry is for no host in
-/// particular, so it is never used.
+/// Returns the login and the password that a .netrc holds for `host`. Its `default` entry is for no host in particular,
+/// so it is never used.
 pub fn netrc(text: &str, host: &str) -> Option<(String, String)> {
     let mut rest = text;
     let mut is_ours = false;

@@ -1,4 +1,4 @@
-//! DOMjudge, through its contest API.
+//! Submits to DOMjudge, through its contest API.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -16,20 +16,20 @@ use super::credentials::{self, Credentials};
 use super::http::{Client, Endpoint};
 use super::{Details, Submission};
 
-/// A server, and what the user's .netrc holds for it.
+/// `Account` is a server, and what the user's .netrc holds for it.
 pub struct Account {
     server: Endpoint,
     contest: Option<String>,
     credentials: Credentials,
 }
 
-/// A contest, a problem, a language or a submission.
+/// `Entry` is a contest, a problem, a language or a submission.
 #[derive(Deserialize)]
 struct Entry {
     id: String,
     name: Option<String>,
     label: Option<String>,
-    /// A contest's is spelled one way, and a problem's the other.
+    /// A contest's short name is spelled one way, and a problem's the other.
     shortname: Option<String>,
     short_name: Option<String>,
     #[serde(default)]
@@ -43,7 +43,7 @@ impl Entry {
         names.into_iter().flatten().chain([&self.id]).any(|name| name.eq_ignore_ascii_case(wanted))
     }
 
-    /// Whether `title` is its name, alone or after its label as in `A: Hello`.
+    /// Tells whether `title` is the entry's name, alone or after its label as in `A: Hello`.
     fn has_title(&self, title: &str) -> bool {
         let plain = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
         let is_name = |text: &str| self.name.as_deref().is_some_and(|name| plain(name) == plain(text));
@@ -131,7 +131,7 @@ fn get<T: DeserializeOwned>(client: &Client, url: &str, timeout: Option<Duration
     client.json(reply)
 }
 
-/// The problem that the title fits, or with no title the name. A name or a URL that is another's is refused.
+/// Returns the problem that the title fits, or with no title the name. A name or a URL that is another's is refused.
 fn choose_problem(client: &Client, problems: Vec<Entry>, submission: &Submission) -> Result<Entry> {
     let name = &submission.problem;
     let url_id = submission.url.as_ref().and_then(|url| url.find("problems/{id}")?.remove("{id}"));
@@ -153,7 +153,7 @@ fn choose_problem(client: &Client, problems: Vec<Entry>, submission: &Submission
     only(client, problems, fits, "problem", &remedy)
 }
 
-/// Never a guess among several: a submission to the wrong problem costs a penalty.
+/// Never guesses among several: a submission to the wrong problem costs a penalty.
 fn only(
     client: &Client,
     entries: Vec<Entry>,

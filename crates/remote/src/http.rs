@@ -1,5 +1,5 @@
-//! HTTP for the sites that have an interface for scripts. Nothing is retried and no redirect is followed,
-//! so a submission goes out once, and credentials go only where they were addressed.
+//! Speaks HTTP to the sites that have an interface for scripts. Nothing is retried and no redirect is followed, so a
+//! submission goes out once, and credentials go only where they were addressed.
 
 use std::io::ErrorKind;
 use std::net::IpAddr;
@@ -57,7 +57,7 @@ impl Endpoint {
         host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
     }
 
-    /// The address with `rest` after a slash.
+    /// Returns the address with `rest` after a slash.
     pub fn below(&self, rest: &str) -> String {
         format!("{}/{rest}", self.to_string().trim_end_matches('/'))
     }
@@ -72,9 +72,9 @@ impl std::fmt::Display for Endpoint {
 pub struct Client {
     agent: Agent,
     host: String,
-    /// The variable that names the proxy in use.
+    /// `proxy_variable` is the variable that names the proxy in use.
     proxy_variable: Option<&'static str>,
-    /// Sent with every request.
+    /// The credential is sent with every request.
     credential: Option<(&'static str, String)>,
     secrets: Vec<String>,
 }
@@ -85,8 +85,8 @@ pub struct Reply {
     pub body: String,
 }
 
-/// A request that got no reply.
-pub struct Failure {
+/// `NoReply` is a request that got no reply.
+pub struct NoReply {
     pub error: anyhow::Error,
     pub may_have_arrived: bool,
 }
@@ -136,7 +136,7 @@ impl Client {
         self.exchange(Request::get(url), (), timeout).map_err(|failure| failure.error)
     }
 
-    pub fn post(&self, url: &str, body: Body) -> Result<Reply, Failure> {
+    pub fn post(&self, url: &str, body: Body) -> Result<Reply, NoReply> {
         self.exchange(Request::post(url).header("content-type", body.content_type), body.bytes, REPLY_TIMEOUT)
     }
 
@@ -145,7 +145,7 @@ impl Client {
         mut head: request::Builder,
         body: impl ureq::AsSendBody,
         timeout: Duration,
-    ) -> Result<Reply, Failure> {
+    ) -> Result<Reply, NoReply> {
         if let Some((name, value)) = &self.credential {
             head = head.header(*name, value);
         }
@@ -163,7 +163,7 @@ impl Client {
         attempt().map_err(|error| self.failure(error))
     }
 
-    fn failure(&self, error: Error) -> Failure {
+    fn failure(&self, error: Error) -> NoReply {
         let through = self.proxy_variable.map(|variable| format!(" (through the proxy in {variable})"));
         let host = format!("{}{}", self.host, through.unwrap_or_default());
         let tls = match &error {
@@ -200,15 +200,15 @@ impl Client {
             }
             _ => (true, format!("cannot talk to {host}: {}", self.quote(&error.to_string()))),
         };
-        Failure { error: anyhow!(reason), may_have_arrived }
+        NoReply { error: anyhow!(reason), may_have_arrived }
     }
 
-    /// The server's text with no secret in them.
+    /// Returns the server's text with no secret in it.
     pub fn redact(&self, words: &str) -> String {
         self.secrets.iter().fold(words.to_owned(), |words, secret| words.replace(secret, "***"))
     }
 
-    /// The server's text as one short line, with no markup and no secret.
+    /// Returns the server's text as one short line, with no markup and no secret.
     pub fn quote(&self, words: &str) -> String {
         let plain = self.redact(&without_markup(&self.redact(words), " "));
         text::shortened(&plain.split_whitespace().collect::<Vec<_>>().join(" "), 200)
@@ -253,7 +253,7 @@ fn is_dropped(kind: ErrorKind) -> bool {
     matches!(kind, BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof)
 }
 
-/// Mozilla's authorities, unless `SSL_CERT_FILE` names others, as a contest's own server may need.
+/// Returns Mozilla's authorities, unless `SSL_CERT_FILE` names others, as a contest's own server may need.
 fn trusted_roots() -> Result<RootCerts> {
     let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()).map(PathBuf::from)
     else {

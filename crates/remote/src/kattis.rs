@@ -1,4 +1,4 @@
-//! Kattis, as its own command-line client speaks to it.
+//! Submits to Kattis, speaking to it as its own command-line client does.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,15 +14,15 @@ use super::credentials::{self, Credentials};
 use super::http::{Client, Endpoint};
 use super::{Details, Submission};
 
-/// Where a contest machine keeps its server's address.
+/// A contest machine keeps its server's address in this file.
 const SYSTEM_CONFIG: &str = "/usr/local/etc/kattisrc";
 
 const USUAL_FULL_SCORE: f64 = 100.0;
 
-/// The user's .kattisrc.
+/// An `Account` holds what the user's .kattisrc says.
 pub struct Account {
     credentials: Credentials,
-    /// `token` or `password`.
+    /// `secret_kind` is `token` or `password`.
     secret_kind: &'static str,
     login: Endpoint,
     submit: Endpoint,
@@ -114,7 +114,7 @@ impl Account {
     }
 }
 
-/// The user's file over the system's. A user who names a server gets none of the system's addresses.
+/// Reads the user's file over the system's. A user who names a server gets none of the system's addresses.
 fn read_config(system: &Path, own: &Path) -> Result<BTreeMap<String, String>> {
     let mut values = credentials::ini(&credentials::read(system)?);
     let own = credentials::ini(&credentials::read(own)?);
@@ -123,7 +123,7 @@ fn read_config(system: &Path, own: &Path) -> Result<BTreeMap<String, String>> {
     Ok(values)
 }
 
-/// From the problem's address, or else the site's `contest` and the problem's name here.
+/// Takes both from the problem's address, or else the site's `contest` and the problem's name here.
 fn contest_and_problem(submission: &Submission) -> (Option<String>, String) {
     let id = submission.url.as_ref().and_then(|url| submission.site.identify(url));
     let (contest, problem) =
@@ -235,7 +235,7 @@ fn acceptance(row: &str) -> (JudgementType, String) {
     }
 }
 
-/// What stands between the opening tag that holds `mark` and `end`.
+/// Returns what stands between the opening tag that holds `mark` and `end`.
 fn element<'a>(html: Option<&'a str>, mark: &str, end: &str) -> Option<&'a str> {
     let (_, inside) = html?.split_once(mark)?.1.split_once('>')?;
     Some(inside.split_once(end)?.0)

@@ -19,13 +19,13 @@ use judge_toolchain::sites::{Route, Site, Upload, Url};
 
 use api::Remote;
 
-/// What goes where, as labels and their values.
+/// `Details` says what goes where, as labels and their values.
 pub type Details = Vec<(&'static str, String)>;
 
 #[derive(Clone)]
 pub struct Submission {
     pub site: Site,
-    /// The last part of the problem's name in the workspace.
+    /// `problem` is the last part of the problem's name in the workspace.
     pub problem: String,
     pub title: Option<String>,
     pub url: Option<Url>,
@@ -33,7 +33,7 @@ pub struct Submission {
 }
 
 impl Submission {
-    /// What the site calls the language.
+    /// Returns what the site calls the language.
     fn language(&self) -> Result<&str> {
         let known = self.site.settings.languages.get(&self.upload.language).map(String::as_str);
         known.with_context(|| {
@@ -46,12 +46,12 @@ impl Submission {
     }
 }
 
-/// Where a submission will go. Finding that out opens no connection.
+/// `Destination` says where a submission will go. Finding that out opens no connection.
 pub enum Destination {
     Server(Server),
     Browser {
         page: String,
-        /// What cph-submit is given, where it is tried first.
+        /// `for_cph` is what cph-submit is given, where it is tried first.
         for_cph: Option<cph::Order>,
     },
 }

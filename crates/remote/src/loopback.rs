@@ -1,4 +1,4 @@
-//! The little HTTP that browser extensions speak to this machine.
+//! Serves the little HTTP that browser extensions speak to this machine.
 
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, TcpStream};
@@ -16,14 +16,14 @@ const BACKLOG: i32 = 4096;
 const TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Debug)]
-pub struct Request {
+pub struct Incoming {
     pub method: String,
     pub path: String,
     headers: Vec<(String, String)>,
     pub body: Vec<u8>,
 }
 
-impl Request {
+impl Incoming {
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
@@ -42,7 +42,7 @@ impl Request {
         foreign_origin || foreign_host
     }
 
-    /// Whether a page could send this only with the server's permission (CORS), which is never given here.
+    /// Tells whether a page could send this only with the server's permission (CORS), which is never given here.
     fn needs_preflight(&self) -> bool {
         let media_type = self.header("content-type").and_then(|value| value.split(';').next());
         media_type.is_some_and(|media_type| media_type.trim().eq_ignore_ascii_case("application/json"))
@@ -50,7 +50,7 @@ impl Request {
     }
 }
 
-/// Where the answer to one request goes.
+/// `Reply` is where the answer to one request goes.
 pub struct Reply<'a>(&'a TcpStream);
 
 impl Reply<'_> {
@@ -62,11 +62,11 @@ impl Reply<'_> {
     }
 }
 
-/// Holds a port of the loopback addresses until it is dropped.
+/// `Server` holds a port of the loopback addresses until it is dropped.
 pub struct Server {
     pub port: u16,
     stop: Cancel,
-    /// The thread that accepts connections, for each address.
+    /// `acceptors` holds the thread that accepts connections, for each address.
     acceptors: Vec<(SocketAddr, JoinHandle<()>)>,
 }
 
@@ -83,7 +83,7 @@ impl Drop for Server {
 }
 
 /// Serves `port`, or a free one for 0. `handle` sees only whole requests that came from no web page.
-pub fn serve(port: u16, handle: impl Fn(Request, Reply) + Send + Sync + 'static) -> io::Result<Server> {
+pub fn serve(port: u16, handle: impl Fn(Incoming, Reply) + Send + Sync + 'static) -> io::Result<Server> {
     let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
     let port = first.local_addr()?.port();
     let second = match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
@@ -119,7 +119,7 @@ pub fn serve(port: u16, handle: impl Fn(Request, Reply) + Send + Sync + 'static)
     Ok(server)
 }
 
-fn handle_connection(stream: &TcpStream, handle: &impl Fn(Request, Reply)) -> io::Result<()> {
+fn handle_connection(stream: &TcpStream, handle: &impl Fn(Incoming, Reply)) -> io::Result<()> {
     stream.set_read_timeout(Some(TIMEOUT))?;
     stream.set_write_timeout(Some(TIMEOUT))?;
     match read_request(stream) {
@@ -136,7 +136,7 @@ fn handle_connection(stream: &TcpStream, handle: &impl Fn(Request, Reply)) -> io
 
 type Refusal = (u16, &'static str);
 
-fn read_request(mut stream: impl Read) -> Result<Request, Refusal> {
+fn read_request(mut stream: impl Read) -> Result<Incoming, Refusal> {
     const CUT_SHORT: Refusal = (400, "the request is cut short");
     let mut head = vec![0; LARGEST_HEAD];
     let mut filled = 0;
@@ -166,8 +166,8 @@ fn read_request(mut stream: impl Read) -> Result<Request, Refusal> {
     if request.body.len() == length { Ok(request) } else { Err(CUT_SHORT) }
 }
 
-/// The request with as much of its body as came along, or `None` while the head is incomplete.
-fn parse_head(bytes: &[u8]) -> Result<Option<Request>, Refusal> {
+/// Returns the request with as much of its body as came along, or `None` while the head is incomplete.
+fn parse_head(bytes: &[u8]) -> Result<Option<Incoming>, Refusal> {
     let mut headers = [httparse::EMPTY_HEADER; 64];
     let mut head = httparse::Request::new(&mut headers);
     let httparse::Status::Complete(end) = head.parse(bytes).map_err(|_| (400, "this is not HTTP"))? else {
@@ -175,7 +175,7 @@ fn parse_head(bytes: &[u8]) -> Result<Option<Request>, Refusal> {
     };
     let owned =
         |header: &httparse::Header| (header.name.into(), String::from_utf8_lossy(header.value).into());
-    Ok(Some(Request {
+    Ok(Some(Incoming {
         method: head.method.unwrap_or_default().to_owned(),
         path: head.path.unwrap_or_default().to_owned(),
         headers: head.headers.iter().map(owned).collect(),

@@ -1,15 +1,15 @@
-//! The proxy that the environment names. ureq's own choice puts `ALL_PROXY` first, and connects directly
-//! when it cannot use a proxy.
+//! Finds the proxy that the environment names. ureq's own choice puts `ALL_PROXY` first, and connects directly when it
+//! cannot use a proxy.
 
 use anyhow::{Context, Result};
 use ureq::ProxyProtocol::{Http, Https};
 use ureq::http::Uri;
 
-/// The first that is set counts.
+/// The first of these variables that is set counts.
 const VARIABLES: [&str; 6] =
     ["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY", "http_proxy", "HTTP_PROXY"];
 
-/// The proxy for `server`, with the variable that names it.
+/// Returns the proxy for `server`, with the variable that names it.
 pub fn from_environment(server: &Uri) -> Result<Option<(&'static str, ureq::Proxy)>> {
     let Some((variable, address)) = first_set(&VARIABLES) else { return Ok(None) };
     if first_set(&["no_proxy", "NO_PROXY"]).is_some_and(|(_, hosts)| is_exempt(server, &hosts)) {

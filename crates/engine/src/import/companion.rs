@@ -1,4 +1,4 @@
-//! A problem as the Competitive Companion extension sends it.
+//! Receives a problem as the Competitive Companion extension sends it.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -18,14 +18,14 @@ use crate::workspace::{FileName, Problem, Workspace};
 #[serde(rename_all = "camelCase")]
 pub struct Task {
     pub name: String,
-    /// The site, and often the contest.
+    /// `group` is the site, and often the contest.
     group: Option<String>,
     #[serde(default)]
     url: String,
     pub interactive: Option<bool>,
-    /// In MiB.
+    /// The memory limit is in MiB.
     memory_limit: Option<f64>,
-    /// In milliseconds.
+    /// The time limit is in milliseconds.
     time_limit: Option<f64>,
     tests: Vec<Sample>,
     input: Option<Channel>,
@@ -54,18 +54,18 @@ struct Batch {
     size: usize,
 }
 
-/// Turns tasks into problems, and keeps those of one batch apart.
+/// `Receiver` turns tasks into problems, and keeps those of one batch apart.
 pub struct Receiver<'a> {
     workspace: &'a Workspace,
     template: &'a Template,
-    /// The tasks so far of each batch that is not complete, by the batch's id.
+    /// `batches` holds the tasks so far of each batch that is not complete, by the batch's id.
     batches: HashMap<String, Vec<Arrival>>,
 }
 
 struct Arrival {
-    /// A digest of the task's title and samples.
+    /// `contents` is a digest of the task's title and samples.
     contents: String,
-    /// `None` where it was refused.
+    /// `problem` is `None` where the task was refused.
     problem: Option<String>,
 }
 
@@ -90,7 +90,7 @@ impl<'a> Receiver<'a> {
         received
     }
 
-    /// Whether the batch of `task`, which has been received, has no more to come.
+    /// Tells whether the batch of `task`, which has been received, has no more to come.
     pub fn is_complete(&self, task: &Task) -> bool {
         task.batch.as_ref().is_none_or(|batch| !self.batches.contains_key(&batch.id))
     }
@@ -100,9 +100,9 @@ pub struct Received {
     pub problem: Problem,
     pub is_new: bool,
     pub samples: Vec<Placed>,
-    /// The samples of an interactive problem, which are no cases.
+    /// `interactions` holds the samples of an interactive problem, which are no cases.
     pub interactions: Vec<PathBuf>,
-    /// The contest that was sent, where the problem was here already with the address of another.
+    /// `other_contest` is the contest that was sent, where the problem was here already with the address of another.
     pub other_contest: Option<String>,
 }
 
@@ -154,8 +154,9 @@ impl Task {
         sites.problem_name(&self.url).unwrap_or_else(|| sites::name_from(&self.name, ""))
     }
 
-    /// Whatever it has been renamed to. An address that names no problem of a known site may be that of a page
-    /// with several, so there the title counts too. Failing that, it is a problem called `name` that has no `url`.
+    /// Finds the task's problem, whatever it has been renamed to. An address that names no problem of a known site may
+    /// be that of a page with several, so there the title counts too. Failing that, it is a problem called `name` that
+    /// has no `url`.
     fn find_in(
         &self,
         workspace: &Workspace,

@@ -1,4 +1,4 @@
-//! A folder or a zip, as a list of files.
+//! Reads a folder or a zip as a list of files.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -22,16 +22,16 @@ pub struct FileList {
 }
 
 struct Entry {
-    /// Relative, with `/` between its parts.
+    /// The name is relative, with `/` between its parts.
     name: String,
     size: u64,
-    place: Place,
+    place: Storage,
 }
 
-enum Place {
+enum Storage {
     OnDisk(PathBuf),
     InArchive(ZipArchiveEntryWayfinder, CompressionMethod),
-    /// With what it is instead of a readable file.
+    /// The text says what the entry is instead of a readable file.
     Unusable(&'static str),
 }
 
@@ -60,14 +60,14 @@ impl FileList {
     pub fn verify(&self, wanted: impl Iterator<Item = usize>) -> Result<()> {
         let mut entries: Vec<&Entry> = wanted.map(|index| &self.entries[index]).collect();
         for Entry { name, size, place } in &entries {
-            if let Place::Unusable(reason) = place {
+            if let Storage::Unusable(reason) = place {
                 bail!("{name} {reason}");
             }
             ensure!(*size <= LARGEST_FILE, "{name} is over {}", Size(LARGEST_FILE));
         }
         if self.archive.is_some() {
             entries =
-                self.entries.iter().filter(|entry| matches!(entry.place, Place::InArchive(..))).collect();
+                self.entries.iter().filter(|entry| matches!(entry.place, Storage::InArchive(..))).collect();
         }
         let total = entries.iter().fold(0, |total, entry| entry.size.saturating_add(total));
         ensure!(total <= LARGEST_TOTAL, "its files come to over {}", Size(LARGEST_TOTAL));
@@ -83,8 +83,8 @@ impl FileList {
     fn with_contents<T>(&self, entry: &Entry, read: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
         let Entry { name, size, place } = entry;
         match (place, &self.archive) {
-            (Place::OnDisk(path), _) => read(&mut File::open(path).reading(path)?).reading(path),
-            (&Place::InArchive(wayfinder, method), Some(archive)) => {
+            (Storage::OnDisk(path), _) => read(&mut File::open(path).reading(path)?).reading(path),
+            (&Storage::InArchive(wayfinder, method), Some(archive)) => {
                 let unpack = || {
                     let entry = archive.get_entry(wayfinder)?;
                     let unpacked: Box<dyn Read> = match method {
@@ -98,7 +98,7 @@ impl FileList {
                 };
                 unpack().with_context(|| format!("cannot unpack {name}"))
             }
-            (Place::Unusable(reason), _) => bail!("{name} {reason}"),
+            (Storage::Unusable(reason), _) => bail!("{name} {reason}"),
             _ => bail!("{name} cannot be read"),
         }
     }
@@ -117,8 +117,8 @@ fn list_folder(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<Entry>> {
             name: file_system::with_slashes(&path.strip_prefix(folder)?.to_string_lossy()),
             size: path.metadata().reading(&path)?.len(),
             place: match file_system::real_path(&path).reading(&path)?.starts_with(folder) {
-                true => Place::OnDisk(path),
-                false => Place::Unusable("is a link that points outside it"),
+                true => Storage::OnDisk(path),
+                false => Storage::Unusable("is a link that points outside it"),
             },
         });
     }
@@ -149,15 +149,15 @@ fn list_archive(archive: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<V
         }
         let place = match entry.compression_method() {
             _ if entry.mode().is_symlink() => {
-                Place::Unusable("is a link; unpack the archive and import the folder")
+                Storage::Unusable("is a link; unpack the archive and import the folder")
             }
             _ if entry.flags().is_encrypted() => {
-                Place::Unusable("is encrypted; unpack the archive and import the folder")
+                Storage::Unusable("is encrypted; unpack the archive and import the folder")
             }
             method @ (CompressionMethod::STORE | CompressionMethod::DEFLATE) => {
-                Place::InArchive(entry.wayfinder(), method)
+                Storage::InArchive(entry.wayfinder(), method)
             }
-            _ => Place::Unusable("is not packed with deflate; unpack the archive and import the folder"),
+            _ => Storage::Unusable("is not packed with deflate; unpack the archive and import the folder"),
         };
         entries.push(Entry { name: parts.join("/"), size: entry.uncompressed_size_hint(), place });
     }

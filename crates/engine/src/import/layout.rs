@@ -1,4 +1,4 @@
-//! Which files are inputs, which are their answers, and what the cases are to be called.
+//! Works out which files are inputs, which are their answers, and what the cases are to be called.
 
 use std::collections::BTreeMap;
 
@@ -7,17 +7,17 @@ use judge_base::text;
 use super::package::Package;
 
 const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
-/// The earlier wins where a case has two: a Kattis sample's `.out` is only for show.
+/// The earlier word wins where a case has two: a Kattis sample's `.out` is only for show.
 const ANSWER_WORDS: [&str; 7] = ["ans", "answer", "answers", "expected", "out", "output", "outputs"];
 
-/// Files are places in the list that was read.
+/// A pair names its files by their indices in the list that was read.
 pub struct Pair {
     pub name: String,
     pub input: usize,
     pub answer: Option<usize>,
 }
 
-pub struct Layout {
+pub struct Pairing {
     pub pairs: Vec<Pair>,
     pub unpaired: Vec<(String, &'static str)>,
 }
@@ -25,13 +25,13 @@ pub struct Layout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Input,
-    /// Says nothing of itself, as `01` beside `01.a` does not.
+    /// A bare name says nothing of its role, like `01` beside `01.a`.
     Bare,
-    /// With its rank in `ANSWER_WORDS`.
+    /// The number is the answer's rank in `ANSWER_WORDS`.
     Answer(usize),
 }
 
-pub fn read(paths: &[&str], package: Option<&Package>, needs_answers: bool) -> Layout {
+pub fn read(paths: &[&str], package: Option<&Package>, needs_answers: bool) -> Pairing {
     let mut pairs = Vec::new();
     let mut unpaired = Vec::new();
     let mut groups: BTreeMap<String, (String, Vec<(Kind, usize)>)> = BTreeMap::new();
@@ -69,7 +69,7 @@ pub fn read(paths: &[&str], package: Option<&Package>, needs_answers: bool) -> L
         pair.name.push('1');
     }
     pairs.sort_by(|a, b| text::natural_order(&a.name, &b.name));
-    Layout { pairs, unpaired }
+    Pairing { pairs, unpaired }
 }
 
 fn kind_of(word: &str) -> Option<Kind> {
@@ -81,7 +81,7 @@ fn kind_of(word: &str) -> Option<Kind> {
         .or(INPUT_WORDS.iter().any(is_it).then_some(Kind::Input))
 }
 
-/// Of USACO's `I.1` and `O.1`. Elsewhere in a name, one letter says too little.
+/// Returns the role of USACO's `I.1` and `O.1`. Elsewhere in a name, one letter says too little.
 fn usaco_kind(stem: &str, extension: &str) -> Option<Kind> {
     extension.parse::<u32>().ok()?;
     match stem {
@@ -91,7 +91,7 @@ fn usaco_kind(stem: &str, extension: &str) -> Option<Kind> {
     }
 }
 
-/// What the file is, and its path without the words that say so.
+/// Returns what the file is, and its path without the words that say so.
 fn classify(path: &str) -> Option<(Kind, String)> {
     let mut folders: Vec<&str> = path.split('/').collect();
     let file = folders.pop()?;
@@ -132,7 +132,7 @@ fn classify(path: &str) -> Option<(Kind, String)> {
     ))
 }
 
-/// The runs of letters in `text`, each with where it starts.
+/// Returns the runs of letters in `text`, each with where it starts.
 fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let is_start =
         move |&(at, c): &(usize, char)| c.is_alphabetic() && !text[..at].ends_with(char::is_alphabetic);

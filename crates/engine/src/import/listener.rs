@@ -1,18 +1,18 @@
-//! The server that Competitive Companion posts to.
+//! Runs the server that Competitive Companion posts to.
 
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use judge_base::text::shortened;
-use judge_remote::loopback::{self, Reply, Request, Server};
+use judge_remote::loopback::{self, Incoming, Reply, Server};
 
 use super::companion::Task;
 
-/// It posts to each of these. The last is also where cph-submit polls, so it is the last resort.
+/// The extension posts to each of these ports. The last is also where cph-submit polls, so it is the last resort.
 const PORTS: [u16; 7] = [10043, 10045, 10042, 6174, 4244, 1327, 27121];
 
-/// Answers each post at once, since the extension waits only half a second, and queues its task.
+/// `Listener` answers each post at once, since the extension waits only half a second, and queues its task.
 pub struct Listener {
     server: Server,
     tasks: Receiver<Task>,
@@ -20,11 +20,11 @@ pub struct Listener {
 }
 
 impl Listener {
-    /// On `port`, or else on the first free one that the extension posts to.
+    /// Listens on `port`, or else on the first free one that the extension posts to.
     pub fn start(port: Option<u16>) -> Result<Self> {
         let (task_sender, tasks) = mpsc::channel();
         let (warning_sender, warnings) = mpsc::sync_channel(16);
-        let handle = move |request: Request, reply: Reply| {
+        let handle = move |request: Incoming, reply: Reply| {
             let _ = match serde_json::from_slice(&request.body) {
                 _ if request.method != "POST" => reply.send(405, "only POST is served"),
                 Ok(task) => {
@@ -57,7 +57,7 @@ impl Listener {
         self.tasks.recv_timeout(timeout).ok()
     }
 
-    /// About the posts since the last call that held no task.
+    /// Returns a warning for each post since the last call that held no task.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.warnings.try_iter()
     }

@@ -1,4 +1,4 @@
-//! Bringing in cases and problems from elsewhere.
+//! Brings in cases and problems from elsewhere.
 
 pub mod answer;
 pub mod companion;
@@ -20,16 +20,16 @@ use judge_base::{files, text};
 use crate::workspace::Problem;
 use crate::workspace::case_writer::{self, CaseWriter, Placed};
 use file_list::FileList;
-use layout::Layout;
+use layout::Pairing;
 use package::{Format, Package};
 
-/// In bytes, of one part of a path. File systems take 255, and a number and an extension may be added.
+/// One part of a path may have this many bytes. File systems take 255, and a number and an extension may be added.
 const LONGEST_NAME: usize = 240;
 
 #[derive(Default)]
 pub struct Imported {
     pub placed: Vec<Placed>,
-    /// Files that look like a part of a case, each with what it lacks.
+    /// `unpaired` holds files that look like a part of a case, each with what it lacks.
     pub unpaired: Vec<(String, &'static str)>,
 }
 
@@ -66,7 +66,7 @@ pub fn cases(problem: &Problem, path: &Path, warn: &dyn Fn(&str)) -> Result<Impo
 }
 
 /// Pairs the files up, and finds every fault of the source that could stop the import halfway.
-fn plan(source: &FileList, needs_answers: bool, warn: &dyn Fn(&str)) -> Result<Layout> {
+fn plan(source: &FileList, needs_answers: bool, warn: &dyn Fn(&str)) -> Result<Pairing> {
     let paths = source.names();
     let package = Package::find(&paths)?;
     let layout = layout::read(&paths, package.as_ref(), needs_answers);

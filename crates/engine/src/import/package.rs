@@ -1,4 +1,4 @@
-//! Recognising a problem package, in which only some of the files are cases.
+//! Recognises a problem package, in which only some of the files are cases.
 
 use std::collections::BTreeMap;
 use std::io::BufRead;
@@ -10,7 +10,7 @@ use quick_xml::events::Event;
 const POLYGON_FILE: &str = "problem.xml";
 
 pub struct Package<'a> {
-    /// Empty, or ends with `/`.
+    /// `root` is empty, or ends with `/`.
     root: &'a str,
     pub format: Format,
 }
@@ -18,12 +18,12 @@ pub struct Package<'a> {
 #[derive(Clone, Copy)]
 pub enum Format {
     Kattis,
-    /// With the place of its problem.xml in the list of files.
+    /// The number is the index of the package's problem.xml in the list of files.
     Polygon(usize),
 }
 
 impl<'a> Package<'a> {
-    /// The package among `paths`, if any. Several are an error: their cases belong to different problems.
+    /// Returns the package among `paths`, if any. Several are an error: their cases belong to different problems.
     pub fn find(paths: &[&'a str]) -> Result<Option<Self>> {
         let polygon = paths.iter().enumerate().filter_map(|(index, path)| {
             let (root, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
@@ -45,7 +45,7 @@ impl<'a> Package<'a> {
         Ok(packages.pop().map(|(root, format)| Self { root, format }))
     }
 
-    /// The part of `path` that names a case, or why it is none.
+    /// Returns the part of `path` that names a case, or why it is none.
     pub fn case_path<'p>(&self, path: &'p str) -> Result<&'p str, &'static str> {
         let below = path.strip_prefix(self.root).unwrap_or_default();
         match self.format {
@@ -66,7 +66,7 @@ fn in_kattis_data(path: &str) -> Option<&str> {
     path.strip_prefix("data/").filter(|below| below.starts_with("sample/") || below.starts_with("secret/"))
 }
 
-/// How many tests a problem.xml lists for `tests/`. The checker and the validators have unnamed test sets.
+/// Returns how many tests a problem.xml lists for `tests/`. The checker and the validators have unnamed test sets.
 pub fn polygon_test_count(xml: impl BufRead) -> Result<Option<usize>> {
     let mut reader = quick_xml::Reader::from_reader(xml);
     let mut buffer = Vec::new();

@@ -1,4 +1,4 @@
-//! What a user can ask for. Each operation takes its options and a `Pipeline`, and returns a report.
+//! An operation is what a user can ask for. Each operation takes its options and a `Pipeline`, and returns a report.
 //!
 //! Judging is `Pipeline::test`, and the two searches are in `search`.
 

@@ -1,4 +1,4 @@
-//! Running a solver once, on the judge's own streams.
+//! Runs a solver once, on the judge's own streams.
 
 use std::sync::Arc;
 
@@ -12,7 +12,8 @@ use crate::run::{Case, Outcome, Rules};
 use crate::search::Subject;
 use crate::workspace::{CaseFiles, Helper};
 
-/// A solver that is built. Building is a step of its own, so that its progress is gone before the solver prints.
+/// `Ready` is a solver that is built. Building is a step of its own, so that its progress is gone before the solver
+/// prints.
 pub struct Ready {
     solver: Program,
     rules: Rules,

@@ -1,4 +1,4 @@
-//! Drafting a problem's input.spec, or holding its cases against the one that it has.
+//! Drafts a problem's input.spec, or holds its cases against the one that it has.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! Submitting a bundle: a plan that opens no connection, a login, and then the sending.
+//! Submits a bundle in three steps: a plan that opens no connection, a login, and then the sending.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,15 +26,15 @@ const TINY_CASE: u64 = 2 * KIB;
 const VERDICT_WAIT: Duration = Duration::from_secs(300);
 
 pub struct Plan {
-    /// The brief probe of the solver, where one could be made.
+    /// `probe` is the brief probe of the solver, where one could be made.
     pub probe: Option<probe::Report>,
     /// The error says why the bundle cannot be sent anywhere.
     pub order: Result<Order<Destination>>,
 }
 
-/// What goes where. The route is a `Destination` before the login, and a `Connection` after it.
+/// `Order` says what goes where. The route is a `Destination` before the login, and a `Connection` after it.
 pub struct Order<Route> {
-    /// What the user is shown before anything is sent.
+    /// `details` is what the user is shown before anything is sent.
     pub details: Details,
     problem: Problem,
     submission: Submission,
@@ -46,7 +46,7 @@ pub enum Connection {
     Browser { page: String, for_cph: Option<cph::Order> },
 }
 
-/// How far a submission has got.
+/// `Report` says how far a submission has got.
 pub enum Report {
     Judged(Judgement),
     TakenByExtension,

@@ -1,4 +1,4 @@
-//! Holding the submissions of problem packages against what their folders promise.
+//! Holds the submissions of problem packages against what their folders promise.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,9 +13,9 @@ use crate::run::{Event, Run, StopWhen};
 
 pub struct Options {
     pub packages: Vec<PathBuf>,
-    /// The time limit, in place of each package's own.
+    /// `time_limit` takes the place of each package's own.
     pub time_limit: Option<Duration>,
-    /// Whether programs run in the sandbox. They do unless this or judge.toml says otherwise.
+    /// `sandbox` says whether programs run in the sandbox. They do unless this or judge.toml says otherwise.
     pub sandbox: Option<bool>,
 }
 

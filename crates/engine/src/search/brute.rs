@@ -1,4 +1,4 @@
-//! Asking the brute for answers, on the inputs that are within its reach.
+//! Asks the brute for answers, on the inputs that are within its reach.
 
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -18,11 +18,12 @@ pub struct Brute<'a> {
     engine: &'a Engine,
     pub checked: CheckedBrute,
     limits: Limits,
-    /// The inputs that were too much for it. It gets no other that is at least as large as one of these.
+    /// `ceiling` holds the inputs that were too much for the brute. It gets no other that is as large as one of these.
     ceiling: Mutex<Vec<Extent>>,
 }
 
-/// How large an input is. Neither measure does alone: few large numbers are short, and so are many small ones.
+/// `Extent` says how large an input is. Neither measure does alone: few large numbers are short, and so are many small
+/// ones.
 #[derive(Clone, Copy, Debug)]
 struct Extent {
     size: u64,
@@ -35,7 +36,7 @@ impl Extent {
     }
 }
 
-/// The error of an evaluation that can be made again without the brute.
+/// `TooMuchForBrute` is the error of an evaluation that can be made again without the brute.
 #[derive(Debug)]
 pub struct TooMuchForBrute {
     extent: Extent,
@@ -61,7 +62,7 @@ impl<'a> Brute<'a> {
         self.ceiling.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Whether some input of this size or a smaller one was too much for it.
+    /// Tells whether some input of this size or a smaller one was too much for it.
     pub fn has_failed_by(&self, size: u64) -> bool {
         self.ceiling().iter().any(|extent| extent.size <= size)
     }
@@ -84,13 +85,13 @@ impl<'a> Brute<'a> {
 }
 
 impl Search<'_> {
-    /// The brute's answer, or `None` where there is no brute or the input is above its ceiling.
+    /// Returns the brute's answer, or `None` where there is no brute or the input is above its ceiling.
     pub(super) fn answer(&self, input: &Candidate, cancel: &Cancel) -> Result<Option<Vec<u8>>> {
         let extent = Extent::of(input);
         let Some(brute) = self.brute.as_ref().filter(|brute| brute.can_take(extent)) else { return Ok(None) };
         brute.run(&input.text, cancel)?.map(Some).map_err(|fault| {
             let is_limit = [Verdict::TimeLimit, Verdict::MemoryLimit].contains(&fault.verdict);
-            if self.settings.is_strict && !(is_limit && extent.size > SMALL) {
+            if self.policy.is_strict && !(is_limit && extent.size > SMALL) {
                 fault.of_helper("brute")
             } else {
                 TooMuchForBrute { extent, fault }.into()
@@ -104,7 +105,7 @@ impl Search<'_> {
         let rest = "from there on, answers are not checked";
         if fault.verdict == Verdict::RuntimeError {
             self.warn_once("brute", &format!("the brute crashes at size {size}: {fault}\n{rest}"));
-        } else if self.settings.is_strict {
+        } else if self.policy.is_strict {
             self.warn_once("brute", &format!("the brute goes past its limits at size {size}; {rest}"));
         }
     }

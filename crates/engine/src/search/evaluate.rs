@@ -1,4 +1,4 @@
-//! Running the solver on one input, in the normal build and in the debug build.
+//! Runs the solver on one input, in the normal build and in the debug build.
 
 use std::sync::Arc;
 
@@ -22,12 +22,12 @@ const SHORTAGES: [&str; 6] = [
     "StackOverflowError",
 ];
 
-/// One build of the solution, with the rules that it is judged by.
+/// `Solver` is one build of the solution, with the rules that it is judged by.
 pub struct Solver<'a> {
     pub engine: &'a Engine,
     pub program: Program,
     pub rules: Arc<Rules>,
-    /// Whether the checker is known to be of no use on an input that has no answer.
+    /// `checker_reads_answer` says whether the checker is known to be of no use on an input that has no answer.
     pub checker_reads_answer: bool,
     is_debug_build: bool,
 }
@@ -107,7 +107,7 @@ impl Search<'_> {
     fn allow_checker_failure(&self, outcome: &Outcome) -> Result<()> {
         let reason = outcome.message.as_deref().unwrap_or_default();
         let has_solver_run = !outcome.passes.is_empty() && self.solver.rules.jury.interactor.is_none();
-        if self.settings.is_strict || !has_solver_run || self.tally().checked == 0 {
+        if self.policy.is_strict || !has_solver_run || self.tally().checked == 0 {
             bail!("{reason}");
         }
         self.warn_once("checker", &format!("some answers are not checked; {reason}"));

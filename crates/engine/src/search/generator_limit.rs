@@ -1,4 +1,4 @@
-//! Finding the largest SIZE of a generator, where no spec gives the problem's limits.
+//! Finds the largest SIZE of a generator, where no spec gives the problem's limits.
 
 use std::time::Duration;
 
@@ -10,14 +10,14 @@ use super::Search;
 use crate::pipeline::NO_SOURCE;
 use crate::run::Activity;
 
-/// The SIZE of a generator that shows no limit. `stress` goes up to the same.
+/// A generator that shows no limit gets this SIZE. `stress` goes up to the same.
 const USUAL_SIZE: u64 = 1000;
 const LEAST_TIME: Duration = Duration::from_secs(2);
 const LARGEST_INPUT: usize = 16 << 20;
 
-/// What the generator makes of one size.
+/// `Sample` is what the generator makes of one size.
 enum Sample {
-    /// The digest of its inputs.
+    /// The text is the digest of the generator's inputs.
     Legal(String),
     Illegal,
     /// The inputs are too large, or there was no time to make them.
@@ -25,7 +25,7 @@ enum Sample {
 }
 
 impl Search<'_> {
-    /// The SIZE past which the generator prints nothing new, or nothing that the validator takes.
+    /// Returns the SIZE past which the generator prints nothing new, or nothing that the validator takes.
     pub(super) fn generator_limit(&self, time: Duration) -> Result<u64> {
         self.inputs.generator.as_ref().context(NO_SOURCE)?;
         self.pipeline.events.busy(Activity::FindingLargestSize);
@@ -105,7 +105,7 @@ impl Search<'_> {
     }
 }
 
-/// The number with the most trailing zeros that lies strictly between the two, and near their middle.
+/// Returns the number with the most trailing zeros that lies strictly between the two, and near their middle.
 fn roundest_between(low: u64, high: u64) -> u64 {
     let middle = low.midpoint(high);
     let units = (0..=high.ilog10()).rev().map(|power| 10u64.pow(power));

@@ -1,4 +1,4 @@
-//! How time and memory grow with the size of an input.
+//! Measures how time and memory grow with the size of an input.
 
 use std::time::{Duration, Instant};
 
@@ -20,15 +20,15 @@ const QUICK: Duration = Duration::from_millis(40);
 
 pub struct Growth {
     pub shape: String,
-    /// The name of the size, such as `n`.
+    /// `name` is the name of the size, such as `n`.
     pub name: String,
     pub largest: u64,
     pub limits: Limits,
-    /// The runs that came to their end, from the smallest size up.
+    /// `points` holds the runs that came to their end, from the smallest size up.
     pub points: Vec<Point>,
-    /// The run at the largest size, where that broke a limit.
+    /// `stopped` is the run at the largest size, where that broke a limit.
     pub stopped: Option<(Verdict, Point)>,
-    pub fit: Option<Fit>,
+    pub fit: Option<Trend>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,9 +39,9 @@ pub struct Point {
 }
 
 #[derive(Clone, Copy)]
-pub struct Fit {
+pub struct Trend {
     pub exponent: f64,
-    /// The time at the largest size, with the start-up.
+    /// `forecast` is the time at the largest size, with the start-up.
     pub forecast: Duration,
 }
 
@@ -128,14 +128,14 @@ impl Point {
     }
 }
 
-/// The points at the end that all stand clear of the noise.
+/// Returns the points at the end that all stand clear of the noise.
 fn above_noise(points: &[Point], start_up: Duration) -> &[Point] {
     let least = start_up + NOISE.max(start_up / 2);
     &points[points.iter().rposition(|point| point.cpu < least).map_or(0, |last| last + 1)..]
 }
 
-/// A line through the last few points by least squares, on logarithmic axes and with the start-up taken off.
-fn fit(points: &[Point], start_up: Duration, largest: u64) -> Option<Fit> {
+/// Fits a line through the last few points by least squares, on logarithmic axes and with the start-up taken off.
+fn fit(points: &[Point], start_up: Duration, largest: u64) -> Option<Trend> {
     let clear = above_noise(points, start_up);
     let last_few = clear.iter().rev().take(POINTS_IN_FIT);
     let logs: Vec<(f64, f64)> =
@@ -147,7 +147,7 @@ fn fit(points: &[Point], start_up: Duration, largest: u64) -> Option<Fit> {
     let middle = mean(&|x, _| x);
     let exponent = (mean(&|x, y| (x - middle) * y) / mean(&|x, _| (x - middle).powi(2))).max(0.0);
     let seconds = (last_y + exponent * ((largest as f64).ln() - last_x)).exp();
-    Some(Fit { exponent, forecast: start_up + Duration::from_secs_f64(seconds.min(1e15)) })
+    Some(Trend { exponent, forecast: start_up + Duration::from_secs_f64(seconds.min(1e15)) })
 }
 
 #[cfg(test)]
@@ -166,7 +166,8 @@ mod tests {
     #[test]
     fn the_start_up_does_not_bend_the_fit() {
         let start_up = Duration::from_millis(50);
-        let Fit { exponent, forecast } = fit(&series(start_up, |n| 1e-8 * n * n), start_up, 100_000).unwrap();
+        let Trend { exponent, forecast } =
+            fit(&series(start_up, |n| 1e-8 * n * n), start_up, 100_000).unwrap();
         assert!(
             (exponent - 2.0).abs() < 1e-3 && (forecast.as_secs_f64() - 100.05).abs() < 0.1,
             "{exponent} {forecast:?}"

@@ -1,4 +1,4 @@
-//! Inferring the structure of a failing input, where no spec gives it.
+//! Infers the structure of a failing input, where no spec gives it.
 
 use judge_base::files;
 use judge_inputs::spec::{Fit, Spec};
@@ -16,7 +16,7 @@ const LARGEST_EXAMPLE: usize = 64 << 10;
 const LARGEST_FINDING: usize = 16 << 20;
 
 impl Search<'_> {
-    /// A spec that the finding, the problem's cases and small inputs of its generator all meet.
+    /// Returns a spec that the finding, the problem's cases and small inputs of its generator all meet.
     pub(super) fn infer(&self, finding: &Candidate) -> Option<Spec> {
         (finding.text.len() <= LARGEST_FINDING).then_some(())?;
         let generate = |round| {

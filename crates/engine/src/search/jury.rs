@@ -1,4 +1,4 @@
-//! Judging an input that has no answer. A checker or an interactor that reads ANSWER would blame a right solver.
+//! Judges an input that has no answer. A checker or an interactor that reads ANSWER would blame a right solver.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -12,11 +12,12 @@ use crate::run::{Case, Jury, Outcome};
 use crate::workspace::{Problem, cases};
 
 const CASES_TRIED: usize = 3;
-/// An output that no problem wants. A checker that compares with an empty ANSWER may pass it all the same.
+/// `NONSENSE` is an output that no problem wants. A checker that compares with an empty ANSWER may pass it all the
+/// same.
 const NONSENSE: &[u8] = b"-987654321 nonsense\n";
 
-/// Whether the checker rules otherwise on the smallest cases once their answers are withheld.
-/// An interactor that does so is an error, since the solver cannot run without it.
+/// Tells whether the checker rules otherwise on the smallest cases once their answers are withheld. An interactor that
+/// does so is an error, since the solver cannot run without it.
 pub fn reads_answer(solver: &Solver, problem: &Problem, cancel: &Cancel) -> Result<bool> {
     if !problem.has_jury() {
         return Ok(false);

@@ -1,7 +1,7 @@
-//! The search for a legal input on which a solver fails.
+//! Searches for a legal input on which a solver fails.
 //!
 //! A strategy lists proposals. The search makes a candidate of each, and `evaluate` observes the solver on it.
-//! A failure is then shrunk and saved. `probe` and `stress` differ only in their strategies and their `Settings`.
+//! A failure is then shrunk and saved. `probe` and `stress` differ only in their strategies and their `SearchPolicy`.
 
 mod brute;
 mod evaluate;
@@ -17,7 +17,7 @@ mod shrink;
 mod strategies;
 pub mod stress;
 
-pub use growth::{Fit, Growth, Point};
+pub use growth::{Growth, Point, Trend};
 pub use save::{Doubt, Saved};
 pub use set_up::Subject;
 
@@ -46,14 +46,15 @@ const LEAST_TIME_TO_MAKE: Duration = Duration::from_secs(3);
 /// beforehand. An input that fails is always validated.
 const VALIDATED_BEFOREHAND: usize = 40;
 
-struct Settings {
-    /// Whether a fault of the generator, the brute or the checker ends the search. Otherwise it costs one input.
+struct SearchPolicy {
+    /// `is_strict` says whether a fault of the generator, the brute or the checker ends the search. Otherwise it costs
+    /// one input.
     is_strict: bool,
-    /// Whether each input also runs in the debug build.
+    /// `uses_debug_build` says whether each input also runs in the debug build.
     uses_debug_build: bool,
-    /// Whether an input that comes up a second time is passed over.
+    /// `skips_repeats` says whether an input that comes up a second time is passed over.
     skips_repeats: bool,
-    /// The time that the brute gets for an input, in place of its usual limit.
+    /// `brute_time` is the time that the brute gets for an input, in place of its usual limit.
     brute_time: Option<Duration>,
 }
 
@@ -61,7 +62,7 @@ struct Search<'a> {
     pipeline: Pipeline<'a>,
     problem: &'a Problem,
     solution: &'a str,
-    settings: Settings,
+    policy: SearchPolicy,
     prepared: Prepared,
     inputs: Inputs<'a>,
     solver: Solver<'a>,
@@ -71,15 +72,15 @@ struct Search<'a> {
     _pause: Pause,
 }
 
-/// What the solver did with one input.
+/// `Observation` is what the solver did with one input.
 pub struct Observation {
     pub outcome: Outcome,
-    /// The brute's answer, if it was asked and had one.
+    /// `answer` is the brute's answer, if it was asked and had one.
     pub answer: Option<Vec<u8>>,
     pub is_of_debug_build: bool,
 }
 
-/// A legal input on which the solver fails.
+/// `Finding` is a legal input on which the solver fails.
 pub struct Finding {
     pub input: Candidate,
     pub observation: Observation,
@@ -91,31 +92,31 @@ impl Finding {
     }
 }
 
-/// What a search has tried.
+/// `Tally` is what a search has tried.
 #[derive(Clone, Default)]
 pub struct Tally {
     pub inputs: usize,
-    /// The inputs on which a brute, a checker or an interactor judged the answer.
+    /// `checked` counts the inputs on which a brute, a checker or an interactor judged the answer.
     pub checked: usize,
-    /// The inputs that the debug build ran to their end.
+    /// `in_debug_build` counts the inputs that the debug build ran to their end.
     pub in_debug_build: usize,
     pub largest_size: u64,
-    /// The least and the greatest value that each name of the spec has had.
+    /// `reach` holds the least and the greatest value that each name of the spec has had.
     reach: Reach,
-    /// The most time and memory that one run took.
+    /// `worst` holds the most time and memory that one run took.
     pub worst: Usage,
-    /// The shape that took the most time.
+    /// `slowest` is the shape that took the most time.
     pub slowest: String,
-    /// The proposals of which no legal input came, and why the last one did not.
+    /// `dropped` counts the proposals of which no legal input came, and `refusal` says why the last one did not.
     dropped: usize,
     refusal: String,
-    /// The texts that have passed, by their digests, where repeats are skipped.
+    /// `passed` holds the texts that have passed, by their digests, where repeats are skipped.
     passed: HashSet<String>,
-    /// The warnings that have been given, so that none is given twice.
+    /// `warnings` holds the warnings that have been given, so that none is given twice.
     warnings: HashSet<&'static str>,
 }
 
-/// Why a run through proposals ended early.
+/// `Hit` says why a run through proposals ended early.
 enum Hit {
     Finding(Box<Finding>),
     TooMuchForBrute(TooMuchForBrute),
@@ -166,7 +167,7 @@ impl Search<'_> {
         deadline: Option<Instant>,
     ) -> Result<Option<Hit>> {
         let Some(input) = self.make(proposal, deadline)? else { return Ok(None) };
-        let key = self.settings.skips_repeats.then(|| digest(&input.text));
+        let key = self.policy.skips_repeats.then(|| digest(&input.text));
         if key.as_ref().is_some_and(|key| self.tally().passed.contains(key)) {
             return Ok(None);
         }
@@ -193,7 +194,7 @@ impl Search<'_> {
     }
 
     fn blames_generator(&self, proposal: &Proposal) -> bool {
-        self.settings.is_strict && proposal.is_for_generator()
+        self.policy.is_strict && proposal.is_for_generator()
     }
 
     fn validate(&self, input: &Candidate) -> Result<Result<(), String>> {
@@ -229,7 +230,7 @@ impl Search<'_> {
         let mut tally = self.tally();
         tally.dropped += 1;
         ensure!(
-            !self.settings.is_strict || tally.dropped < 3 + 4 * tally.inputs,
+            !self.policy.is_strict || tally.dropped < 3 + 4 * tally.inputs,
             "nearly all inputs of input.spec are dropped; of the last, {refusal}"
         );
         tally.refusal = refusal;
@@ -253,7 +254,7 @@ impl Search<'_> {
         self.pipeline.events.busy(Activity::Trying { number, shape, sizes });
     }
 
-    /// The shape of a generated input, and its sizes, such as `n = 200000`.
+    /// Returns the shape of a generated input, and its sizes, such as `n = 200000`.
     fn describe(&self, input: &Candidate) -> (String, String) {
         let Some(origin) = &input.origin else { return Default::default() };
         let sizes = match (&self.inputs.spec, &input.values) {

@@ -1,4 +1,4 @@
-//! Searching on all workers, with the result of searching on one.
+//! Searches on all workers, with the result of searching on one.
 
 use std::sync::{Mutex, PoisonError};
 

@@ -1,4 +1,4 @@
-//! `judge probe`: the least input, small ones, and the largest of each shape, with no brute needed.
+//! `judge probe` tries the least input, small ones, and the largest of each shape, with no brute needed.
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -12,12 +12,12 @@ use rayon::prelude::*;
 use super::parallel::first_hit;
 use super::shrink::Shrinking;
 use super::strategies::{Shapes, Strategy};
-use super::{Doubt, Finding, Growth, Saved, Search, Settings, Subject, Tally};
+use super::{Doubt, Finding, Growth, Saved, Search, SearchPolicy, Subject, Tally};
 use crate::pipeline::{Candidate, Pipeline};
 use crate::run::{Activity, Outcome};
 use crate::workspace::hints;
 
-const SETTINGS: Settings = Settings {
+const POLICY: SearchPolicy = SearchPolicy {
     is_strict: false,
     uses_debug_build: true,
     skips_repeats: true,
@@ -41,7 +41,7 @@ const FEW_NUMBERS: usize = 200;
 pub struct Options {
     /// After this long, no further input is started.
     pub duration: Duration,
-    /// The largest size, in place of the limit that the spec or the generator has.
+    /// `largest_size` is the largest size, in place of the limit that the spec or the generator has.
     pub largest_size: Option<u64>,
     pub measures_growth: bool,
 }
@@ -51,27 +51,27 @@ pub struct Report {
     pub findings: Vec<Reported>,
     pub growth: Option<Growth>,
     pub tally: Tally,
-    /// The number of cases that the brute passed, if its answers were used.
+    /// `brute_cases` is the number of cases that the brute passed, if its answers were used.
     pub brute_cases: Option<usize>,
-    /// The shapes that passed at the largest size.
+    /// `shapes` holds the shapes that passed at the largest size.
     pub shapes: Vec<String>,
-    /// The number of shapes for which the time did not last.
+    /// `shapes_left_out` is the number of shapes for which the time did not last.
     pub shapes_left_out: usize,
-    /// The greatest sizes that were tried, such as `n = 200000`.
+    /// `greatest` holds the greatest sizes that were tried, such as `n = 200000`.
     pub greatest: String,
-    /// The bounds of the spec that no input reached, such as `k = 1`.
+    /// `unreached` holds the bounds of the spec that no input reached, such as `k = 1`.
     pub unreached: Vec<String>,
-    /// The time after the builds.
+    /// `elapsed` is the time after the builds.
     pub elapsed: Duration,
 }
 
-/// A finding, and what is known about it.
+/// `Reported` is a finding with what is known about it.
 pub struct Reported {
     pub finding: Finding,
     pub shape: String,
-    /// Its sizes, such as `n = 200000`.
+    /// `sizes` describes the input, as in `n = 200000`.
     pub sizes: String,
-    /// The crash that the debug build makes of it, where the normal build names no line.
+    /// `diagnosis` is the crash that the debug build makes of it, where the normal build names no line.
     pub diagnosis: Option<Outcome>,
     pub doubt: Option<Doubt>,
     /// This is `None` where the input could not be written.
@@ -82,7 +82,7 @@ pub struct Reported {
 pub fn run(pipeline: Pipeline, subject: &Subject, options: &Options) -> Result<Result<Report, Fault>> {
     ensure!(subject.problem.can_generate(), hints::missing_generator(&subject.problem));
     ensure!(!subject.problem.lacks_interactor(), hints::missing_interactor(&subject.problem));
-    let search = match Search::new(pipeline, subject, SETTINGS)? {
+    let search = match Search::new(pipeline, subject, POLICY)? {
         Ok(search) => search,
         Err(fault) => return Ok(Err(fault)),
     };
@@ -120,7 +120,7 @@ struct Probe<'a> {
     options: &'a Options,
     shapes: Shapes<'a>,
     deadline: Instant,
-    /// The length in bytes of the longest input that has passed.
+    /// `longest_input` is the length in bytes of the longest input that has passed.
     longest_input: usize,
     report: Report,
 }
@@ -299,7 +299,7 @@ impl Probe<'_> {
     }
 }
 
-/// Whether a verdict is about what the solver does, and not about how much it takes.
+/// Tells whether a verdict is about what the solver does, and not about how much it takes.
 fn is_fault(verdict: Verdict) -> bool {
     [Verdict::WrongAnswer, Verdict::RuntimeError].contains(&verdict)
 }

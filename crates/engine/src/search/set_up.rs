@@ -1,4 +1,4 @@
-//! Building the programs of a search, and finding out which of them can be relied on.
+//! Builds the programs of a search, and finds out which of them can be relied on.
 
 use std::sync::Mutex;
 
@@ -10,11 +10,11 @@ use rayon::prelude::*;
 
 use super::brute::Brute;
 use super::evaluate::Solver;
-use super::{Search, Settings, jury};
+use super::{Search, SearchPolicy, jury};
 use crate::pipeline::{Inputs, Pipeline, Request, read_held};
 use crate::workspace::{Helper, Problem, cases};
 
-/// The solution that a search is about.
+/// `Subject` is the solution that a search is about.
 #[derive(Clone)]
 pub struct Subject {
     pub problem: Problem,
@@ -34,15 +34,14 @@ impl<'a> Search<'a> {
     pub(super) fn new(
         pipeline: Pipeline<'a>,
         subject: &'a Subject,
-        settings: Settings,
+        policy: SearchPolicy,
     ) -> Result<Result<Self, Fault>> {
         let problem = &subject.problem;
         let solution = subject.solution.as_str();
         let spec = pipeline.load_spec(problem)?;
         let solutions = [solution].into_iter().chain(subject.has_brute().then_some("brute"));
         let request = Request { profile: subject.profile, ..Request::new(problem, solutions, &Helper::ALL)? };
-        let in_debug_build =
-            pipeline.in_debug_build(&request, solution).filter(|_| settings.uses_debug_build);
+        let in_debug_build = pipeline.in_debug_build(&request, solution).filter(|_| policy.uses_debug_build);
         let mut builds =
             pipeline.prepare_all([request].into_iter().chain(in_debug_build).collect())?.into_iter();
         let prepared = builds.next().context("nothing was built")?;
@@ -65,8 +64,8 @@ impl<'a> Search<'a> {
             None => None,
         };
         let brute = match subject.has_brute().then(|| pipeline.check_brute(problem, &prepared)).transpose()? {
-            Some(Ok(brute)) => Some(Brute::new(pipeline.engine, brute, &solver.rules, settings.brute_time)),
-            Some(Err(reason)) if settings.is_strict => bail!(reason),
+            Some(Ok(brute)) => Some(Brute::new(pipeline.engine, brute, &solver.rules, policy.brute_time)),
+            Some(Err(reason)) if policy.is_strict => bail!(reason),
             Some(Err(reason)) => {
                 pipeline.events.warn(&format!("{reason}\nno answer of the brute's is used"));
                 None
@@ -77,7 +76,7 @@ impl<'a> Search<'a> {
             pipeline,
             problem,
             solution,
-            settings,
+            policy,
             prepared,
             inputs,
             solver,

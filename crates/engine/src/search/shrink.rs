@@ -1,4 +1,4 @@
-//! From a failing input to a smaller one that is legal and fails in the same way.
+//! Shrinks a failing input to a smaller one that is legal and fails in the same way.
 
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
@@ -17,7 +17,7 @@ use super::{Finding, Observation, Search};
 use crate::pipeline::Candidate;
 use crate::run::Activity;
 
-/// How many other seeds are tried. Edits that are known to be legal leave far less for a fresh start to gain.
+/// This many other seeds are tried. Edits that are known to be legal leave far less for a fresh start to gain.
 const OTHER_SEEDS: u64 = 600;
 const OTHER_SEEDS_WITH_EDITS: u64 = 30;
 /// With this few tokens, a fresh start has nothing to gain.
@@ -26,16 +26,17 @@ const TINY: usize = 3;
 pub struct Shrinking {
     pub time: Duration,
     pub tries_other_seeds: bool,
-    /// Whether the input is edited also where no spec and no validator says what is legal.
+    /// `may_guess` says whether the input is edited also where no spec and no validator says what is legal.
     pub may_guess: bool,
     /// An input of more bytes is not edited.
     pub largest_edited: usize,
 }
 
 pub struct Shrunk {
-    /// The smallest failing input that is known to be legal.
+    /// `legal` is the smallest failing input that is known to be legal.
     pub legal: Finding,
-    /// A smaller one that only follows the structure of the other inputs, and may break a rule of the statement.
+    /// `guess` is a smaller input that only follows the structure of the other inputs, and may break a rule of the
+    /// statement.
     pub guess: Option<Finding>,
     /// This is false where the time or an interrupt cut the shrinking short.
     pub is_finished: bool,
@@ -65,7 +66,7 @@ fn weight(input: &Candidate) -> (usize, usize) {
     (tokens.count(), input.text.len())
 }
 
-/// The verdict, and for a crash the signal or the exit status.
+/// Returns the verdict, and for a crash the signal or the exit status.
 fn failure_of(observation: &Observation) -> (Verdict, String) {
     let outcome = &observation.outcome;
     let message = outcome.message.as_deref().filter(|_| outcome.verdict == Verdict::RuntimeError);
@@ -74,12 +75,12 @@ fn failure_of(observation: &Observation) -> (Verdict, String) {
 
 struct Trial<'a> {
     search: &'a Search<'a>,
-    /// The failure that a smaller input has to keep.
+    /// `failure` is the failure that a smaller input has to keep.
     failure: (Verdict, String),
     asks_brute: bool,
     is_of_debug_build: bool,
     cancel: Cancel,
-    /// The digests of the inputs that turned out not to keep it.
+    /// `useless` holds the digests of the inputs that turned out not to keep it.
     useless: Mutex<HashSet<String>>,
 }
 
@@ -216,5 +217,5 @@ impl Trial<'_> {
     }
 }
 
-/// Lists the edits of one kind that a structure has for an input.
+/// A function of this type lists the edits of one kind that a structure has for an input.
 type EditsOf = for<'a> fn(&'a Spec, &'a Values) -> Box<dyn Iterator<Item = Edit> + Send + 'a>;

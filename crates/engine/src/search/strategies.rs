@@ -1,4 +1,4 @@
-//! Which inputs are proposed, and in what order.
+//! Decides which inputs are proposed, and in what order.
 
 use judge_inputs::spec::Shape;
 
@@ -12,12 +12,12 @@ const GENERATOR_SEEDS: u64 = 8;
 const SMALL_RANDOM_INPUTS: u64 = 60;
 const LARGEST_RANDOM_INPUTS: u64 = 500;
 
-/// A list of proposals, which the search may go through more than once.
+/// `Strategy` is a list of proposals, which the search may go through more than once.
 pub trait Strategy: Iterator<Item = Proposal> + Clone + Send {}
 
 impl<T: Iterator<Item = Proposal> + Clone + Send> Strategy for T {}
 
-/// Random inputs without end: many at each small size, and then some that climb towards `largest`.
+/// Proposes random inputs without end: many at each small size, and then some that climb towards `largest`.
 pub fn random(inputs: &Inputs, first_seed: u64, largest: u64) -> impl Strategy {
     let steps = (largest as f64 / SMALL as f64).log(1.25).ceil().max(1.0) as u64;
     (0..u64::MAX).map(move |round| {
@@ -33,11 +33,11 @@ pub fn random(inputs: &Inputs, first_seed: u64, largest: u64) -> impl Strategy {
     })
 }
 
-/// The shapes that setters try.
+/// `Shapes` holds the shapes that setters try.
 pub struct Shapes<'a> {
     inputs: &'a Inputs<'a>,
     pub least: Proposal,
-    /// Each shape at the largest size, the likeliest to fail a solver first.
+    /// `largest` holds each shape at the largest size, the likeliest to fail a solver first.
     pub largest: Vec<Proposal>,
     largest_size: u64,
 }
@@ -59,7 +59,7 @@ impl<'a> Shapes<'a> {
         Self { inputs, least, largest, largest_size }
     }
 
-    /// The least input, and then small shapes and small random inputs in turn.
+    /// Proposes the least input, and then small shapes and small random inputs in turn.
     pub fn small(&self) -> impl Strategy {
         let random = |seed| self.inputs.random(seed, self.largest_size.min(2 + seed % 9));
         let mut random = (1..=SMALL_RANDOM_INPUTS).map(random);
@@ -71,13 +71,13 @@ impl<'a> Shapes<'a> {
         all.into_iter().chain(random)
     }
 
-    /// Every shape at growing sizes.
+    /// Proposes every shape at growing sizes.
     pub fn middling(&self) -> impl Strategy {
         let next = |&size: &u64| (size < self.largest_size).then(|| size.saturating_mul(16));
         std::iter::successors(Some(16), next).flat_map(|size| self.at(size, 1))
     }
 
-    /// The plainest shape at the largest size, with many other seeds.
+    /// Proposes the plainest shape at the largest size, with many other seeds.
     pub fn largest_random(&self) -> impl Strategy {
         let reseeded = |first: &'_ Proposal| {
             let first = first.clone();

@@ -1,4 +1,4 @@
-//! `judge stress`: many random inputs against a brute, and the smallest one that fails.
+//! `judge stress` holds the solver against a brute on many random inputs, and finds the smallest that fails.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -9,13 +9,13 @@ use judge_base::verdict::{Fault, Verdict};
 
 use super::brute::TooMuchForBrute;
 use super::shrink::{Shrinking, Shrunk};
-use super::{Doubt, Finding, Saved, Search, Settings, Subject, Tally, strategies};
+use super::{Doubt, Finding, Saved, Search, SearchPolicy, Subject, Tally, strategies};
 use crate::pipeline::{LARGEST_HELD, Pipeline, read_held};
 use crate::run::Activity;
 use crate::workspace::{CaseFiles, Problem, hints};
 
-const SETTINGS: Settings =
-    Settings { is_strict: true, uses_debug_build: false, skips_repeats: false, brute_time: None };
+const POLICY: SearchPolicy =
+    SearchPolicy { is_strict: true, uses_debug_build: false, skips_repeats: false, brute_time: None };
 /// Where no answer has been checked after this many inputs, none will be.
 const TRIAL_RUNS: usize = 20;
 
@@ -25,7 +25,7 @@ pub struct Options {
     pub shrink_time: Duration,
 }
 
-/// Where the failing input is to come from.
+/// `Start` says where the failing input is to come from.
 #[derive(Clone)]
 pub enum Start {
     Random { seed: u64, runs: Option<usize>, duration: Option<Duration>, largest_size: u64 },
@@ -35,9 +35,9 @@ pub enum Start {
 pub struct Report {
     pub found: Option<Found>,
     pub tally: Tally,
-    /// The number of cases that the brute passed, if there is one.
+    /// `brute_cases` is the number of cases that the brute passed, if there is one.
     pub brute_cases: Option<usize>,
-    /// The time of the search, without the builds and the shrinking.
+    /// `elapsed` is the time of the search, without the builds and the shrinking.
     pub elapsed: Duration,
 }
 
@@ -47,12 +47,12 @@ pub struct Found {
     pub doubt: Option<Doubt>,
     pub saved: Result<Saved>,
     pub guess: Option<Guess>,
-    /// The number of the run that failed, where there was a search.
+    /// `run` is the number of the run that failed, where there was a search.
     pub run: Option<usize>,
-    /// Where the input came from before it was shrunk, and its length then.
+    /// `origin` says where the input came from before it was shrunk, and `first_length` how long it was then.
     pub origin: String,
     pub first_length: usize,
-    /// Whether the shrinking ran to its end.
+    /// `is_finished` says whether the shrinking ran to its end.
     pub is_finished: bool,
 }
 
@@ -73,7 +73,7 @@ pub fn run(pipeline: Pipeline, subject: &Subject, options: &Options) -> Result<R
         ensure!(!problem.lacks_checker(), hints::missing_checker(&problem.name));
         ensure!(subject.has_brute() || problem.has_jury(), lack_of_brute(subject));
     }
-    let search = match Search::new(pipeline, subject, SETTINGS)? {
+    let search = match Search::new(pipeline, subject, POLICY)? {
         Ok(search) => search,
         Err(fault) => return Ok(Err(fault)),
     };

@@ -1,4 +1,4 @@
-//! Which problems a save affects.
+//! Tells which problems a save affects.
 
 mod scanner;
 
@@ -45,11 +45,11 @@ impl Affected {
 pub struct Watcher<'a> {
     workspace: &'a Workspace,
     scanner: Scanner,
-    /// problems/Cargo.toml without its list of binaries, which the judge itself writes.
+    /// `manifest` is problems/Cargo.toml without its list of binaries, which the judge itself writes.
     manifest: Option<String>,
-    /// The problems that each file bears on, wherever it lies.
+    /// `users` holds the problems that each file bears on, wherever it lies.
     users: HashMap<PathBuf, BTreeSet<String>>,
-    /// The name and the folder of cases of a problem that `--cases` has made.
+    /// `loose` holds the name and the folder of cases of a problem that `--cases` has made.
     loose: Option<(String, PathBuf)>,
 }
 
@@ -100,14 +100,14 @@ impl<'a> Watcher<'a> {
         self.scanner.scan(&problem.cases);
     }
 
-    /// The one of `names` that was saved last.
+    /// Returns the one of `names` that was saved last.
     pub fn newest<'n>(&self, names: &'n [String]) -> Option<&'n String> {
         names
             .iter()
             .max_by_key(|name| self.scanner.last_change_in(&self.workspace.problems_folder().join(name)))
     }
 
-    /// What is affected, if anything is saved within a moment.
+    /// Returns what is affected, if anything is saved within a moment.
     pub fn poll(&mut self) -> Affected {
         let mut affected = Affected::default();
         self.scanner.poll().iter().for_each(|path| affected.add(self.affected_by(path)));
@@ -142,7 +142,7 @@ impl<'a> Watcher<'a> {
     }
 }
 
-/// Without `..` and links, also for a file that is missing.
+/// Returns `path` without `..` and links, also for a file that is missing.
 fn real_path(path: &Path) -> PathBuf {
     let in_real_folder = || Some(file_system::real_path(path.parent()?).ok()?.join(path.file_name()?));
     file_system::real_path(path).ok().or_else(in_real_folder).unwrap_or_else(|| path.into())

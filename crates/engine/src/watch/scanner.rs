@@ -1,5 +1,5 @@
-//! Which files have changed. Their stamps decide; the system's events only say where to look first,
-//! since some file systems send none.
+//! Tells which files have changed. Their stamps decide; the system's events only say where to look first, since some
+//! file systems send none.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -17,12 +17,12 @@ const QUIET: Duration = Duration::from_millis(30);
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Scanner {
-    /// Files and folders, which need not exist.
+    /// `roots` holds files and folders, which need not exist.
     roots: BTreeSet<PathBuf>,
     stamps: BTreeMap<PathBuf, Stamp>,
     next_full_scan: Instant,
     backend: Option<RecommendedWatcher>,
-    /// Folders and never files, since an editor that saves by rename replaces the file.
+    /// `watched` holds folders and never files, since an editor that saves by rename replaces the file.
     watched: BTreeSet<PathBuf>,
     /// The sender is kept so that waiting takes its time where there is no backend.
     events: (Sender<notify::Result<notify::Event>>, Receiver<notify::Result<notify::Event>>),
@@ -31,9 +31,15 @@ pub struct Scanner {
 impl Scanner {
     pub fn new() -> Self {
         let events = mpsc::channel();
-        let (roots, stamps, watched) = Default::default();
         let backend = notify::recommended_watcher(events.0.clone()).ok();
-        Self { roots, stamps, next_full_scan: Instant::now() + SHORTEST_INTERVAL, backend, watched, events }
+        Self {
+            roots: BTreeSet::new(),
+            stamps: Default::default(),
+            next_full_scan: Instant::now() + SHORTEST_INTERVAL,
+            backend,
+            watched: BTreeSet::new(),
+            events,
+        }
     }
 
     /// Takes `root` as it is now, and says whether anything in it has changed since `since`.
@@ -55,7 +61,7 @@ impl Scanner {
         self.stamps.range(folder.to_owned()..).take_while(move |(path, _)| path.starts_with(folder))
     }
 
-    /// The files that were written, made or removed, if any are within a moment.
+    /// Returns the files that were written, made or removed, if any are within a moment.
     pub fn poll(&mut self) -> Vec<PathBuf> {
         let mut places = BTreeSet::new();
         let started = Instant::now();
@@ -87,7 +93,7 @@ impl Scanner {
         changed
     }
 
-    /// The files in `place` that differ from when it was last scanned.
+    /// Returns the files in `place` that differ from when it was last scanned.
     pub fn scan(&mut self, place: &Path) -> Vec<PathBuf> {
         let mut gone: BTreeSet<PathBuf> = self.stamps_in(place).map(|(path, _)| path.clone()).collect();
         let mut changed = Vec::new();
@@ -114,7 +120,7 @@ impl Scanner {
     }
 }
 
-/// What editors, build tools and the judge leave behind.
+/// Tells whether a file is one that editors, build tools or the judge leave behind.
 fn is_ignored(path: &Path) -> bool {
     let name = files::name(path);
     name.starts_with(['.', '#'])

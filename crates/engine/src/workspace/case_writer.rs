@@ -1,4 +1,4 @@
-//! Adding cases to a folder without losing any, and without adding one twice.
+//! Adds cases to a folder without losing any, and without adding one twice.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
@@ -17,7 +17,7 @@ use super::cases::{self, CaseFiles};
 
 pub const LARGEST_FILE: u64 = GIB;
 
-/// Clean text that is on its way into a case. It has no name, so that no kill can leave it behind.
+/// `CaseText` is clean text that is on its way into a case. It has no name, so that no kill can leave it behind.
 pub struct CaseText {
     file: File,
     digest: u64,
@@ -44,14 +44,14 @@ impl CaseText {
         Self::read(file).reading(path)
     }
 
-    /// Positioned at its start.
+    /// Returns the file, positioned at its start.
     pub fn file(&self) -> Result<&File> {
         (&self.file).rewind()?;
         Ok(&self.file)
     }
 }
 
-/// Of the cleaned text, which also goes to `copy`.
+/// Returns the digest of the cleaned text, which also goes to `copy`.
 fn digest(source: impl Read, copy: impl Write) -> io::Result<u64> {
     struct Tee<W>(DefaultHasher, W);
 
@@ -75,7 +75,7 @@ fn digest_of_file(path: &Path) -> Result<u64> {
     File::open(path).and_then(|file| digest(file, io::sink())).reading(path)
 }
 
-/// What became of a case that was offered. Each holds the name of the case that has that input.
+/// `Placed` says what became of a case that was offered. Each holds the name of the case that has that input.
 #[derive(Debug, PartialEq)]
 pub enum Placed {
     Added(String),
@@ -84,13 +84,13 @@ pub enum Placed {
     Contradicts(String),
 }
 
-/// A case folder, held by one judge at a time.
+/// `CaseWriter` is a case folder, held by one judge at a time.
 pub struct CaseWriter {
     folder: PathBuf,
     cases: Vec<CaseFiles>,
-    /// Places in `cases`, by the digest of the input.
+    /// `by_input` holds indices into `cases`, by the digest of the input.
     by_input: HashMap<u64, Vec<usize>>,
-    /// In lower case, for the sake of file systems that ignore it.
+    /// The names are in lower case, for the sake of file systems that ignore it.
     names: HashSet<String>,
     _lock: File,
 }
@@ -154,7 +154,7 @@ impl CaseWriter {
         self.offer_unless(|_| true, names, input, answer)
     }
 
-    /// As [`Self::offer`], where only those cases count as being there whose names `is_twin` takes.
+    /// Works as [`Self::offer`], where only those cases count as being there whose names `is_twin` takes.
     pub fn offer_unless(
         &mut self,
         is_twin: impl Fn(&str) -> bool,
@@ -244,7 +244,7 @@ pub fn check_name(name: &str) -> Result<()> {
     }
 }
 
-/// `prefix` with 1, 2, 3 and so on.
+/// Returns `prefix` with 1, 2, 3 and so on.
 pub fn numbered(prefix: &str) -> impl Iterator<Item = String> {
     (1u64..).map(move |number| format!("{prefix}{number}"))
 }

@@ -1,4 +1,4 @@
-//! Finding the cases in a folder.
+//! Finds the cases in a folder.
 
 use std::ffi::OsStr;
 use std::io::ErrorKind;
@@ -15,13 +15,13 @@ use crate::check::{Comparison, Spacing};
 
 #[derive(Clone, Debug)]
 pub struct CaseFiles {
-    /// The path below the case folder, without the extension.
+    /// `name` is the path below the case folder, without the extension.
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
 }
 
-/// A case's name, a folder of cases, or a glob.
+/// `CasePattern` is a case's name, a folder of cases, or a glob.
 pub struct CasePattern<'a> {
     pub text: &'a str,
     glob: Option<glob::Pattern>,
@@ -38,7 +38,7 @@ impl<'a> CasePattern<'a> {
     }
 }
 
-/// The cases below `folder` in natural order. Oddities that stop nothing go to `warn`.
+/// Returns the cases below `folder` in natural order. Oddities that stop nothing go to `warn`.
 pub fn find(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<CaseFiles>> {
     let mut paths = walk(folder, warn).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| is_case_file(path));
@@ -70,7 +70,7 @@ pub fn find(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<CaseFiles>> {
     Ok(cases)
 }
 
-/// The cases that are the size of a statement's examples, the smallest first.
+/// Returns the cases that are the size of a statement's examples, the smallest first.
 pub fn small(folder: &Path) -> Vec<CaseFiles> {
     let size = |case: &CaseFiles| case.input.metadata().map_or(u64::MAX, |file| file.len());
     let mut cases = find(folder, &|_| {}).unwrap_or_default();
@@ -79,7 +79,7 @@ pub fn small(folder: &Path) -> Vec<CaseFiles> {
     cases
 }
 
-/// Every file below `folder` that is not hidden, through links. A missing folder has none.
+/// Returns every file below `folder` that is not hidden, through links. A missing folder has none.
 pub fn walk(folder: &Path, warn: &dyn Fn(&str)) -> impl Iterator<Item = Result<PathBuf>> {
     let is_wanted = |entry: &DirEntry| entry.depth() == 0 || !is_hidden(entry.file_name());
     WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted).filter_map(move |entry| {
@@ -107,7 +107,7 @@ pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX"
 }
 
-/// The name of the case whose input is `input`.
+/// Returns the name of the case whose input is `input`.
 pub fn name_below(folder: &Path, input: &Path) -> String {
     with_slashes(&String::from_utf8_lossy(without_extension(input.strip_prefix(folder).unwrap_or(input))))
 }
@@ -117,7 +117,7 @@ fn without_extension(path: &Path) -> &[u8] {
     &bytes[..memchr::memrchr(b'.', bytes).unwrap_or(bytes.len())]
 }
 
-/// Of files with one role in a case, such as `1.out` and `1.ans`. Which counts matters only if they differ.
+/// Chooses among files with one role in a case, such as `1.out` and `1.ans`. Which counts matters only if they differ.
 fn the_one(mut paths: Vec<PathBuf>) -> Result<Option<PathBuf>> {
     for pair in paths.windows(2) {
         if !same_bytes(&pair[0], &pair[1])? {
@@ -131,7 +131,7 @@ fn the_one(mut paths: Vec<PathBuf>) -> Result<Option<PathBuf>> {
     Ok(paths.pop())
 }
 
-pub fn same_bytes(a: &Path, b: &Path) -> Result<bool> {
+fn same_bytes(a: &Path, b: &Path) -> Result<bool> {
     let open = |path| std::fs::File::open(path).reading(path);
     let exact = Comparison { spacing: Spacing::Exact, ..Comparison::default() };
     let mismatch = exact.first_mismatch(&mut open(a)?, &mut open(b)?);

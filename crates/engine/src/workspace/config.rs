@@ -1,4 +1,4 @@
-//! judge.toml.
+//! Reads judge.toml.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,7 +14,7 @@ use super::settings::read_toml;
 
 pub struct Config {
     pub defaults: Settings,
-    /// What `judge new` and `judge listen` start a solver in.
+    /// `judge new` and `judge listen` start a solver in this language.
     pub language: String,
     pub languages: Languages,
     sites: BTreeMap<String, SiteSettings>,
@@ -42,7 +42,7 @@ impl Config {
         Sites::new(&self.sites)
     }
 
-    /// The site that `--site` or the problem's `site` names, or else the one that its `url` is on.
+    /// Returns the site that `--site` or the problem's `site` names, or else the one that its `url` is on.
     pub fn site_for(&self, problem: &Settings, flag: Option<&str>) -> Result<Option<Site>> {
         let sites = self.sites()?;
         let named = flag.or(problem.site.as_deref()).map(|name| sites.named(name)).transpose()?;

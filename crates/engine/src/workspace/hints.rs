@@ -1,4 +1,4 @@
-//! What to say of a program that a problem lacks.
+//! Tells the user what to do about a program that a problem lacks.
 
 use judge_base::text;
 

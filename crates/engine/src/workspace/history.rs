@@ -1,4 +1,4 @@
-//! How a problem fared when it was last judged and submitted. It is kept in the cache.
+//! The history says how a problem fared when it was last judged and submitted. It is kept in the cache.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -22,13 +22,15 @@ pub struct History {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Record {
-    /// The names of the cases that failed, by solution.
+    /// `failed` holds the names of the cases that failed, by solution.
     failed: BTreeMap<String, BTreeSet<String>>,
-    /// The main solution's verdict on its cases.
+    /// `last_run` is the main solution's verdict on its cases.
     last_run: Option<Judged>,
-    /// Its latest failure in a search or in a debug build, which an ordinary run of the case may not show.
+    /// `finding` is the solver's latest failure in a search or in a debug build, which an ordinary run of the case may
+    /// not show.
     finding: Option<Judged>,
-    /// For each case whose answer a solution gave: that solution, and the digest of the answer's stamp.
+    /// `answer_sources` holds, for each case whose answer a solution gave, that solution and the digest of the answer's
+    /// stamp.
     answer_sources: BTreeMap<String, (String, String)>,
     submitted: Option<Submitted>,
 }
@@ -36,23 +38,24 @@ struct Record {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Submitted {
-    /// With no verdict that the judge could see.
+    /// The submission was sent with no verdict that the judge could see.
     Sent,
     Accepted,
     Rejected,
 }
 
-/// A verdict, with all that it rests on. A digest is `None` where a file changed during the run.
+/// `Judged` is a verdict, with all that it rests on. A digest is `None` where a file changed during the run.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Judged {
     verdict: String,
     sources: Sources,
-    /// The files of the one case that it is about, from the case folder. With none, it is about all cases.
+    /// `case_files` holds the files of the one case that the verdict is about, from the case folder. With none, it is
+    /// about all cases.
     case_files: Vec<PathBuf>,
     cases_digest: Option<String>,
 }
 
-/// The programs and the settings that a verdict rests on.
+/// `Sources` holds the programs and the settings that a verdict rests on.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Sources {
     /// Paths start at the problem's folder, where they are in it.
@@ -134,7 +137,7 @@ impl History {
         workspace.cache().join("history").join(digest((name, inner.unwrap_or(cases))))
     }
 
-    /// For a problem that has been moved. It may have no history.
+    /// Moves the history of a problem that has been moved, if it has one.
     pub(super) fn rename(workspace: &Workspace, old: &str, new: &str) {
         let [old, new] =
             [old, new].map(|name| Self::path(workspace, name, &workspace.cases_folder().join(name)));
@@ -152,7 +155,7 @@ impl History {
         }
     }
 
-    /// The last verdict, and whether it is out of date. A finding stands until its solver or its case changes.
+    /// Returns the last verdict, and whether it is out of date. A finding stands until its solver or its case changes.
     pub fn verdict(&self, workspace: &Workspace, problem: &Problem) -> Option<(Verdict, bool)> {
         if let Some(finding) = self.record.finding.as_ref().filter(|one| one.is_current(workspace, problem)) {
             return Some((finding.verdict()?, false));
@@ -187,7 +190,7 @@ impl History {
             Some(Judged { verdict: verdict.code().into(), sources, case_files, cases_digest });
     }
 
-    /// The solution that printed the answer of `case`, unless that file has been changed since.
+    /// Returns the solution that printed the answer of `case`, unless that file has been changed since.
     pub fn answer_source(&self, case: &str, answer: Option<&Path>) -> Option<&str> {
         let (solution, stamp) = self.record.answer_sources.get(case)?;
         (*stamp == digest_of_stamps(answer, SystemTime::now())?).then_some(solution)

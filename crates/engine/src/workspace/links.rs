@@ -1,4 +1,4 @@
-//! Which symbolic links a move of folders would break, and what they have to say after it.
+//! Works out which symbolic links a move of folders would break, and what they have to say after it.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -12,14 +12,15 @@ use super::cases::is_hidden;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Relink {
-    /// Where the link is before the move.
+    /// `path` says where the link is before the move.
     pub path: PathBuf,
     pub old_target: PathBuf,
     pub new_target: PathBuf,
     pub is_folder: bool,
 }
 
-/// The links below `roots` that lead into or out of a folder that moves. `moves` has each one's old and new path.
+/// Returns the links below `roots` that lead into or out of a folder that moves. `moves` has each one's old and new
+/// path.
 pub fn affected(roots: &[PathBuf], moves: &[(PathBuf, PathBuf)]) -> Vec<Relink> {
     // A link may name a folder by either of its paths.
     let real_moves = moves.iter().map(|(from, to)| (with_real_parent(from), with_real_parent(to)));
@@ -62,13 +63,13 @@ fn links_below(root: PathBuf) -> impl Iterator<Item = PathBuf> {
     entries.filter(DirEntry::path_is_symlink).map(DirEntry::into_path)
 }
 
-/// `path` with the links in its folders resolved. It need not exist.
+/// Returns `path` with the links in its folders resolved. It need not exist.
 fn with_real_parent(path: &Path) -> PathBuf {
     let resolved = |above: &Path| Some(real_path(above).ok()?.join(path.strip_prefix(above).ok()?));
     path.ancestors().skip(1).find_map(resolved).unwrap_or_else(|| path.to_owned())
 }
 
-/// An absolute `path` without `.` and `..`.
+/// Returns an absolute `path` without `.` and `..`.
 fn normal(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
@@ -80,7 +81,7 @@ fn normal(path: &Path) -> PathBuf {
     plain
 }
 
-/// The way from `folder` to `path`.
+/// Returns the way from `folder` to `path`.
 fn relative(folder: &Path, path: &Path) -> PathBuf {
     let common = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = folder.components().skip(common).map(|_| Component::ParentDir);

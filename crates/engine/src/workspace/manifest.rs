@@ -1,4 +1,4 @@
-//! Keeping the `[[bin]]` list of problems/Cargo.toml in step with the Rust files on disk.
+//! Keeps the `[[bin]]` list of problems/Cargo.toml in step with the Rust files on disk.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -12,10 +12,11 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 use super::settings::toml_error;
 use super::{CONFIG_FILE, Problem, Workspace};
 
-/// Cargo's own folders, and the judge's executable, which shares a Cargo workspace in its own repository.
+/// `RESERVED_BINS` holds Cargo's own folders, and the judge's executable, which shares a Cargo workspace in its own
+/// repository.
 pub const RESERVED_BINS: [&str; 6] = ["build", "deps", "examples", "incremental", "judge", "algo"];
 
-/// By their source files.
+/// `Bins` holds Cargo's binaries by their source files.
 pub type Bins = HashMap<PathBuf, CargoBin>;
 
 /// Writes the manifest and an empty library where they are missing, and returns what it wrote.
@@ -69,11 +70,11 @@ pub fn sync<'p>(
     }
 }
 
-/// A Rust file, and the name that it should get.
+/// `Wanted` is a Rust file, and the name that it should get.
 struct Wanted {
     bin: String,
     source: Source,
-    /// Whether it may be added.
+    /// `belongs` says whether the file may be added.
     belongs: bool,
 }
 
@@ -134,7 +135,7 @@ impl<'a> BinList<'a> {
         Ok(Self { tables: item.as_array_of_tables_mut().context("write `bin` as [[bin]] tables")?, folder })
     }
 
-    /// Returns their names, and the comments that stood with them.
+    /// Drops the entries whose file is gone, and returns their names and the comments that stood with them.
     fn drop_missing(&mut self) -> (Vec<String>, String) {
         let mut names = Vec::new();
         let mut comments = String::new();

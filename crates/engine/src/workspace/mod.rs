@@ -1,4 +1,4 @@
-//! What is on disk: the root, its problems, their settings and their cases.
+//! The workspace is what is on disk: the root, its problems, their settings and their cases.
 
 pub mod case_writer;
 pub mod cases;
@@ -36,18 +36,18 @@ use judge_toolchain::{Builder, digest};
 
 pub const CONFIG_FILE: &str = "judge.toml";
 
-/// Folders under problems/ that are no problems.
+/// These folders under problems/ are no problems.
 const NOT_PROBLEMS: [&str; 2] = ["lib", "target"];
 
 pub struct Workspace {
-    /// The folder with judge.toml, or the current one where there is none.
+    /// `root` is the folder with judge.toml, or the current one where there is none.
     pub root: PathBuf,
     pub config: Config,
     has_config: bool,
 }
 
 impl Workspace {
-    /// The workspace that the current folder is in.
+    /// Returns the workspace that the current folder is in.
     pub fn find() -> Result<Self> {
         let workspace = Self::find_or_bare()?;
         if !workspace.has_config {
@@ -59,12 +59,12 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// As [`Self::find`], making do with the defaults outside any workspace.
+    /// Works as [`Self::find`], making do with the defaults outside any workspace.
     pub fn find_or_bare() -> Result<Self> {
         Self::find_outside(&[])
     }
 
-    /// As [`Self::find_or_bare`], from above any of the `untrusted` folders. A judge.toml in one could turn the
+    /// Works as [`Self::find_or_bare`], from above any of the `untrusted` folders. A judge.toml in one could turn the
     /// sandbox off, and a rust-toolchain.toml could name a program to run outside it.
     pub fn find_outside(untrusted: &[PathBuf]) -> Result<Self> {
         let mut here = file_system::current_folder().context("cannot read the current folder")?;
@@ -86,7 +86,7 @@ impl Workspace {
         self.root.join("cases")
     }
 
-    /// Where builds and other things that can be made again are kept.
+    /// Returns where builds and other things that can be made again are kept.
     pub fn cache(&self) -> PathBuf {
         let own = self.root.join(".judge");
         let is_writable = || file_system::is_writable(if own.exists() { &own } else { &self.root });
@@ -112,7 +112,7 @@ impl Workspace {
         self.cache().join("written").join(digest(text))
     }
 
-    /// Whether `path` is one of the workspace's programs, cases or settings.
+    /// Tells whether `path` is one of the workspace's programs, cases or settings.
     pub fn relies_on(&self, path: &Path) -> bool {
         let Ok(path) = file_system::real_path(path) else { return false };
         let problem = self.problem_holding(&path).and_then(|name| self.problem(&name).ok());
@@ -125,7 +125,7 @@ impl Workspace {
             || [CONFIG_FILE, SPEC_FILE, "problem.toml", "Cargo.toml"].contains(&files::name(&path).as_str())
     }
 
-    /// A folder under cases/ that is no problem's, as renaming a problem leaves one.
+    /// Returns a folder under cases/ that is no problem's, as renaming a problem leaves one.
     pub fn orphaned_cases(&self) -> Option<PathBuf> {
         let folders = files::entries(&self.cases_folder()).ok()?;
         folders

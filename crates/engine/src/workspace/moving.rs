@@ -1,4 +1,4 @@
-//! Moving problems with their cases, their history and their links.
+//! Moves problems with their cases, their history and their links.
 //!
 //! A move is many steps. They are written to a journal first, and each can be repeated, so that the next
 //! `judge move` finishes one that was killed.
@@ -18,11 +18,11 @@ const JOURNAL: &str = ".judge-move.json";
 
 #[derive(Serialize, Deserialize)]
 pub struct Move {
-    /// The arguments of `judge move`. There is no problem where it was that of the current folder.
+    /// `command` holds the arguments of `judge move`. There is no problem where it was that of the current folder.
     pub command: (Option<String>, String),
-    /// The old and the new name of each folder.
+    /// `folders` holds the old and the new name of each folder.
     pub folders: Vec<(String, String)>,
-    /// The old and the new name of each problem in those.
+    /// `problems` holds the old and the new name of each problem in those.
     problems: Vec<(String, String)>,
     steps: Vec<Step>,
 }
@@ -35,7 +35,7 @@ enum Step {
 }
 
 impl Workspace {
-    /// The move that a kill has left half done.
+    /// Returns the move that a kill has left half done.
     pub fn unfinished_move(&self) -> Result<Option<Move>> {
         let path = self.root.join(JOURNAL);
         let read = || serde_json::from_str(&files::read_text(&path)?).reading(&path);

@@ -1,4 +1,4 @@
-//! What a problem may be called, and the names that a move gives.
+//! Decides what a problem may be called, and the names that a move gives.
 
 use std::path::Path;
 
@@ -42,8 +42,8 @@ impl Workspace {
         bail!("`{name}` cannot name a problem: {reason}")
     }
 
-    /// The old and the new name of each folder that `judge move FROM TO` moves. As with `mv`, they go into
-    /// `to` where that is a folder of problems, or ends in a slash.
+    /// Returns the old and the new name of each folder that `judge move FROM TO` moves. As with `mv`, they go into `to`
+    /// where that is a folder of problems, or ends in a slash.
     pub(super) fn new_names(&self, from: &str, to: &str) -> Result<Vec<(String, String)>> {
         let problems = self.resolve(from)?;
         let folder = from.trim_end_matches('/');
@@ -73,7 +73,7 @@ impl Workspace {
     }
 }
 
-/// In any letter case, for the sake of file systems that ignore it.
+/// Refuses a name that is taken in any letter case, for the sake of file systems that ignore case.
 fn check_free(path: &Path) -> Result<()> {
     let neighbours = files::entries(&path.with_file_name(""))?;
     match neighbours.iter().find(|other| files::name(other).eq_ignore_ascii_case(&files::name(path))) {

@@ -1,4 +1,4 @@
-//! A problem: its settings, its solutions and the programs that help to judge it.
+//! A problem has its settings, its solutions and the programs that help to judge it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -22,16 +22,16 @@ pub struct Problem {
     pub folder: PathBuf,
     pub cases: PathBuf,
     pub settings: Settings,
-    /// `main` first and `brute` last.
+    /// `solutions` has `main` first and `brute` last.
     pub solutions: Vec<SolutionSource>,
     pub helpers: BTreeMap<Helper, PathBuf>,
-    /// Its input.spec.
+    /// `spec` is the path of the problem's input.spec.
     pub spec: Option<PathBuf>,
-    /// Each with the extensions of its language.
+    /// Each grader comes with the extensions of its language.
     pub(super) graders: Vec<(PathBuf, Vec<String>)>,
-    /// That of its workspace.
+    /// `root` is the root of the problem's workspace.
     root: PathBuf,
-    /// The name and the extensions of the language that the settings choose.
+    /// `language` holds the name and the extensions of the language that the settings choose.
     language: Option<(String, Vec<String>)>,
 }
 
@@ -43,7 +43,7 @@ pub struct SolutionSource {
 
 #[derive(Clone, Debug)]
 pub enum Code {
-    /// Absolute.
+    /// The path is absolute.
     File(PathBuf),
     Command(String),
 }
@@ -69,7 +69,7 @@ impl Helper {
     pub const ALL: [Self; 4] = [Self::Generator, Self::Validator, Self::Checker, Self::Interactor];
     pub const JURY: [Self; 2] = [Self::Checker, Self::Interactor];
 
-    /// The name of its file, without the extension.
+    /// Returns the name of the helper's file, without the extension.
     pub fn stem(self) -> &'static str {
         match self {
             Self::Generator => "gen",
@@ -142,7 +142,7 @@ impl Problem {
         })
     }
 
-    /// One solver and a folder of cases, with no folder of its own.
+    /// Makes a problem of one solver and a folder of cases, with no folder of its own.
     pub fn loose(workspace: &Workspace, name: String, code: Code, cases: PathBuf) -> Result<Self> {
         let solutions = vec![SolutionSource { name: "main".into(), code }];
         let settings = workspace.config.defaults.clone();
@@ -200,7 +200,7 @@ impl Problem {
         }
     }
 
-    /// How the solution in `path` is built.
+    /// Returns how the solution in `path` is built.
     pub fn source(&self, path: &Path) -> Source {
         let chosen =
             self.language.as_ref().filter(|(_, extensions)| extensions.contains(&files::extension(path)));
@@ -218,14 +218,14 @@ impl Problem {
         .with_grader(self.grader_of(path).map(Into::into))
     }
 
-    /// `None` unless `path` is a solution in a language that has one.
+    /// Returns `None` unless `path` is a solution in a language that has one.
     pub fn grader_of(&self, path: &Path) -> Option<&Path> {
         let (grader, _) =
             self.graders.iter().find(|(_, extensions)| extensions.contains(&files::extension(path)))?;
         self.helpers.values().all(|helper| helper != path).then_some(grader)
     }
 
-    /// `None` unless its settings ask for one.
+    /// Returns `None` unless the problem's settings ask for a sandbox.
     pub fn sandbox(&self) -> Option<Arc<Sandbox>> {
         self.settings.sandbox.filter(|&is_wanted| is_wanted)?;
         let folders = ["cases", "problems", ".judge", ".git"].map(|name| self.root.join(name));
@@ -236,7 +236,7 @@ impl Problem {
         Some(Arc::new(Sandbox { root: self.root.clone(), hidden: hidden.collect() }))
     }
 
-    /// Whether a solution with no `main` is run through a driver.
+    /// Tells whether a solution with no `main` is run through a driver.
     pub fn is_leetcode(&self) -> bool {
         self.settings.form == Some(Form::Leetcode)
     }
@@ -253,7 +253,7 @@ impl Problem {
         Ok(())
     }
 
-    /// Whether a checker or an interactor decides, so that a case needs no answer.
+    /// Tells whether a checker or an interactor decides, so that a case needs no answer.
     pub fn has_jury(&self) -> bool {
         Helper::JURY.iter().any(|role| self.helpers.contains_key(role))
     }
@@ -262,22 +262,22 @@ impl Problem {
         self.spec.is_some() || self.helpers.contains_key(&Helper::Generator)
     }
 
-    /// Whether a brute can give the answers. With an interactor there are none.
+    /// Tells whether a brute can give the answers. With an interactor there are none.
     pub fn has_brute(&self) -> bool {
         self.solution("brute").is_ok() && self.has_answers()
     }
 
-    /// Whether it is known to be interactive, and so cannot be run.
+    /// Tells whether the problem is known to be interactive and has no interactor, so that it cannot be run.
     pub fn lacks_interactor(&self) -> bool {
         self.settings.interactive == Some(true) && !self.helpers.contains_key(&Helper::Interactor)
     }
 
-    /// Whether several answers are right, and no program is there to tell them from wrong ones.
+    /// Tells whether several answers are right, and no program is there to tell them from wrong ones.
     pub fn lacks_checker(&self) -> bool {
         self.settings.several_answers == Some(true) && !self.has_jury()
     }
 
-    /// Every source file, each with the name of its solution or role.
+    /// Returns every source file, each with the name of its solution or role.
     pub fn sources(&self) -> impl Iterator<Item = (&str, &Path)> {
         let solutions =
             self.solutions.iter().filter_map(|solution| Some((solution.name.as_str(), solution.file()?)));
@@ -286,7 +286,8 @@ impl Problem {
 }
 
 fn chosen_language(workspace: &Workspace, settings: &Settings) -> Result<Option<(String, Vec<String>)>> {
-    let (Some(name), languages) = (&settings.language, &workspace.config.languages) else { return Ok(None) };
+    let Some(name) = &settings.language else { return Ok(None) };
+    let languages = &workspace.config.languages;
     let row = languages.named(name).with_context(|| {
         format!(
             "there is no language `{name}`; {}",

@@ -1,4 +1,4 @@
-//! Making a workspace, and a problem in it.
+//! Makes a workspace, and a problem in it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -32,7 +32,7 @@ pub fn init(root: &Path) -> Result<Vec<PathBuf>> {
     Ok(created)
 }
 
-/// The name and the text of each file in a language's folder of templates.
+/// Expands to the name and the text of each file in a language's folder of templates.
 macro_rules! starters {
     ($folder:literal, $extension:literal) => {
         starters!($folder, $extension, "main", "brute", "gen", "validator", "checker", "interactor")
@@ -55,7 +55,7 @@ const STARTERS: [[(&str, &str); 6]; 7] = [
     starters!("rust", "rs"),
 ];
 
-/// The name and the text of a built-in new file.
+/// Returns the name and the text of a built-in new file.
 fn starter(stem: &str, language: &Language) -> Option<(&'static str, &'static str)> {
     language.extensions().find_map(|extension| {
         let wanted = format!("{stem}.{extension}");
@@ -63,7 +63,7 @@ fn starter(stem: &str, language: &Language) -> Option<(&'static str, &'static st
     })
 }
 
-/// What a solution starts as in LeetCode's form.
+/// Returns what a solution starts as in LeetCode's form.
 fn class_starter(path: &Path) -> Option<&'static str> {
     Some(match Syntax::of(path)? {
         Syntax::Cpp => include_str!("templates/leetcode/class.cpp"),
@@ -73,23 +73,23 @@ fn class_starter(path: &Path) -> Option<&'static str> {
     })
 }
 
-/// Whether the file is a built-in starter that nobody has changed.
+/// Tells whether the file is a built-in starter that nobody has changed.
 pub fn is_starter(path: &Path) -> bool {
     let Ok(text) = files::read_text(path) else { return false };
     let mut starters = STARTERS.into_iter().flatten().map(|(_, text)| text).chain(class_starter(path));
     starters.any(|starter| starter.split_whitespace().eq(text.split_whitespace()))
 }
 
-/// The solver that a new problem starts with.
+/// `Template` is the solver that a new problem starts with.
 pub struct Template {
     file_name: String,
     text: String,
-    /// Set where the file's extension alone would choose another language.
+    /// `language` is set where the file's extension alone would choose another language.
     language: Option<String>,
 }
 
 impl Workspace {
-    /// For the language with this name or extension, or else for the workspace's usual one.
+    /// Returns the template for the language with this name or extension, or else for the workspace's usual one.
     pub fn template(&self, language: Option<&str>) -> Result<Template> {
         let languages = &self.config.languages;
         let typed = language.unwrap_or(&self.config.language);

@@ -1,4 +1,4 @@
-//! A heuristic contest's bests, outputs and runs, in the problem's `scores` folder.
+//! Keeps a heuristic contest's bests, outputs and runs, in the problem's `scores` folder.
 //!
 //! Scores are keyed by the contents of the input. Every file is replaced in one step, under a lock.
 
@@ -20,18 +20,18 @@ use crate::check::Objective;
 
 pub const FOLDER: &str = "scores";
 
-/// By the key of an input. `None` is a case that failed.
+/// `ByInput` holds scores by the key of an input. `None` is a case that failed.
 pub type ByInput = BTreeMap<String, Option<f64>>;
 
 #[derive(Serialize, Deserialize)]
 pub struct PastRun {
     pub solution: String,
-    /// In seconds since 1970.
+    /// The time is in seconds since 1970.
     pub time: u64,
     pub scores: ByInput,
 }
 
-/// What a solution came to on one case.
+/// `Entry` is what a solution came to on one case.
 pub struct Entry<'a> {
     pub case: &'a str,
     pub key: &'a str,
@@ -44,7 +44,7 @@ pub struct Scores {
     pub objective: Objective,
 }
 
-/// Stays the same on every system and in every release, and for any line ends.
+/// Returns a key that stays the same on every system and in every release, and for any line ends.
 pub fn key_of(input: &Path) -> Result<String> {
     struct Hasher(Context);
 
@@ -65,7 +65,7 @@ pub fn key_of(input: &Path) -> Result<String> {
 }
 
 impl Scores {
-    /// `None` unless `problem` has an objective.
+    /// Returns `None` unless `problem` has an objective.
     pub fn of(problem: &Problem) -> Option<Self> {
         Some(Self { folder: problem.folder.join(FOLDER), objective: problem.settings.objective? })
     }
@@ -92,7 +92,7 @@ impl Scores {
         Ok(own.flat_map(|(_, run)| run.scores).collect())
     }
 
-    /// The oldest first, each with its number.
+    /// Returns the runs, the oldest first, each with its number.
     pub fn runs(&self) -> Result<impl Iterator<Item = Result<(u64, PastRun)>>> {
         let numbered = self.run_files()?.into_iter();
         Ok(numbered.filter_map(|(number, path)| Some(read(&path).transpose()?.map(|run| (number, run)))))

@@ -1,4 +1,4 @@
-//! How a problem is judged. Flags, problem.toml and judge.toml's `[defaults]` each give one layer.
+//! The settings say how a problem is judged. Flags, problem.toml and judge.toml's `[defaults]` each give one layer.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU8;
@@ -21,11 +21,12 @@ use crate::check::{AnyOrder, Comparison, Dialect, Objective, Protocol, Scale, Sp
 pub struct Settings {
     pub title: Option<String>,
     pub url: Option<String>,
-    /// Where it is submitted, if `url` does not say.
+    /// `site` says where the problem is submitted, if `url` does not.
     pub site: Option<String>,
-    /// Says so even while the problem has no interactor.
+    /// `interactive` marks the problem as such even while it has no interactor.
     pub interactive: Option<bool>,
-    /// Whether an output that differs from the expected one may be right, which only a checker can tell.
+    /// `several_answers` says whether an output that differs from the expected one may be right, which only a checker
+    /// can tell.
     pub several_answers: Option<bool>,
     pub time_limit: Option<Time>,
     pub memory_limit: Option<Size>,
@@ -37,29 +38,29 @@ pub struct Settings {
     pub rel_tolerance: Option<Epsilon>,
     pub protocol: Option<Protocol>,
     pub sandbox: Option<bool>,
-    /// By default the site's.
+    /// The form is the site's by default.
     pub form: Option<Form>,
-    /// The method that LeetCode calls.
+    /// `entry` is the method that LeetCode calls.
     pub entry: Option<String>,
     pub any_order: Option<AnyOrder>,
-    /// What solutions read in place of stdin.
+    /// Solutions read this file in place of stdin.
     pub input_file: Option<FileName>,
-    /// What solutions write in place of stdout.
+    /// Solutions write this file in place of stdout.
     pub output_file: Option<FileName>,
-    /// Built with the solutions that are in its language.
+    /// A grader is built with the solutions that are in its language.
     pub grader: Graders,
-    /// How often a solution may run on a case.
+    /// `passes` says how often a solution may run on a case.
     pub passes: Option<NonZeroU8>,
     pub objective: Option<Objective>,
     pub subtasks: Subtasks,
-    /// Builds the solutions that have one of its extensions, as `pypy` does .py files.
+    /// `language` builds the solutions that have one of its extensions, as `pypy` does .py files.
     pub language: Option<String>,
-    /// How each solution that is meant to fail does so, or what it scores.
+    /// `expect` says how each solution that is meant to fail does so, or what it scores.
     pub expect: BTreeMap<String, Expected>,
 }
 
 impl Settings {
-    /// These settings, with `base` filling in what they leave open.
+    /// Returns these settings, with `base` filling in what they leave open.
     pub fn over(&self, base: &Self) -> Self {
         // The three keys describe one tolerance, so they come from one layer.
         let tolerant = if self.comparison().tolerance.is_some() { self } else { base };
@@ -126,7 +127,7 @@ impl Settings {
     }
 }
 
-/// How far off a number may be.
+/// `Epsilon` says how far off a number may be.
 #[derive(Clone, Copy, Debug)]
 pub struct Epsilon(pub f64);
 

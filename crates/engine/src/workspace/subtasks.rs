@@ -1,4 +1,4 @@
-//! A problem's `[subtasks]`, and which cases each is scored on.
+//! Reads a problem's `[subtasks]`, and tells which cases each is scored on.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -15,13 +15,13 @@ use super::task::Points;
 #[serde(deny_unknown_fields, expecting = "a table such as { points = 20 }")]
 pub struct Subtask {
     pub points: Points,
-    /// Names, folders and globs. By default, the folder that has the subtask's name.
+    /// `cases` holds names, folders and globs. The default is the folder that has the subtask's name.
     cases: Option<Vec<String>>,
     #[serde(default)]
     needs: Vec<String>,
 }
 
-/// By name, in the order in which they are written.
+/// The subtasks stand by name, in the order in which they are written.
 #[derive(Clone, Debug, Default)]
 pub struct Subtasks(pub Vec<(String, Subtask)>);
 
@@ -48,7 +48,7 @@ impl Subtasks {
         self.0.iter().map(|(_, subtask)| subtask.points.0).sum()
     }
 
-    /// `name` and those that it needs, in turn.
+    /// Returns `name` and the subtasks that it needs, in turn.
     fn with_needs<'a>(&'a self, name: &'a String) -> impl Iterator<Item = &'a (String, Subtask)> {
         let mut names = vec![name];
         let mut done = 0;
@@ -63,14 +63,14 @@ impl Subtasks {
         self.0.iter().filter(move |(name, _)| names.contains(&name))
     }
 
-    /// Those of `cases` that the subtask `name` is scored on: its own, and those of the subtasks that it needs.
+    /// Returns the `cases` that the subtask `name` is scored on: its own, and those of the subtasks that it needs.
     pub fn cases_of<'a>(&self, name: &String, cases: &'a [String]) -> Vec<&'a String> {
         let patterns: Vec<_> =
             self.with_needs(name).flat_map(patterns).map(|one| CasePattern::new(one)).collect();
         cases.iter().filter(|case| patterns.iter().any(|pattern| pattern.matches(case))).collect()
     }
 
-    /// The names of those that have `case` as one of their own.
+    /// Returns the names of the subtasks that have `case` as one of their own.
     pub fn having(&self, case: &str) -> BTreeSet<&String> {
         let has_it = |entry: &&(String, Subtask)| {
             patterns(entry).iter().any(|pattern| CasePattern::new(pattern).matches(case))

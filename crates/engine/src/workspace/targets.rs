@@ -1,4 +1,4 @@
-//! Which folders are problems, and which of them the user means.
+//! Tells which folders are problems, and which of them the user means.
 
 use std::path::{Path, PathBuf};
 
@@ -7,11 +7,11 @@ use judge_base::{file_system, files, text};
 
 use super::{Helper, NOT_PROBLEMS, Problem, Workspace};
 
-/// How many folders deep a problem may lie.
+/// A problem may lie this many folders deep.
 pub(super) const DEEPEST: usize = 6;
 
 impl Workspace {
-    /// In natural order.
+    /// Returns the names in natural order.
     pub fn problem_names(&self) -> Result<Vec<String>> {
         let mut names = Vec::new();
         for folder in files::entries(&self.problems_folder())?.iter().filter(|_| self.has_config) {
@@ -24,7 +24,7 @@ impl Workspace {
         self.problems_at(name) == [name]
     }
 
-    /// The problem called `name`, or the problems that are grouped in the folder of that name.
+    /// Returns the problem called `name`, or the problems that are grouped in the folder of that name.
     fn problems_at(&self, name: &str) -> Vec<String> {
         let parts: Vec<&str> = name.split('/').collect();
         let is_plain = parts.iter().all(|part| {
@@ -68,7 +68,7 @@ impl Workspace {
         })
     }
 
-    /// The problem that `path` lies in, under problems/ or cases/; or those in it, where it groups some.
+    /// Returns the problem that `path` lies in, under problems/ or cases/; or those in it, where it groups some.
     fn problems_around(&self, path: &Path) -> Vec<String> {
         let folders = [self.problems_folder(), self.cases_folder()];
         let Some(inner) = folders.iter().find_map(|folder| path.strip_prefix(folder).ok()) else {
@@ -81,7 +81,7 @@ impl Workspace {
         found.unwrap_or_default()
     }
 
-    /// The problems that `target` stands for: the first of these readings that fits any.
+    /// Returns the problems that `target` stands for: the first of these readings that fits any.
     pub fn resolve(&self, target: &str) -> Result<Vec<String>> {
         let by_name = self.problems_at(file_system::with_slashes(target).trim_end_matches('/'));
         let by_path = || {
@@ -120,7 +120,8 @@ impl Workspace {
         })
     }
 
-    /// Each problem of `targets` once, in natural order. With no target, those of the current folder, or else all.
+    /// Returns each problem of `targets` once, in natural order. No target stands for the current folder's, or else
+    /// all.
     pub fn resolve_all(&self, targets: &[String]) -> Result<Vec<String>> {
         let mut names =
             targets.iter().map(|target| self.resolve(target)).collect::<Result<Vec<_>>>()?.concat();
@@ -135,7 +136,7 @@ impl Workspace {
         Ok(names)
     }
 
-    /// The one problem that `target` stands for.
+    /// Returns the one problem that `target` stands for.
     pub fn problem(&self, target: &str) -> Result<Problem> {
         match &self.resolve(target)?[..] {
             [name] => Problem::load(self, name),
@@ -147,7 +148,7 @@ impl Workspace {
         }
     }
 
-    /// The problem that `path` lies in, under problems/ or cases/.
+    /// Returns the problem that `path` lies in, under problems/ or cases/.
     pub fn problem_holding(&self, path: &Path) -> Option<String> {
         let holds = |name: &String| {
             [self.problems_folder(), self.cases_folder()]
@@ -172,7 +173,8 @@ impl Workspace {
         self.problem(&self.target_or_current(target)?)
     }
 
-    /// For `judge COMMAND [PROBLEM] [OTHER]`. Inside a problem's folder, a lone word that is no problem's name is OTHER.
+    /// Reads the words of `judge COMMAND [PROBLEM] [OTHER]`. Inside a problem's folder, a lone word that is no
+    /// problem's name is OTHER.
     pub fn problem_and<'a>(
         &self,
         first: Option<&'a str>,

@@ -1,4 +1,4 @@
-//! The settings that say what kind of task a problem is, and which of them go together.
+//! Some settings say what kind of task a problem is, and not all of them go together.
 
 use std::str::FromStr;
 
@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::{Helper, Problem};
 use crate::check::Protocol;
 
-/// The name of a file in a solver's working folder.
+/// `FileName` is the name of a file in a solver's working folder.
 #[derive(Clone, Debug)]
 pub struct FileName(pub String);
 
@@ -25,7 +25,7 @@ impl FromStr for FileName {
     }
 }
 
-/// Paths from the problem's folder.
+/// `Graders` holds paths from the problem's folder.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "OneOrMore")]
 pub struct Graders(pub Vec<String>);
@@ -60,7 +60,7 @@ impl FromStr for Points {
     }
 }
 
-/// A value under `[expect]`.
+/// `Expected` is a value under `[expect]`.
 #[derive(Clone, Copy, Debug)]
 pub enum Expected {
     Verdict(Verdict),
@@ -78,7 +78,7 @@ impl FromStr for Expected {
 }
 
 impl Problem {
-    /// The one that its settings name, or that its kind of task implies.
+    /// Returns the protocol that the problem's settings name, or that its kind of task implies.
     pub fn protocol(&self) -> Protocol {
         self.settings.protocol.unwrap_or(match self.settings.passes() {
             2.. => Protocol::Kattis,
@@ -87,7 +87,7 @@ impl Problem {
         })
     }
 
-    /// Whether what a solution prints on an input is an answer to hold others against.
+    /// Tells whether what a solution prints on an input is an answer to hold others against.
     pub(super) fn has_answers(&self) -> bool {
         !self.helpers.contains_key(&Helper::Interactor)
             && self.settings.passes() == 1

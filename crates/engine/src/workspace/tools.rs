@@ -1,4 +1,4 @@
-//! AtCoder's official tools for a heuristic contest, unpacked into the problem's `tools` folder.
+//! Finds AtCoder's official tools for a heuristic contest, unpacked into the problem's `tools` folder.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use super::{Bins, Helper, Problem, Workspace, cases};
 
 const FOLDER: &str = "tools";
 
-/// The sources of those that the problem in `folder` has, or else their executables.
+/// Returns the sources of the tools that the problem in `folder` has, or else their executables.
 pub fn find(folder: &Path) -> impl Iterator<Item = (Helper, PathBuf)> {
     let names = [(Helper::Generator, "gen"), (Helper::Checker, "vis"), (Helper::Interactor, "tester")];
     names.into_iter().filter_map(|(helper, name)| {
@@ -30,7 +30,7 @@ impl Problem {
         path.starts_with(self.folder.join(FOLDER))
     }
 
-    /// Whether `helper` is one of AtCoder's tools.
+    /// Tells whether `helper` is one of AtCoder's tools.
     pub fn is_official(&self, helper: Helper) -> bool {
         self.helpers.get(&helper).is_some_and(|path| self.is_in_tools(path))
     }

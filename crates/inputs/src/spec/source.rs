@@ -1,45 +1,46 @@
-//! A spec as it is written, before its names are resolved. The drafter and the statement reader both make one.
+//! A source is a spec as it is written, before its names are resolved. The drafter and the statement reader both make
+//! one.
 
 use std::fmt;
 
 use super::model::Spec;
 use crate::leetcode::Signature;
 
-/// Ends each line of a draft that only the statement can confirm.
+/// `GUESS` ends each line of a draft that only the statement can confirm.
 pub const GUESS: &str = "# guess";
 
-/// Starts a line that quotes a promise of the statement which the spec does not hold.
+/// `UNREAD` starts a line that quotes a promise of the statement which the spec does not hold.
 pub const UNREAD: &str = "# unread:";
 
-/// Prints as the text of input.spec.
+/// `Source` prints as the text of input.spec.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Source {
-    /// A comment for the first line.
+    /// `heading` is a comment for the first line.
     pub heading: Option<String>,
     /// LeetCode's form has no layout, since the signature gives it.
     pub layout: Vec<Item>,
-    /// Whether the layout was drafted from inputs, so that only the statement can confirm it.
+    /// `is_layout_guessed` says whether the layout was drafted from inputs, so that only the statement can confirm it.
     pub is_layout_guessed: bool,
     pub constraints: Vec<Constraint>,
-    /// The promises that no constraint holds, in the statement's words.
+    /// `unread` holds the promises that no constraint holds, in the statement's words.
     pub unread: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
     Line(Vec<Field>),
-    /// A block, after the expression that says how often it stands.
+    /// A block follows the expression that says how often it stands.
     Repeat(String, Vec<Item>),
-    /// Lines of which the input has one. Each starts with a `Field::Word`.
+    /// The input has one of these lines. Each starts with a `Field::Word`.
     Either(Vec<Vec<Field>>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Field {
     Value(String),
-    /// A name, and the expression for its length.
+    /// An array has a name, and the expression for its length.
     Array(String, String),
-    /// A token that stands in the input as it is.
+    /// A word is a token that stands in the input as it is.
     Word(String),
 }
 
@@ -52,16 +53,16 @@ pub struct Constraint {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
     Statement,
-    /// The statement says it, in a formula that copying has damaged. The note says what was repaired.
+    /// The statement gives the constraint, in a formula that copying has damaged. The note says what was repaired.
     Repaired(String),
-    /// Only the inputs suggest it.
+    /// Only the inputs suggest the constraint.
     Guess,
 }
 
-/// Why a source makes no spec.
+/// `SourceError` says why a source makes no spec.
 #[derive(Debug)]
 pub struct SourceError {
-    /// The index of the constraint at fault, if it is one.
+    /// `constraint` is the index of the constraint at fault, if it is one.
     pub constraint: Option<usize>,
     pub message: String,
 }
@@ -107,7 +108,7 @@ impl Source {
         let mut text: String = self.heading.iter().map(|heading| format!("# {heading}\n")).collect();
         let mut lines = Vec::new();
         write_items(&self.layout, 0, &mut lines);
-        if let (true, Some(first)) = (self.is_layout_guessed, lines.first_mut()) {
+        if let Some(first) = lines.first_mut().filter(|_| self.is_layout_guessed) {
             *first += &format!("  {GUESS}");
         }
         if !lines.is_empty() {

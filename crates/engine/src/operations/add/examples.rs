@@ -1,4 +1,4 @@
-//! The examples of a statement as cases.
+//! Adds the examples of a statement as cases.
 
 use std::io::Read;
 

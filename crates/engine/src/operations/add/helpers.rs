@@ -1,4 +1,4 @@
-//! The generator, the validator and the solution that take part in adding cases.
+//! Runs the generator, the validator and the solution that take part in adding cases.
 
 use std::io::{Read, Seek};
 

@@ -1,4 +1,4 @@
-//! Adding cases to a problem.
+//! Adds cases to a problem.
 
 mod examples;
 mod helpers;
@@ -16,11 +16,11 @@ use helpers::Helpers;
 #[derive(Clone)]
 pub struct Options {
     pub problem: Problem,
-    /// The name of one case, or the folder for several.
+    /// `name` is the name of one case, or the folder for several.
     pub name: Option<String>,
-    /// The solution that gives the answers.
+    /// `from` is the solution that gives the answers.
     pub from: Option<String>,
-    /// Whether a case of the same name is replaced.
+    /// `replaces` says whether a case of the same name is replaced.
     pub replaces: bool,
     pub validates: bool,
 }

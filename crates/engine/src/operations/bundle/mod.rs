@@ -1,4 +1,4 @@
-//! Making a solution into the one file that a site takes, and judging that file.
+//! Makes a solution into the one file that a site takes, and judges that file.
 
 mod proof;
 
@@ -17,7 +17,7 @@ use crate::pipeline::Pipeline;
 use crate::run::Standing;
 use crate::workspace::{Problem, Workspace};
 
-/// A solution, and the site that it is for.
+/// `Choice` is a solution, and the site that it is for.
 #[derive(Clone)]
 pub struct Choice {
     pub problem: Problem,
@@ -29,9 +29,9 @@ pub struct Report {
     pub choice: Choice,
     pub bundle: Bundle,
     pub solver: PathBuf,
-    /// Where the bundle is kept, if it is to be proved.
+    /// `path` says where the bundle is kept, if it is to be proved.
     pub path: PathBuf,
-    /// Why the bundle is too long for the site, in which case it is not proved.
+    /// `excess` says why the bundle is too long for the site, in which case it is not proved.
     pub excess: Option<String>,
     pub proof: Option<Proof>,
 }
@@ -92,7 +92,7 @@ fn save_alone(path: &Path, text: &str) -> Result<()> {
 }
 
 impl Report {
-    /// Whether compiling is all the proof that there can be, since the problem has no interactor to run against.
+    /// Tells whether compiling is all the proof that there can be, since the problem has no interactor to run against.
     pub fn is_only_compiled(&self) -> bool {
         let row = self.proof.as_ref().and_then(Proof::row);
         self.choice.problem.lacks_interactor()

@@ -1,4 +1,4 @@
-//! The proof of a bundle: that very file, built as its site would build it, on all the problem's cases.
+//! Proves a bundle: that very file, built as its site would build it, runs on all the problem's cases.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use crate::workspace::{Expected, Helper, cases};
 
 pub struct Proof {
     results: Arc<Results>,
-    /// The standard or the edition that the bundle was built in.
+    /// `standard` is the standard or the edition that the bundle was built in.
     pub standard: Option<String>,
 }
 

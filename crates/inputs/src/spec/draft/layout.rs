@@ -1,31 +1,31 @@
-//! The layouts that a draft can have, what each costs to say, and whether it fits an input.
+//! Describes the layouts that a draft can have, what each costs to say, and whether it fits an input.
 
 use super::branches::{Widths, is_tag};
 use crate::spec::plain;
 
 pub const MOST_SINGLES: usize = 12;
 
-/// Lines of tokens.
+/// An input is held as lines of tokens.
 pub type Input<'a> = Vec<Vec<&'a [u8]>>;
 
-/// A number of values or lines, by the single values before it, which are numbered from 0.
+/// `Count` is a number of values or lines, by the single values before it, which are numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Count {
-    /// A value, plus a number.
+    /// The count is a value, plus a number.
     Plus(usize, i8),
     Twice(usize),
     PowerOfTwo(usize),
     Fixed(usize),
-    /// The number of the round, or what is left after it: the rows of a triangle.
+    /// The count is the number of the round, or what is left after it: the rows of a triangle.
     Rising,
     Falling(usize),
-    /// The last single value of its own line.
+    /// The count is the last single value on the array's line.
     Own,
-    /// To the end of the line or the input.
+    /// The count reaches to the end of the line or the input.
     Open,
 }
 
-/// Single values, and then perhaps an array.
+/// A line has single values, and then perhaps an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Line {
     pub singles: usize,
@@ -45,7 +45,7 @@ pub struct DraftLayout {
     pub parts: Vec<Part>,
 }
 
-/// How far a layout has got in one input.
+/// `Cursor` says how far a layout has got in one input.
 #[derive(Clone)]
 pub struct Cursor<'a> {
     pub rest: &'a [Vec<&'a [u8]>],
@@ -131,7 +131,7 @@ impl Part {
 }
 
 impl<'a> Cursor<'a> {
-    /// At the start of `input`, or of its first sub-test; and how many of those there are.
+    /// Returns the number of sub-tests, and a cursor at the start of the first or of the whole `input`.
     pub fn start(input: &'a Input, has_sub_tests: bool) -> Option<(usize, Self)> {
         if !has_sub_tests {
             return Some((1, Self { rest: input, singles: Vec::new() }));
@@ -191,7 +191,7 @@ impl<'a> Cursor<'a> {
 }
 
 impl DraftLayout {
-    /// `input` after this layout; with sub-tests, after the first.
+    /// Returns a cursor after this layout; with sub-tests, it stands after the first.
     pub fn follow<'a>(&self, input: &'a Input) -> Option<Cursor<'a>> {
         let (_, mut cursor) = Cursor::start(input, self.has_sub_tests)?;
         self.parts.iter().try_for_each(|part| cursor.part(part)).map(|()| cursor)

@@ -1,4 +1,4 @@
-//! Finding a layout for some inputs. Of all that fit, the one that takes the least to say is the likeliest.
+//! Finds a layout for some inputs. The likeliest is the one that fits and takes the least to say.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -7,7 +7,7 @@ use super::Fit;
 use super::branches::{self, Widths};
 use super::layout::{Count, Cursor, DraftLayout, Input, Line, MOST_SINGLES, Part};
 
-/// The search gives up after so many layouts, or so many layouts times lines.
+/// The search gives up after this many layouts, or this many layouts times lines.
 const MOST_STEPS: usize = 2000;
 const MOST_WORK: usize = 5_000_000;
 
@@ -65,7 +65,7 @@ fn counts(cursor: &Cursor) -> impl Iterator<Item = Count> + use<> {
     (0..cursor.singles.len().min(MOST_SINGLES)).flat_map(forms)
 }
 
-/// The ways to read the line that is `ahead` of the next.
+/// Returns the ways to read the line that is `ahead` of the next.
 fn lines(cursor: &Cursor, ahead: usize, is_repeated: bool) -> Vec<Line> {
     let Some(width) = cursor.rest.get(ahead).map(Vec::len) else { return Vec::new() };
     let others = if is_repeated { &[Count::Rising, Count::Falling(0)][..] } else { &[Count::Open] };
@@ -85,7 +85,7 @@ fn lines(cursor: &Cursor, ahead: usize, is_repeated: bool) -> Vec<Line> {
     arrays.chain(headed).chain([plain]).filter(fits).collect()
 }
 
-/// What could come next, going by the first few inputs.
+/// Returns what could come next, going by the first few inputs.
 fn proposals(cursors: &[Cursor], is_whole_input: bool) -> Vec<Part> {
     let mut parts = Vec::new();
     for cursor in cursors.iter().filter(|cursor| !cursor.rest.is_empty()).take(3) {
