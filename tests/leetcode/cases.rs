@@ -95,9 +95,8 @@ fn a_method_is_judged_on_its_argument_only_where_it_says_so() {
 
 #[test]
 fn order_counts_unless_the_problem_says_otherwise() {
-    let source =
-        "class Solution:\n    def same(self, rows: List[List[int]]) -> List[List[int]]: return rows\n";
-    let Some(lab) = python(source, &[("[[1,2],[3]]", "[[3],[1,2]]"), ("[[1,2],[3]]", "[[3],[2,1]]")]) else {
+    let source = "class Solution:\n    def rows(self, n: int) -> List[List[int]]: return [[1, 2], [n]]\n";
+    let Some(lab) = python(source, &[("3", "[[3],[1,2]]"), ("3", "[[3],[2,1]]")]) else {
         return;
     };
     lab.judge("test p").exits(1).says("at [0][0]: expected `3`, got `1`; only the order").says("\"deep\"");
@@ -105,6 +104,34 @@ fn order_counts_unless_the_problem_says_otherwise() {
         lab.write("problems/p/problem.toml", format!("{URL}any-order = {setting}")).test("p").gives(verdicts);
     }
     lab.write("problems/p/problem.toml", "any-order = 'yes'").test("p").exits(2).says("line 1: write true");
+}
+
+#[test]
+fn a_sort_that_returns_its_input_gets_no_advice_to_ignore_the_order() {
+    let source = "class Solution:\n    def sort(self, nums: List[int]) -> List[int]: return nums\n";
+    let Some(lab) = python(source, &[("nums = [3,1,2]", "[1,2,3]")]) else { return };
+    lab.judge("test p").exits(1).never_says("any-order");
+}
+
+#[test]
+fn kept_state_is_found_as_a_crash_and_under_a_checker() {
+    let solver = |body: &str| {
+        format!(
+            "seen = []\nclass Solution:\n    def f(self, x: int) -> int:\n        seen.append(x)\n        {body}\n"
+        )
+    };
+    let cases = [("1", "1"), ("2", "2")];
+    let Some(lab) = python(&solver("return [x][len(seen) - 1]"), &cases) else { return };
+    lab.test("p").gives("RE RE").says("only after other cases");
+    // The second case crashes by itself, which says nothing against the first.
+    lab.write("problems/p/main.py", solver("return [0, 1][x]")).test("p").gives("AC RE");
+
+    lab.write("problems/p/checker.sh", "[ \"$(cat \"$2\")\" = \"$(cat \"$3\")\" ]");
+    lab.write("problems/p/main.py", solver("return sum(seen)"))
+        .test("p")
+        .gives("WA WA")
+        .says("It passes alone");
+    lab.write("problems/p/main.py", solver("return seen[-1]")).test("p").gives("AC AC");
 }
 
 #[test]

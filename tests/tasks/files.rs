@@ -63,7 +63,7 @@ fn a_solver_is_stopped_while_it_writes_too_much() {
     }
     let lab =
         adding("time-limit = 5", "for n in $(seq 30); do truncate -s 100M $n; sleep 0.02; done; sleep 60");
-    lab.test("p").gives("OLE");
+    lab.test("p").gives("OLE").says("wrote more than 256 MiB to files");
     lab.judge("run p 1").exits(1).says("OLE");
     lab.write("problems/p/interactor.sh", "read sum").test("p").gives("OLE");
 }

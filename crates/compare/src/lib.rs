@@ -11,7 +11,7 @@ use std::io::{self, Read};
 use std::str::FromStr;
 
 pub use scanner::is_space;
-use scanner::{LONGEST_NUMBER, Scanner, is_blank, leading_token};
+use scanner::{LONGEST_NUMBER, StreamScanner, is_blank, leading_token};
 pub use token::{Dialect, Tolerance};
 
 /// How much the whitespace between tokens matters.
@@ -76,8 +76,8 @@ impl Comparison {
         expected: &mut dyn Read,
         output: &mut dyn Read,
     ) -> io::Result<Option<Mismatch>> {
-        let expected = &mut Scanner::new(expected);
-        let output = &mut Scanner::new(output);
+        let expected = &mut StreamScanner::new(expected);
+        let output = &mut StreamScanner::new(output);
         loop {
             match self.pass_gaps(expected, output)? {
                 Next::Tokens => {}
@@ -95,7 +95,7 @@ impl Comparison {
     }
 
     #[inline]
-    fn pass_gaps(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Next> {
+    fn pass_gaps(&self, expected: &mut StreamScanner, output: &mut StreamScanner) -> io::Result<Next> {
         let is_token = |next: Option<u8>| next.is_some_and(|byte| !is_space(byte));
         loop {
             let next = match self.spacing {
@@ -133,7 +133,11 @@ impl Comparison {
 
     /// Passes at least one pair of tokens, and stops inside none.
     #[inline]
-    fn pass_tokens(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Option<Mismatch>> {
+    fn pass_tokens(
+        &self,
+        expected: &mut StreamScanner,
+        output: &mut StreamScanner,
+    ) -> io::Result<Option<Mismatch>> {
         let a = expected.window()?;
         let b = output.window()?;
         let lengths = match skim::equal_tokens(a, b, self.spacing) {
@@ -160,7 +164,11 @@ impl Comparison {
     }
 
     #[cold]
-    fn pass_long_tokens(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Option<Mismatch>> {
+    fn pass_long_tokens(
+        &self,
+        expected: &mut StreamScanner,
+        output: &mut StreamScanner,
+    ) -> io::Result<Option<Mismatch>> {
         loop {
             let a = leading_token(expected.window()?, 0);
             let b = leading_token(output.window()?, 0);
@@ -186,7 +194,7 @@ impl Comparison {
     }
 }
 
-fn here(expected: &Scanner, output: &Scanner, ahead: usize) -> Mismatch {
+fn here(expected: &StreamScanner, output: &StreamScanner, ahead: usize) -> Mismatch {
     Mismatch { expected_at: expected.offset() + ahead as u64, output_at: output.offset() + ahead as u64 }
 }
 

@@ -13,7 +13,7 @@ pub fn is_blank(byte: u8) -> bool {
     is_space(byte) && byte != b'\n'
 }
 
-pub struct Scanner<'a> {
+pub struct StreamScanner<'a> {
     source: &'a mut dyn Read,
     buffer: Vec<u8>,
     start: usize,
@@ -22,7 +22,7 @@ pub struct Scanner<'a> {
     exhausted: bool,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> StreamScanner<'a> {
     pub fn new(source: &'a mut dyn Read) -> Self {
         Self { source, buffer: Vec::new(), start: 0, passed: 0, exhausted: false }
     }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use judge_base::cancel::Cancel;
 
-use super::party::{self, Party, Ready};
+use super::party::{self, Party, Readiness};
 use super::watchdog::TICK;
 use super::{Budget, Ended, Exit, Launcher, Stop};
 use crate::Command;
@@ -106,7 +106,7 @@ struct Relay<'a> {
 
 impl Relay<'_> {
     /// In a quick exchange the judge stays awake, since waking it takes longer than a reply does.
-    fn wait(&mut self, timeout: Duration) -> Result<[Ready; 2]> {
+    fn wait(&mut self, timeout: Duration) -> Result<[Readiness; 2]> {
         let started = Instant::now();
         loop {
             let is_awake = self.is_quick && started.elapsed() < QUICK_REPLY;
@@ -114,7 +114,7 @@ impl Relay<'_> {
                 [&self.solver, &self.interactor],
                 if is_awake { Duration::ZERO } else { timeout },
             )?;
-            if !is_awake || ready != [Ready::default(); 2] {
+            if !is_awake || ready != [Readiness::default(); 2] {
                 self.is_quick = started.elapsed() < QUICK_REPLY;
                 return Ok(ready);
             }
@@ -128,7 +128,7 @@ impl Relay<'_> {
         }
     }
 
-    fn pass_on(&mut self, ready: [Ready; 2], on_message: &mut dyn FnMut(Side, &[u8])) -> Result<()> {
+    fn pass_on(&mut self, ready: [Readiness; 2], on_message: &mut dyn FnMut(Side, &[u8])) -> Result<()> {
         self.solver.relay(ready[0], &mut self.interactor, &mut |bytes| on_message(Side::Solver, bytes))?;
         self.interactor
             .relay(ready[1], &mut self.solver, &mut |bytes| on_message(Side::Interactor, bytes))?;

@@ -14,9 +14,9 @@ use crate::Command;
 const LARGEST_BACKLOG: usize = 1 << 20;
 
 /// Which of a party's stdout, stderr and launcher have something to read.
-pub type Ready = [bool; 3];
+pub type Readiness = [bool; 3];
 
-pub fn wait(parties: [&Party; 2], timeout: Duration) -> io::Result<[Ready; 2]> {
+pub fn wait(parties: [&Party; 2], timeout: Duration) -> io::Result<[Readiness; 2]> {
     let mut watched = Vec::with_capacity(8);
     let mut places = Vec::with_capacity(6);
     for (index, party) in parties.iter().enumerate() {
@@ -35,7 +35,7 @@ pub fn wait(parties: [&Party; 2], timeout: Duration) -> io::Result<[Ready; 2]> {
         parties.iter().filter(|party| !party.backlog.is_empty()).filter_map(|party| party.stdin.as_ref());
     watched.extend(blocked.map(InputPipe::watch));
     backend::wait(&mut watched, timeout)?;
-    let mut ready = [Ready::default(); 2];
+    let mut ready = [Readiness::default(); 2];
     for ((index, source), one) in places.into_iter().zip(watched) {
         ready[index][source] = one.is_ready();
     }
@@ -82,7 +82,7 @@ impl<'a> Party<'a> {
     /// Takes what is `ready`, and passes its output on to `other`.
     pub fn relay(
         &mut self,
-        ready: Ready,
+        ready: Readiness,
         other: &mut Party,
         on_message: &mut dyn FnMut(&[u8]),
     ) -> Result<()> {

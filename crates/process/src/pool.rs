@@ -12,7 +12,7 @@ use crate::Command;
 
 /// A launcher that has entered the sandbox cannot leave it, so each runs programs of one kind.
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum Confinement {
     Unconfined,
     Confined { is_compiler: bool },
 }
@@ -20,7 +20,7 @@ enum Kind {
 /// Launchers that are started when first needed and then kept.
 pub struct Launchers {
     env: Vec<(&'static str, &'static str)>,
-    idle: Mutex<Vec<(Kind, Launcher)>>,
+    idle: Mutex<Vec<(Confinement, Launcher)>>,
     fast_start: AtomicBool,
     /// Runs nothing, and only clears its folder away.
     keeper: OnceLock<Launcher>,
@@ -48,16 +48,15 @@ impl Launchers {
 
     /// For `command`, and others that are confined as it is.
     pub fn lease(&self, command: &Command) -> Result<Lease<'_>> {
-        let kind = command
-            .policy
-            .as_ref()
-            .map_or(Kind::Unconfined, |policy| Kind::Confined { is_compiler: policy.is_compiler });
+        let confinement = command.policy.as_ref().map_or(Confinement::Unconfined, |policy| {
+            Confinement::Confined { is_compiler: policy.is_compiler }
+        });
         let mut all = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let idle = all.iter().rposition(|(other, _)| *other == kind).map(|index| all.remove(index).1);
+        let idle = all.iter().rposition(|(other, _)| *other == confinement).map(|index| all.remove(index).1);
         drop(all);
         let mut launcher = idle.map_or_else(|| Launcher::spawn(&self.env), Ok)?;
         launcher.set_fast_start(self.fast_start.load(Ordering::Relaxed));
-        Ok(Lease { launcher: Some(launcher), kind, owner: self })
+        Ok(Lease { launcher: Some(launcher), confinement, owner: self })
     }
 }
 
@@ -75,7 +74,7 @@ impl Drop for Launchers {
 /// A launcher in use, which returns to the pool when dropped.
 pub struct Lease<'a> {
     launcher: Option<Launcher>,
-    kind: Kind,
+    confinement: Confinement,
     owner: &'a Launchers,
 }
 
@@ -95,7 +94,8 @@ impl DerefMut for Lease<'_> {
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        let sound = self.launcher.take().filter(Launcher::is_sound).map(|launcher| (self.kind, launcher));
+        let sound =
+            self.launcher.take().filter(Launcher::is_sound).map(|launcher| (self.confinement, launcher));
         self.owner.idle.lock().unwrap_or_else(PoisonError::into_inner).extend(sound);
     }
 }

@@ -38,6 +38,8 @@ pub fn fault_of_run(program: &Program, ended: &Ended, limits: &Limits) -> Option
         || ended.stderr.contains("overflowed its stack");
     Some(if let Some(fault) = fault_of_harness(ended) {
         fault
+    } else if let Some(Stop::Files { most }) = facts.stop {
+        Verdict::OutputLimit.because(format!("wrote more than {} to files", Size(most)))
     } else if ended.flooded {
         Verdict::OutputLimit.because(format!("printed more than {}", Size(limits.output_given(0))))
     } else if let Some(Stop::Memory { mostly_stack }) = facts.stop {

@@ -9,7 +9,7 @@ use std::str::FromStr;
 use judge_base::limits::Limits;
 use judge_base::text;
 use judge_base::verdict::{Award, Ruling, Verdict};
-use judge_process::{Ended, Exit, Stop};
+use judge_process::{Ended, Exit, Facts, Stop};
 
 const LONGEST_MESSAGE: usize = 1000;
 
@@ -109,7 +109,8 @@ impl Protocol {
             let verdict = if value == 0.0 { Verdict::WrongAnswer } else { Verdict::Accepted };
             Ruling { award: Some(award), ..decided(verdict, message) }
         };
-        let (stderr, None, Exit::Code(code)) = (&ended.stderr, ended.facts.stop, ended.facts.exit) else {
+        let stderr = &ended.stderr;
+        let Facts { stop: None, exit: Exit::Code(code), .. } = ended.facts else {
             return crashed();
         };
         let line_with =

@@ -48,6 +48,7 @@ impl ValueComparison {
     /// It is an error where the answer is no JSON value.
     pub fn difference(
         &self,
+        input: &mut dyn Stream,
         expected: &mut dyn Stream,
         output: &mut dyn Stream,
     ) -> Result<Option<Difference>> {
@@ -80,7 +81,8 @@ impl ValueComparison {
         let expected = excerpt(&answer, &path)?;
         let output = excerpt(&given, &path)?;
         let description = self.describe(&answer, &given, &path);
-        let message = description + if given.is_null() { NO_RESULT } else { self.order_hint(answer, given) };
+        let message =
+            description + if given.is_null() { NO_RESULT } else { self.order_hint(input, answer, given) };
         let comparison = Comparison { spacing: Spacing::Tokens, ..Comparison::default() };
         Ok(Some(Difference { expected, output, comparison, message }))
     }
@@ -130,7 +132,9 @@ impl ValueComparison {
         format!("{place}expected {}, got {}", at(expected), at(output))
     }
 
-    fn order_hint(&self, mut expected: Value, mut output: Value) -> &'static str {
+    /// Proposes `any-order` where that would pass. Where the answer only rearranges a list of the input, as a sort
+    /// does, the order is the whole task, and ignoring it would pass any solver.
+    fn order_hint(&self, input: &mut dyn Stream, mut expected: Value, mut output: Value) -> &'static str {
         let hints = [
             (AnyOrder::Outer, "; only the order differs, so `any-order = true` would pass"),
             (
@@ -142,12 +146,33 @@ impl ValueComparison {
             [&mut expected, &mut output].into_iter().for_each(|value| self.sort(value, order));
             self.first_mismatch(&expected, &output).is_none()
         });
-        passing.map_or("", |(_, hint)| hint)
+        let Some((order, hint)) = passing else { return "" };
+        let input = input.rewind().ok().and_then(|()| read_limited(input).ok()).unwrap_or_default();
+        let is_rearranged = lists_in(&input).any(|mut list| {
+            self.sort(&mut list, order);
+            self.first_mismatch(&expected, &list).is_none()
+        });
+        if is_rearranged { "" } else { hint }
     }
 }
 
+/// Returns the outermost JSON lists in a case, whether or not its arguments have names.
+fn lists_in(mut case: &[u8]) -> impl Iterator<Item = Value> {
+    std::iter::from_fn(move || {
+        loop {
+            case = &case[memchr::memchr2(b'[', b'"', case)?..];
+            let mut values = serde_json::Deserializer::from_slice(case).into_iter::<Value>();
+            let value = values.next()?.ok()?;
+            case = &case[values.byte_offset()..];
+            if value.is_array() {
+                return Some(value);
+            }
+        }
+    })
+}
+
 fn sort(value: &mut Value, any_order: AnyOrder) {
-    let (Value::Array(items), AnyOrder::Outer | AnyOrder::Deep) = (value, any_order) else { return };
+    let Some(items) = value.as_array_mut().filter(|_| any_order != AnyOrder::None) else { return };
     if any_order == AnyOrder::Deep {
         items.iter_mut().for_each(|item| sort(item, any_order));
     }
@@ -196,7 +221,9 @@ mod tests {
 
     fn compare(any_order: AnyOrder, is_design: bool, expected: &str, output: &str) -> Option<Difference> {
         let comparison = ValueComparison { tolerance: None, any_order, is_design };
-        comparison.difference(&mut Cursor::new(expected), &mut Cursor::new(output)).unwrap()
+        comparison
+            .difference(&mut Cursor::new(""), &mut Cursor::new(expected), &mut Cursor::new(output))
+            .unwrap()
     }
 
     #[test]
@@ -237,6 +264,22 @@ mod tests {
                 .message
                 .ends_with("`any-order = \"deep\"` would pass")
         );
+    }
+
+    #[test]
+    fn any_order_is_not_proposed_where_the_task_is_to_rearrange() {
+        let comparison = ValueComparison { tolerance: None, any_order: AnyOrder::None, is_design: false };
+        for (input, is_proposed) in [
+            ("[3,1,2]", false),
+            ("[2,3,1]\n5", false),
+            ("s = \"[\", other = [7], nums = [3,1,2]", false),
+            ("[3,1,2,2]", true),
+            ("s = \"[3,1,2]\"", true),
+        ] {
+            let [mut case, mut expected, mut output] = [input, "[1,2,3]", "[3,1,2]"].map(Cursor::new);
+            let difference = comparison.difference(&mut case, &mut expected, &mut output).unwrap().unwrap();
+            assert_eq!(difference.message.contains("any-order"), is_proposed, "{input}");
+        }
     }
 
     #[test]

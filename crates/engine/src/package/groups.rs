@@ -25,7 +25,7 @@ enum Child<'a> {
     Folder(&'a str),
 }
 
-struct Reader<'a> {
+struct GroupReader<'a> {
     package: &'a Path,
     metadata: &'a Metadata,
     /// The names of the cases, in order.
@@ -42,8 +42,8 @@ pub fn read(package: &Path, metadata: &Metadata, cases: &[&str]) -> Result<Optio
         return Ok(None);
     }
     let scales = vec![Scale::Ignored; cases.len()];
-    let (custom, requires) = Default::default();
-    let mut reader = Reader { package, metadata, cases, scales, custom, requires };
+    let mut reader =
+        GroupReader { package, metadata, cases, scales, custom: HashMap::new(), requires: HashMap::new() };
     let root = match metadata.is_legacy {
         true => reader.legacy("", &Value::Null)?,
         false => reader.current("secret", Some(100.0))?,
@@ -51,7 +51,7 @@ pub fn read(package: &Path, metadata: &Metadata, cases: &[&str]) -> Result<Optio
     Ok(Some(Scoring { root, scales: reader.scales, custom: reader.custom }))
 }
 
-impl<'a> Reader<'a> {
+impl<'a> GroupReader<'a> {
     fn config(&self, folder: &str) -> Result<Option<Value>> {
         let paths = ["test_group.yaml", "testdata.yaml"]
             .map(|name| self.package.join("data").join(folder).join(name));
@@ -65,9 +65,9 @@ impl<'a> Reader<'a> {
     fn children(&self, folder: &str) -> Vec<Child<'a>> {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         let mut children = Vec::new();
-        for (place, name) in self.cases.iter().enumerate().filter(|(_, name)| name.starts_with(&prefix)) {
+        for (index, name) in self.cases.iter().enumerate().filter(|(_, name)| name.starts_with(&prefix)) {
             match name[prefix.len()..].find('/').map(|slash| &name[..prefix.len() + slash]) {
-                None => children.push(Child::Case(place)),
+                None => children.push(Child::Case(index)),
                 Some(inner) if matches!(children.last(), Some(Child::Folder(last)) if *last == inner) => {}
                 Some(inner) => children.push(Child::Folder(inner)),
             }

@@ -13,14 +13,14 @@ use crate::pipeline::Pipeline;
 /// What problemtools and BAPCtools compile C++ as.
 const CPP_STANDARD: &str = "gnu++23";
 
-pub struct Choice<'a> {
+pub struct ChosenLanguage<'a> {
     pub name: &'a str,
     pub row: &'a Language,
     /// In place of the row's.
     pub standard: Option<String>,
 }
 
-impl Choice<'_> {
+impl ChosenLanguage<'_> {
     /// `g++ gnu++23`, `pypy3`.
     pub fn describe(&self) -> String {
         let tool = self.row.tool.as_ref().map_or(self.name.to_owned(), |tool| tool.0.join(" "));
@@ -49,7 +49,7 @@ impl<'a> Chooser<'a> {
         files: &Files,
         code: Option<&str>,
         is_submission: bool,
-    ) -> Result<Choice<'a>, String> {
+    ) -> Result<ChosenLanguage<'a>, String> {
         let mentions = |text: &[u8], word: &str| memchr::memmem::find(text, word.as_bytes()).is_some();
         let names_python2 = |text: &Vec<u8>| {
             text.starts_with(b"#!")
@@ -71,7 +71,7 @@ impl<'a> Chooser<'a> {
         }
         self.builder.check_installed(row).map_err(|error| error.to_string())?;
         let is_newer = name == "cpp" && *self.has_standard.get_or_init(|| self.takes_standard(row).is_some());
-        Ok(Choice { name, row, standard: is_newer.then(|| CPP_STANDARD.into()) })
+        Ok(ChosenLanguage { name, row, standard: is_newer.then(|| CPP_STANDARD.into()) })
     }
 
     fn by_code(&self, code: &str) -> Result<(&'a str, &'a Language), String> {

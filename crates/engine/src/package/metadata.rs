@@ -104,7 +104,8 @@ impl Metadata {
             bail!("it asks for an output validator, and the package has none");
         }
 
-        let (limits, factors) = (&problem["limits"], &problem["limits"]["time_multipliers"]);
+        let limits = &problem["limits"];
+        let factors = &limits["time_multipliers"];
         let mebibytes =
             |key, usual| Ok::<_, anyhow::Error>((number(limits, key)?.unwrap_or(usual) * MIB as f64) as u64);
         let (accepted_factor, too_slow_factor) = match is_legacy {

@@ -15,9 +15,9 @@ use super::grader::CustomGrader;
 use super::groups::{self, Scoring};
 use super::languages::Chooser;
 use super::metadata::Metadata;
-use super::programs::Reader;
+use super::programs::ProgramReader;
 use super::promises::Terms;
-use super::submissions::{self, Submission};
+use super::submissions::{self, ExampleSubmission};
 use super::timing::{self, OPEN_LIMIT, Timing};
 use super::{links, validators};
 use crate::check::{Comparison, Protocol, Scale};
@@ -55,7 +55,7 @@ impl Plan {
         let submissions = submissions::find(package, &metadata, &cases, &warn)?;
         data::name_other_folders(package, &warn)?;
         let builder = &pipeline.workspace.builder();
-        let reader = Reader {
+        let reader = ProgramReader {
             package,
             metadata: &metadata,
             builder,
@@ -91,7 +91,7 @@ impl Plan {
         let mut judged = timing::TermsByName::new();
         let mut skipped = Vec::new();
         let mut tools = BTreeMap::new();
-        for Submission { name, path, terms } in &submissions {
+        for ExampleSubmission { name, path, terms } in &submissions {
             check_score_promises(terms, scoring.as_ref()).context(name.clone())?;
             match reader.submission(path, terms)? {
                 _ if terms.promises.is_empty() => {
@@ -120,7 +120,7 @@ impl Plan {
         let sought =
             judged.values().flat_map(|terms| &terms.promises).flat_map(|promise| promise.message.clone());
         let validator = built(&Role::Helper(Helper::Checker), "output validator")?;
-        let judging = Judging { metadata: &metadata, validator, sought: sought.collect() };
+        let common_rules = CommonRules { metadata: &metadata, validator, sought: sought.collect() };
 
         pipeline.events.busy(Activity::CheckingPackage { problem: problem.clone() });
         let mut outputs = data::read(package, &["invalid_output", "valid_output"], &metadata, &warn)?;
@@ -129,11 +129,11 @@ impl Plan {
         }
         let legal = Vec::from_iter(cases.iter().chain(&outputs));
         let mut flaws = validators::check_inputs(&reader, &prepared, has_all, &legal, &warn)?;
-        flaws.extend(validators::check_outputs(pipeline, &judging.cases(&outputs, &[], None)?)?);
+        flaws.extend(validators::check_outputs(pipeline, &common_rules.cases(&outputs, &[], None)?)?);
 
         let (groups, scales) = scoring.map(|scoring| (Arc::new(scoring.root), scoring.scales)).unzip();
         let suite_under = |time| {
-            let cases = judging.cases(&cases, scales.as_deref().unwrap_or_default(), time)?;
+            let cases = common_rules.cases(&cases, scales.as_deref().unwrap_or_default(), time)?;
             anyhow::Ok(Arc::new(Suite { cases, groups: groups.clone(), ..prepared.suite() }))
         };
         let (results, limit, source) =
@@ -164,7 +164,7 @@ impl Plan {
         })
     }
 
-    fn skipping(problem: String, submissions: Vec<Submission>) -> Self {
+    fn skipping(problem: String, submissions: Vec<ExampleSubmission>) -> Self {
         let results = Results::blank(Suite { problem, ..Suite::default() }.into());
         let skipped = submissions.into_iter().map(|one| (one.name, one.terms.expectation())).collect();
         Self { results, skipped, flaws: Vec::new(), timing: None, tools: BTreeMap::new(), is_legacy: false }
@@ -207,13 +207,13 @@ fn no_limit(suite: &Suite) -> Result<Duration> {
 }
 
 /// What a package's cases have in common.
-struct Judging<'a> {
+struct CommonRules<'a> {
     metadata: &'a Metadata,
     validator: Option<Program>,
     sought: Arc<[String]>,
 }
 
-impl Judging<'_> {
+impl CommonRules<'_> {
     /// `scales` is empty where nothing is scored, and `time` is `None` while there is no limit yet.
     fn cases(&self, cases: &[TestCase], scales: &[Scale], time: Option<Duration>) -> Result<Vec<Case>> {
         let Self { metadata, validator, sought } = self;
@@ -222,7 +222,7 @@ impl Judging<'_> {
             memory: metadata.memory,
             output: Some(metadata.output),
         };
-        let case = |(place, test): (usize, &TestCase)| {
+        let case = |(index, test): (usize, &TestCase)| {
             let comparison = match validator {
                 Some(_) => Comparison::default(),
                 None => data::default_validator(&test.validator_flags, metadata)
@@ -232,7 +232,7 @@ impl Judging<'_> {
                 checker: validator.clone().filter(|_| !metadata.is_interactive),
                 interactor: validator.clone().filter(|_| metadata.is_interactive),
                 protocol: Protocol::Kattis,
-                scale: scales.get(place).copied().unwrap_or(Scale::Ignored),
+                scale: scales.get(index).copied().unwrap_or(Scale::Ignored),
                 passes: metadata.passes,
                 sought: sought.clone(),
                 limits: metadata.validation,

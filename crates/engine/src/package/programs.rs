@@ -20,16 +20,16 @@ use crate::workspace::cases;
 const LARGEST_PROGRAM: u64 = 64 * MIB;
 
 /// The error is why the program is not supported here.
-pub type Found = Result<Ready, String>;
+pub type MaybeProgram = Result<PackageProgram, String>;
 
-pub struct Ready {
+pub struct PackageProgram {
     recipe: Recipe,
     files: WorkFiles,
     /// What builds or runs it.
     pub tool: String,
 }
 
-impl Ready {
+impl PackageProgram {
     fn bare(recipe: Recipe) -> Self {
         Self { recipe, files: WorkFiles::default(), tool: String::new() }
     }
@@ -40,7 +40,7 @@ impl Ready {
     }
 }
 
-pub struct Reader<'a> {
+pub struct ProgramReader<'a> {
     pub package: &'a Path,
     pub metadata: &'a Metadata,
     pub builder: &'a Builder<'a>,
@@ -51,8 +51,8 @@ pub struct Reader<'a> {
 /// Contents by path inside the program.
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
-impl Reader<'_> {
-    pub fn validator(&self, path: &Path) -> Result<Found> {
+impl ProgramReader<'_> {
+    pub fn validator(&self, path: &Path) -> Result<MaybeProgram> {
         let files = read(path)?;
         if is_checktestdata(path) {
             return self.checktestdata(path, &files);
@@ -67,18 +67,18 @@ impl Reader<'_> {
         {
             make_executable(&copy.join(script.0)).writing(&copy)?;
         }
-        Ok(Ok(Ready::bare(Recipe::Scripts(copy))))
+        Ok(Ok(PackageProgram::bare(Recipe::Scripts(copy))))
     }
 
     /// `pyctd` is its port to Python.
-    fn checktestdata(&self, path: &Path, files: &Files) -> Result<Found> {
+    fn checktestdata(&self, path: &Path, files: &Files) -> Result<MaybeProgram> {
         let script = self.copy_of(&self.expanded(files))?.join(files::name(path));
         let command = |tool: &str| {
             judge_toolchain::command(vec![tool.into(), script.clone().into()], &self.builder.root, None).ok()
         };
         let found = command("checktestdata").or_else(|| command("pyctd"));
         let lacking = "it needs checktestdata, or the `pyctd` that `pip install checktestdata` gives";
-        Ok(found.map(|command| Ready::bare(Recipe::Ready(Ok(command.into())))).ok_or(lacking.into()))
+        Ok(found.map(|command| PackageProgram::bare(Recipe::Ready(Ok(command.into())))).ok_or(lacking.into()))
     }
 
     fn copy_of(&self, files: &Files) -> Result<PathBuf> {
@@ -86,11 +86,11 @@ impl Reader<'_> {
         write(files, &copy).map(|()| copy)
     }
 
-    pub fn submission(&self, path: &Path, terms: &Terms) -> Result<Found> {
+    pub fn submission(&self, path: &Path, terms: &Terms) -> Result<MaybeProgram> {
         self.recipe(path, read(path)?, Some(terms))
     }
 
-    fn recipe(&self, path: &Path, own: Files, terms: Option<&Terms>) -> Result<Found> {
+    fn recipe(&self, path: &Path, own: Files, terms: Option<&Terms>) -> Result<MaybeProgram> {
         let code = terms.and_then(|terms| terms.language.as_deref());
         let choice = match self.languages.choose(&own, code, terms.is_some()) {
             Ok(choice) => choice,
@@ -145,7 +145,7 @@ impl Reader<'_> {
             |name: &PathBuf| is_interpreted || !(is_source(&name) || files::extension(name).starts_with('h'));
         let copy = (all.len() > 1 && all.keys().any(is_data)).then(|| self.copy_of(&all)).transpose()?;
         let files = WorkFiles { copies: Vec::from_iter(copy), ..WorkFiles::default() };
-        Ok(Ok(Ready { recipe: Recipe::Source(source), files, tool: choice.describe() }))
+        Ok(Ok(PackageProgram { recipe: Recipe::Source(source), files, tool: choice.describe() }))
     }
 
     fn expanded(&self, files: &Files) -> Files {

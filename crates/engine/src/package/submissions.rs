@@ -12,7 +12,7 @@ use super::promises::{self, Terms};
 use super::yaml;
 use crate::run::{Promise, ScorePromise};
 
-pub struct Submission {
+pub struct ExampleSubmission {
     pub name: String,
     pub path: PathBuf,
     pub terms: Terms,
@@ -23,7 +23,7 @@ pub fn find(
     metadata: &Metadata,
     cases: &[TestCase],
     warn: &dyn Fn(&str),
-) -> Result<Vec<Submission>> {
+) -> Result<Vec<ExampleSubmission>> {
     let rules_path = package.join("submissions/submissions.yaml");
     let rules = yaml::read(&rules_path, |text| text)?;
     let names: Vec<&str> = cases.iter().map(|test| test.case.name.as_str()).collect();
@@ -42,7 +42,7 @@ pub fn find(
                 ));
                 terms.promises.retain(|promise| promise.message.is_none());
             }
-            found.push(Submission { name, path, terms });
+            found.push(ExampleSubmission { name, path, terms });
         }
     }
     for (pattern, _) in yaml::entries(&rules)

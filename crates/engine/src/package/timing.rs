@@ -47,22 +47,22 @@ pub fn derive(
 
     let mut outcomes = Results::blank(open.clone()).outcomes;
     let mut timed = Vec::new();
-    for (place, (solution, results)) in open.solutions.iter().zip(runs).enumerate() {
+    for (index, (solution, results)) in open.solutions.iter().zip(runs).enumerate() {
         for (case, outcome) in bounding_cases(solution).zip(results.outcomes.concat()) {
             let counts = |one: &&Outcome| ![Verdict::TimeLimit, Verdict::JudgeError].contains(&one.verdict);
-            timed.extend(outcome.as_ref().filter(counts).map(|outcome| (outcome.usage().cpu, place, case)));
-            outcomes[place][case] = outcome;
+            timed.extend(outcome.as_ref().filter(counts).map(|outcome| (outcome.usage().cpu, index, case)));
+            outcomes[index][case] = outcome;
         }
     }
     // Other runs slow a run down, so each that would raise the limit is timed again alone.
     let limit_for = |slowest| rounded_limit(slowest, metadata.accepted_factor, metadata.resolution);
     timed.sort_unstable();
     let mut limit = timed.first().map(|_| limit_for(Duration::ZERO));
-    while let Some((_, place, case)) = timed.pop().filter(|&(time, ..)| Some(limit_for(time)) > limit) {
-        let Ok(program) = &open.solutions[place].program else { continue };
+    while let Some((_, index, case)) = timed.pop().filter(|&(time, ..)| Some(limit_for(time)) > limit) {
+        let Ok(program) = &open.solutions[index].program else { continue };
         let outcome = pipeline.engine.judge(program, &open.cases[case], pipeline.cancel)?;
         limit = limit.max(Some(limit_for(outcome.usage().cpu)));
-        outcomes[place][case] = Some(outcome);
+        outcomes[index][case] = Some(outcome);
     }
     // The open limit was as generous with idleness, so a run that waited long has to be judged again.
     let patience = Budget::from(&Limits { time: limit.unwrap_or_default(), ..Limits::DEFAULT }).idle;

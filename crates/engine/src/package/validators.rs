@@ -9,12 +9,12 @@ use judge_toolchain::WorkFiles;
 use rayon::prelude::*;
 
 use super::data::{self, TestCase};
-use super::programs::{Found, Reader, is_checktestdata, programs_in};
+use super::programs::{MaybeProgram, ProgramReader, is_checktestdata, programs_in};
 use crate::pipeline::{Pipeline, Prepared, Request, Role};
 use crate::run::Case;
 
 /// `None` for the default one. A package that cannot be judged at all comes out as unsupported.
-pub fn of_output(reader: &Reader) -> Result<Option<Found>> {
+pub fn of_output(reader: &ProgramReader) -> Result<Option<MaybeProgram>> {
     let unsupported = |what: &str| Ok(Some(Err(format!("{what} is not supported"))));
     if let Some(what) = &reader.metadata.unsupported {
         return unsupported(what);
@@ -30,7 +30,7 @@ pub fn of_output(reader: &Reader) -> Result<Option<Found>> {
 }
 
 /// The one in graders/.
-pub fn grader(reader: &Reader) -> Result<Found> {
+pub fn grader(reader: &ProgramReader) -> Result<MaybeProgram> {
     match &programs_in(&reader.package.join("graders"))?[..] {
         [only] => Ok(reader.validator(only)?.map_err(|reason| format!("its grader cannot run: {reason}"))),
         _ => bail!("it has `grading: custom`, which needs one program in graders/"),
@@ -38,7 +38,7 @@ pub fn grader(reader: &Reader) -> Result<Found> {
 }
 
 /// Adds the input validators that can run here, and says whether those are all.
-pub fn add_of_input(reader: &Reader, request: &mut Request, warn: &dyn Fn(&str)) -> Result<bool> {
+pub fn add_of_input(reader: &ProgramReader, request: &mut Request, warn: &dyn Fn(&str)) -> Result<bool> {
     let mut has_all = true;
     for folder in ["input_validators", "input_format_validators"] {
         for path in programs_in(&reader.package.join(folder))? {
@@ -57,7 +57,7 @@ pub fn add_of_input(reader: &Reader, request: &mut Request, warn: &dyn Fn(&str))
 
 /// Returns a line for each input that is not as legal, or as illegal, as its folder says.
 pub fn check_inputs(
-    reader: &Reader,
+    reader: &ProgramReader,
     prepared: &Prepared,
     has_all: bool,
     cases: &[&TestCase],

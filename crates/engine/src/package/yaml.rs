@@ -27,18 +27,18 @@ pub fn read(path: &Path, rewrite: impl Fn(String) -> String) -> Result<Value> {
 
 fn parse(text: &str) -> Result<Value> {
     let mut loader =
-        Loader { events: Parser::new_from_str(text), line: 1, anchors: HashMap::new(), copied: 0 };
+        YamlLoader { events: Parser::new_from_str(text), line: 1, anchors: HashMap::new(), copied: 0 };
     loader.document().with_context(|| format!("line {}", loader.line))
 }
 
-struct Loader<'a> {
+struct YamlLoader<'a> {
     events: Parser<'a, StrInput<'a>>,
     line: usize,
     anchors: HashMap<usize, Value>,
     copied: usize,
 }
 
-impl<'a> Loader<'a> {
+impl<'a> YamlLoader<'a> {
     fn next(&mut self) -> Result<Event<'a>> {
         let next = self.events.next().context("the file ends early")?;
         self.line = next.as_ref().map_or_else(|error| error.marker().line(), |(_, span)| span.start.line());

@@ -62,23 +62,23 @@ impl Pipeline<'_> {
         let bins = self.workspace.sync_manifest(problems, &|change| self.events.note(change));
         self.events.send(Event::Building(requests.iter().map(|request| request.programs.len()).sum()));
         let (sender, builds) = mpsc::channel();
-        let done = |&(place, role): &(usize, &Role), mut build: Build| {
+        let done = |&(index, role): &(usize, &Role), mut build: Build| {
             if let Ok(program) = &mut build.program
-                && requests[place].profile_of(role) == Profile::Checked
+                && requests[index].profile_of(role) == Profile::Checked
             {
                 program.command.env.extend(diagnose::debug_env());
             }
-            if let Some(files) = requests[place].files.get(role) {
+            if let Some(files) = requests[index].files.get(role) {
                 build.program = build.program.map(|program| program.with_files(files));
             }
-            let problem = requests[place].name.clone();
+            let problem = requests[index].name.clone();
             let program = role.name().into();
             self.events.send(Event::Built { problem, program, build: build.clone() });
-            let _ = sender.send((place, role.clone(), build));
+            let _ = sender.send((index, role.clone(), build));
         };
 
         let mut sources = Vec::new();
-        for (place, request) in requests.iter().enumerate() {
+        for (index, request) in requests.iter().enumerate() {
             for (role, recipe) in &request.programs {
                 let built = match (recipe, &bins) {
                     (Recipe::Ready(built), _) => {
@@ -97,13 +97,13 @@ impl Pipeline<'_> {
                             .cloned();
                         let profile = request.profile_of(role);
                         sources.push((
-                            (place, role),
+                            (index, role),
                             Source { bin, profile, sandbox: request.sandbox.clone(), ..source.clone() },
                         ));
                         continue;
                     }
                 };
-                done(&(place, role), built.into());
+                done(&(index, role), built.into());
             }
         }
         self.engine.build(&self.workspace.builder(), &sources, self.cancel, &done);
@@ -112,7 +112,7 @@ impl Pipeline<'_> {
             .into_iter()
             .map(|request| Prepared { request, builds: HashMap::new(), started })
             .collect();
-        builds.try_iter().for_each(|(place, role, build)| _ = prepared[place].builds.insert(role, build));
+        builds.try_iter().for_each(|(index, role, build)| _ = prepared[index].builds.insert(role, build));
         Ok(prepared)
     }
 

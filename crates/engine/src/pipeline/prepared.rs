@@ -62,7 +62,8 @@ impl Prepared {
         let request = &self.request;
         let rules = self.rules();
         let solution = |(role, _): &(Role, _)| {
-            let (Role::Solution(name), Some(build)) = (role, self.builds.get(role)) else { return None };
+            let Role::Solution(name) = role else { return None };
+            let build = self.builds.get(role)?;
             let program = match (&build.program, &rules) {
                 (Ok(program), Ok(_)) => Ok(program.clone()),
                 (Ok(_), Err(fault)) => Err(Outcome::new(fault.clone())),
@@ -87,7 +88,7 @@ impl Prepared {
 }
 
 fn groups(subtasks: &Subtasks, request: &Request) -> Group {
-    let places: HashMap<&String, usize> = request.cases.iter().map(|case| &case.name).zip(0..).collect();
+    let indices: HashMap<&String, usize> = request.cases.iter().map(|case| &case.name).zip(0..).collect();
     let groups = subtasks.0.iter().map(|(name, subtask)| {
         let cases = subtasks.cases_of(name, &request.subtask_cases).into_iter();
         Member::Group(Group {
@@ -95,7 +96,7 @@ fn groups(subtasks: &Subtasks, request: &Request) -> Group {
             full: Some(subtask.points.0),
             aggregation: Aggregation::Min,
             weight: subtask.points.0,
-            ..Group::new(name, cases.map(|case| Member::Case(places.get(case).copied())).collect())
+            ..Group::new(name, cases.map(|case| Member::Case(indices.get(case).copied())).collect())
         })
     });
     Group { full: Some(subtasks.total()), ..Group::new(&request.name, groups.collect()) }

@@ -73,15 +73,14 @@ pub struct Request {
 
 impl Request {
     pub fn named(name: &str) -> Self {
-        let (programs, expectations, cases) = Default::default();
         let rules = Rules::plain(Limits::DEFAULT, Comparison::default());
         Self {
             name: name.into(),
             problem: None,
-            programs,
+            programs: Vec::new(),
             rules,
-            expectations,
-            cases,
+            expectations: BTreeMap::new(),
+            cases: Vec::new(),
             has_every_case: true,
             subtask_cases: Vec::new(),
             profile: Profile::Normal,

@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 use std::ops::Range;
+use std::path::Path;
 use std::time::Duration;
 
 use judge_base::cancel::Cancel;
@@ -15,7 +16,7 @@ use super::{Pipeline, Request};
 use crate::check::Excerpt;
 use crate::run::{Activity, Case, Engine, Outcome, Row, SubTest};
 
-const LARGEST_INPUT: u64 = 16 * MIB;
+const LARGEST_FILE: u64 = 16 * MIB;
 const MOST_TIME: Duration = Duration::from_secs(2);
 
 impl Pipeline<'_> {
@@ -32,7 +33,7 @@ impl Pipeline<'_> {
         let start = evidence
             .input
             .as_ref()
-            .filter(|input| input.size <= LARGEST_INPUT && case.rules.jury.interactor.is_none())?;
+            .filter(|input| input.size <= LARGEST_FILE && case.rules.jury.interactor.is_none())?;
         let count = str::from_utf8(start.lines[0].bytes.trim_ascii())
             .ok()?
             .parse::<usize>()
@@ -42,7 +43,8 @@ impl Pipeline<'_> {
             evidence.difference.as_ref().map(|difference| difference.expected.focus_line_number() as usize);
         (wrong_line.is_some() || outcome.verdict == Verdict::RuntimeError).then_some(())?;
         // Each sub-test has an answer of its own, which a list of n things mostly has not.
-        let stored = files::read_clean(case.answer.as_ref()?).ok()?;
+        let is_small = |path: &&Path| path.metadata().is_ok_and(|file| file.len() <= LARGEST_FILE);
+        let stored = files::read_clean(case.answer.as_deref().filter(is_small)?).ok()?;
         let answer = comparable(&stored);
         (lines(&answer).count() >= count).then_some(())?;
 
@@ -53,18 +55,18 @@ impl Pipeline<'_> {
         self.events.busy(Activity::FindingSubTest { case: case.name.clone() });
         let solver = row.solution.program.as_ref().ok()?;
         let cancel = self.cancel.within(MOST_TIME);
-        let search = Search { engine: self.engine, solver, case, parts, cancel };
+        let bisection = Bisection { engine: self.engine, solver, case, parts, cancel };
         let (index, fails_alone) = match wrong_line {
             Some(line) => {
                 let above = lines(&stored).take(line - 1).filter(|line| is_filled(line)).count();
-                search.wrong_answer(above + 1, &answer)?
+                bisection.wrong_answer(above + 1, &answer)?
             }
-            None => search.crash()?,
+            None => bisection.crash()?,
         };
 
-        let alone = search.parts.only(index..index + 1);
+        let alone = bisection.parts.only(index..index + 1);
         let mut shown = Excerpt::around(&mut Cursor::new(alone.strip_prefix(b"1\n")?), 0).ok()?;
-        let lines_before = search.parts.line(index) as u64 - 1;
+        let lines_before = bisection.parts.line(index) as u64 - 1;
         shown.lines.iter_mut().for_each(|line| line.number += lines_before);
         let problem = row.suite.problem.clone();
         let solution = row.solution.name.clone();
@@ -80,7 +82,7 @@ impl Pipeline<'_> {
     }
 }
 
-struct Search<'a> {
+struct Bisection<'a> {
     engine: &'a Engine,
     solver: &'a Program,
     case: &'a Case,
@@ -89,7 +91,7 @@ struct Search<'a> {
 }
 
 /// Each of these returns the place of the sub-test, and whether it fails alone.
-impl Search<'_> {
+impl Bisection<'_> {
     fn wrong_answer(&self, line: usize, answer: &[u8]) -> Option<(usize, bool)> {
         let guess = (line - 1) * self.parts.count() / lines(answer).count();
         let index = self.first(guess, |output| Some(lines(&output?).count() >= line))?;

@@ -80,10 +80,9 @@ impl Pipeline<'_> {
     }
 
     fn save_history(&self, Tested { prepared, history, .. }: &mut Tested, results: &Results) -> Result<()> {
-        let (request, Some(history), Some(problem)) = (&prepared.request, history, &prepared.request.problem)
-        else {
-            return Ok(());
-        };
+        let request = &prepared.request;
+        let Some(problem) = &request.problem else { return Ok(()) };
+        let Some(history) = history else { return Ok(()) };
         for row in results.rows() {
             for (case, outcome) in row.results() {
                 let failed = !row.solution.expectation.permits(case, outcome.verdict);

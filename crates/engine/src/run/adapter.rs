@@ -5,7 +5,7 @@ use std::io::{Read, Seek};
 
 use anyhow::{Result, ensure};
 use judge_base::files;
-use judge_inputs::leetcode::{Calls, KEPT_STATE};
+use judge_inputs::leetcode::Calls;
 use judge_toolchain::Program;
 
 use super::{Case, Rules};
@@ -18,8 +18,6 @@ pub enum Adapter {
     #[default]
     Plain,
     Class(Calls),
-    /// The class makes the calls of other cases first, and the last line of its output is the answer.
-    ClassAfterOthers(Calls),
 }
 
 impl Adapter {
@@ -29,14 +27,14 @@ impl Adapter {
         Ok(calls.map_or(Self::Plain, Self::Class))
     }
 
-    /// LeetCode runs all cases in one process, so a class that passes a small case runs it again after the others.
+    /// Returns the adapter that makes the calls of other cases first, if `case` is one of those that run together.
     pub fn for_second_run(program: &Program, case: &Case, mut input: &File) -> Result<Option<Self>> {
         let Rules { jury, run_together, .. } = &*case.rules;
-        let is_chosen = jury.checker.is_none() && run_together.contains(&case.input);
+        let is_chosen = jury.passes == 1 && run_together.contains(&case.input);
         let Some(interface) = program.interface.as_ref().filter(|_| is_chosen) else { return Ok(None) };
         let earlier = run_together.iter().flat_map(|path| files::read_lossy(path)).map(String::into_bytes);
         input.rewind()?;
-        Ok(Some(Self::ClassAfterOthers(interface.calls_after(&Vec::from_iter(earlier), &mut input)?)))
+        Ok(Some(Self::Class(interface.calls_after(&Vec::from_iter(earlier), &mut input)?)))
     }
 
     pub fn check_can_interact(program: &Program) -> Result<()> {
@@ -58,6 +56,7 @@ impl Adapter {
     pub fn difference(
         &self,
         rules: &Rules,
+        input: &mut File,
         answer: &mut File,
         output: &mut (impl Read + Seek),
     ) -> Result<Option<Difference>> {
@@ -66,26 +65,13 @@ impl Adapter {
         };
         let is_design = self.calls().is_some_and(|calls| calls.is_design);
         let comparison = ValueComparison { tolerance: rules.comparison.tolerance, any_order, is_design };
-        let Self::ClassAfterOthers(_) = self else { return comparison.difference(answer, output) };
-        let mut lines = Vec::new();
-        output.rewind()?;
-        output.read_to_end(&mut lines)?;
-        let last = lines.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-        comparison.difference(answer, &mut std::io::Cursor::new(last))
-    }
-
-    /// The message of a wrong answer.
-    pub fn explain(&self, difference: &Difference) -> String {
-        match self {
-            Self::ClassAfterOthers(_) => format!("{}\n{KEPT_STATE}", difference.message),
-            _ => difference.message.clone(),
-        }
+        comparison.difference(input, answer, output)
     }
 
     fn calls(&self) -> Option<&Calls> {
         match self {
             Self::Plain => None,
-            Self::Class(calls) | Self::ClassAfterOthers(calls) => Some(calls),
+            Self::Class(calls) => Some(calls),
         }
     }
 }

@@ -16,7 +16,7 @@ use super::adapter::Adapter;
 use super::open_case::OpenCase;
 use super::stage::{self, Stage};
 use super::{Case, Evidence, Outcome, Transcript};
-use crate::check::{Excerpt, JuryFiles, Location, Protocol, blame, fault_of_run, heap_fault};
+use crate::check::{Difference, Excerpt, JuryFiles, Location, Protocol, blame, fault_of_run, heap_fault};
 
 pub struct Attempt<'a> {
     pub launchers: &'a Launchers,
@@ -28,10 +28,10 @@ pub struct Attempt<'a> {
 }
 
 /// One run of the solver, and what was made of it.
-struct Pass {
-    ended: Ended,
-    ruling: Ruling,
-    evidence: Evidence,
+pub struct Pass {
+    pub ended: Ended,
+    pub ruling: Ruling,
+    pub evidence: Evidence,
 }
 
 impl Attempt<'_> {
@@ -127,7 +127,7 @@ impl Attempt<'_> {
         Ok(Pass { ended, ruling, evidence })
     }
 
-    fn judge_output(
+    pub(super) fn judge_output(
         &self,
         case: &mut OpenCase,
         output: &mut Output,
@@ -138,8 +138,10 @@ impl Attempt<'_> {
         Ok(match (&rules.jury.checker, &mut case.answer) {
             (Some(checker), _) => self.check(case, checker, output.path()?)?,
             (None, Some(answer)) => {
-                evidence.difference = adapter.difference(rules, &mut answer.file, output)?;
-                let wrong = |difference| Verdict::WrongAnswer.because(adapter.explain(difference)).into();
+                evidence.difference =
+                    adapter.difference(rules, &mut case.input.file, &mut answer.file, output)?;
+                let wrong =
+                    |difference: &Difference| Verdict::WrongAnswer.because(&difference.message).into();
                 evidence.difference.as_ref().map_or(Verdict::Accepted.into(), wrong)
             }
             (None, None) => Verdict::Unchecked.because("there is no expected output and no checker").into(),
@@ -153,28 +155,6 @@ impl Attempt<'_> {
         File::open(path).and_then(|mut file| io::copy(&mut file, &mut spool)).reading(path)?;
         let mut case = OpenCase::new(self.case, &mut launcher)?;
         self.judge_output(&mut case, &mut spool.into_output()?, &Adapter::Plain, &mut Evidence::default())
-    }
-
-    /// Returns the wrong answer of a second run, where the adapter wants one.
-    fn second_run(&self, case: &mut OpenCase) -> Result<Option<Pass>> {
-        let Some(answer) = &mut case.answer else { return Ok(None) };
-        let Some(adapter) = Adapter::for_second_run(self.solver, self.case, &case.input.file)? else {
-            return Ok(None);
-        };
-        let rules = &self.case.rules;
-        let mut output = io::Cursor::new(Vec::new());
-        let solver = (self.solver, rules.budget(self.overtime));
-        let sink = (&mut output as _, case.limits.output_given(0));
-        let (ended, _) = stage::run(case.launcher, solver, adapter.input(), sink, self.cancel)?;
-        // A crash may be another case's own.
-        if fault_of_run(self.solver, &ended, &case.limits).is_some() {
-            return Ok(None);
-        }
-        Ok(adapter.difference(rules, &mut answer.file, &mut output)?.map(|difference| Pass {
-            ended,
-            ruling: Verdict::WrongAnswer.because(adapter.explain(&difference)).into(),
-            evidence: Evidence { difference: Some(difference), ..Evidence::default() },
-        }))
     }
 
     fn check(&self, case: &mut OpenCase, checker: &Program, output: &Path) -> Result<Ruling> {
@@ -238,7 +218,9 @@ impl Attempt<'_> {
             &files.feedback,
         );
         let mut ruling = blame(&ended.log, fault_of_run(self.solver, &ended.solver, &case.limits), ruling);
-        if let (Verdict::Accepted, Some(checker)) = (ruling.verdict, &rules.jury.checker) {
+        if ruling.verdict == Verdict::Accepted
+            && let Some(checker) = &rules.jury.checker
+        {
             let checked = self.check(case, checker, &result)?;
             ruling = Ruling { award: checked.award.or(ruling.award), ..checked };
         }
@@ -269,8 +251,9 @@ impl Attempt<'_> {
             ruling = heap_fault(self.solver, &ended, &case.limits).map_or(ruling, Ruling::from);
             location = Location::of_crash(&ended.stderr, &self.solver.inputs);
         }
-        if let (Verdict::RuntimeError, Some(Location { file, line, .. }), Some(message)) =
-            (ruling.verdict, &location, &mut ruling.message)
+        if ruling.verdict == Verdict::RuntimeError
+            && let Some(Location { file, line, .. }) = &location
+            && let Some(message) = &mut ruling.message
             && !message.contains(&format!("{}:{line}", files::name(file)))
         {
             *message += &format!(", at {}:{line}", files::shown(file));

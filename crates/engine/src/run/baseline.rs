@@ -22,14 +22,14 @@ pub struct Ranking {
     pub relative: f64,
     /// How many of the earlier bests it has beaten.
     pub new_bests: usize,
-    pub change: Option<Change>,
+    pub change: Option<ScoreChange>,
     /// The accepted cases that are short of the best, the furthest first.
     pub losses: Vec<Loss>,
 }
 
 /// On the cases that the solution had run on before.
 #[derive(Debug, Default, PartialEq)]
-pub struct Change {
+pub struct ScoreChange {
     /// Of the cases that were accepted both times.
     pub total: f64,
     pub relative: f64,
@@ -129,7 +129,7 @@ mod tests {
             total: 217.0,
             relative: 2.25 / 4.0,
             new_bests: 1,
-            change: Some(Change { total: 90.0, relative: -0.25, better: 1, worse: 2 }),
+            change: Some(ScoreChange { total: 90.0, relative: -0.25, better: 1, worse: 2 }),
             losses: vec![Loss { case: 0, score: 200.0, best: 50.0, last: Some(100.0), relative: 0.25 }],
         };
         assert_eq!(results.ranking(results.rows().next().unwrap()), Some(wanted));

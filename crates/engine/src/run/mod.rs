@@ -15,6 +15,7 @@ mod rerun;
 mod results;
 mod schedule;
 mod scratch;
+mod second_run;
 mod stage;
 mod suite;
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use judge_base::verdict::Verdict;
 
-use super::schedule::{Schedule, StopWhen, Task};
+use super::schedule::{JudgeTask, Schedule, StopWhen};
 use super::{Event, Events, Outcome, Results, Row};
 
 /// Evidence is kept for no more outcomes than this: of one solution, of a run, and in events.
@@ -34,7 +34,7 @@ pub struct Collector<'a> {
     stop_when: StopWhen,
     /// Where cases are skipped, a result waits for those before it. So many are past that, by suite and solution.
     sent: HashMap<(usize, usize), usize>,
-    last_recorded: Option<Task>,
+    last_recorded: Option<JudgeTask>,
 }
 
 impl<'a> Collector<'a> {
@@ -57,9 +57,9 @@ impl<'a> Collector<'a> {
     }
 
     /// Returns the row of the task.
-    pub fn record(&mut self, task: Task, outcome: Option<Outcome>) -> Option<Row<'_>> {
+    pub fn record(&mut self, task: JudgeTask, outcome: Option<Outcome>) -> Option<Row<'_>> {
         let results = self.open.get_mut(&task.suite)?;
-        let Task { solution, case, .. } = task;
+        let JudgeTask { solution, case, .. } = task;
         self.last_recorded = Some(task);
         if let Some(mut outcome) = outcome {
             if !self.stop_when.skips_in(&results.suite) {
@@ -105,7 +105,7 @@ impl<'a> Collector<'a> {
 
     /// Releases the suites that are finished and have no unfinished one before them; or all that are left.
     pub fn release(&mut self, schedule: &Schedule, even_unfinished: bool) {
-        if let Some(Task { suite, solution, .. }) = self.last_recorded.take() {
+        if let Some(JudgeTask { suite, solution, .. }) = self.last_recorded.take() {
             self.send_waiting((suite, solution), schedule, false);
         }
         while let Some((&suite, results)) =
@@ -117,7 +117,7 @@ impl<'a> Collector<'a> {
             for (solution, row) in results.outcomes.iter_mut().enumerate() {
                 // What else was running when it was settled depends on timing, so it does not count.
                 for (case, outcome) in row.iter_mut().enumerate() {
-                    outcome.take_if(|_| !schedule.is_needed(Task { suite, solution, case }));
+                    outcome.take_if(|_| !schedule.is_needed(JudgeTask { suite, solution, case }));
                 }
                 for (interest, _) in self.with_evidence.remove(&(suite, solution)).unwrap_or_default() {
                     self.held[usize::from(interest != Interest::Unexpected)] += 1;
@@ -136,7 +136,7 @@ impl<'a> Collector<'a> {
         };
         let sent = self.sent.entry((suite, solution)).or_default();
         for (case, outcome) in results.outcomes[solution].iter().enumerate().skip(*sent) {
-            match (outcome.clone(), schedule.is_needed(Task { suite, solution, case })) {
+            match (outcome.clone(), schedule.is_needed(JudgeTask { suite, solution, case })) {
                 (None, true) if !is_over => break,
                 (Some(outcome), true) => {
                     self.events.send(Event::Result {

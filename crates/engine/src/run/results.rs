@@ -161,9 +161,8 @@ impl<'a> Row<'a> {
     /// Whether running the cases after this one could not change how the row stands. A promised TLE
     /// is taken to settle it too, since every further case may cost the whole limit.
     pub(super) fn is_settled_by(self, case: usize) -> bool {
-        let (Some(outcome), expectation) = (&self.outcomes[case], &self.solution.expectation) else {
-            return false;
-        };
+        let Some(outcome) = &self.outcomes[case] else { return false };
+        let expectation = &self.solution.expectation;
         let mut at_run_time =
             Verdict::FAILURES.into_iter().filter(|&verdict| verdict != Verdict::CompileError);
         let is_conclusive = match outcome.verdict {

@@ -26,7 +26,7 @@ impl StopWhen {
 
 /// One solution on one case, by their places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Task {
+pub struct JudgeTask {
     pub suite: usize,
     pub solution: usize,
     pub case: usize,
@@ -35,9 +35,9 @@ pub struct Task {
 pub struct Schedule {
     stop_when: StopWhen,
     stop: Cancel,
-    queue: VecDeque<Task>,
+    queue: VecDeque<JudgeTask>,
     /// Each with the flag that cancels it.
-    running: Vec<(Task, Cancel)>,
+    running: Vec<(JudgeTask, Cancel)>,
     /// The case that settled each solution, by suite and solution.
     settled_by: HashMap<(usize, usize), usize>,
     /// For each solution whose cases are in groups, by suite and solution.
@@ -56,19 +56,25 @@ struct Scored {
 impl Schedule {
     /// For the outcomes that `plan` lacks: the urgent cases first, and otherwise in order.
     pub fn new(plan: &[Results], stop_when: StopWhen, cancel: &Cancel) -> Self {
-        let (queue, running, settled_by, scored, pending) = Default::default();
-        let mut schedule =
-            Self { stop_when, stop: cancel.child(), queue, running, settled_by, scored, pending };
+        let mut schedule = Self {
+            stop_when,
+            stop: cancel.child(),
+            queue: VecDeque::new(),
+            running: Vec::new(),
+            settled_by: HashMap::new(),
+            scored: HashMap::new(),
+            pending: HashMap::new(),
+        };
         for (suite, results) in plan.iter().enumerate() {
             for (solution, row) in results.rows().enumerate() {
                 let lacking = (0..row.outcomes.len())
                     .filter(|&case| row.solution.program.is_ok() && row.outcomes[case].is_none());
-                schedule.queue.extend(lacking.map(|case| Task { suite, solution, case }));
+                schedule.queue.extend(lacking.map(|case| JudgeTask { suite, solution, case }));
                 row.results().for_each(|(case, _)| schedule.consider((suite, solution), case, row));
                 schedule.rescore((suite, solution), row);
             }
         }
-        let is_urgent = |task: &Task| plan[task.suite].suite.cases[task.case].urgent;
+        let is_urgent = |task: &JudgeTask| plan[task.suite].suite.cases[task.case].urgent;
         schedule
             .queue
             .make_contiguous()
@@ -82,7 +88,7 @@ impl Schedule {
     }
 
     /// With the flag that cancels it.
-    pub fn start_next(&mut self) -> Option<(Task, Cancel)> {
+    pub fn start_next(&mut self) -> Option<(JudgeTask, Cancel)> {
         while !self.stop.is_set() {
             let task = self.queue.pop_front()?;
             if self.is_needed(task) {
@@ -95,7 +101,7 @@ impl Schedule {
     }
 
     /// `row` has the task's outcome, unless it was cancelled.
-    pub fn finish(&mut self, task: Task, row: Row) {
+    pub fn finish(&mut self, task: JudgeTask, row: Row) {
         self.running.retain(|(other, _)| *other != task);
         if row.outcomes[task.case].is_some() {
             self.consider((task.suite, task.solution), Some(task.case), row);
@@ -134,7 +140,7 @@ impl Schedule {
         }
     }
 
-    pub fn is_needed(&self, task: Task) -> bool {
+    pub fn is_needed(&self, task: JudgeTask) -> bool {
         let key = (task.suite, task.solution);
         let is_unsettled = self.settled_by.get(&key).is_none_or(|&last| task.case <= last);
         self.scored.get(&key).map_or(is_unsettled, |scored| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use judge_base::verdict::Verdict::{Accepted, CompileError, RuntimeError, TimeLimit, WrongAnswer};
 
 use super::order::Collector;
-use super::schedule::{Schedule, Task};
+use super::schedule::{JudgeTask, Schedule};
 use super::*;
 use crate::check::Comparison;
 use crate::workspace::CaseFiles;
@@ -39,11 +39,11 @@ impl<'a> Workers<'a> {
         Self { schedule, collector: Collector::new(plan, stop_when, events) }
     }
 
-    fn start(&mut self, count: usize) -> Vec<(Task, Cancel)> {
+    fn start(&mut self, count: usize) -> Vec<(JudgeTask, Cancel)> {
         std::iter::from_fn(|| self.schedule.start_next()).take(count).collect()
     }
 
-    fn finish(&mut self, task: Task, verdict: Option<Verdict>) {
+    fn finish(&mut self, task: JudgeTask, verdict: Option<Verdict>) {
         let outcome =
             verdict.map(|verdict| Outcome { evidence: Some(Arc::default()), ..Outcome::new(verdict) });
         self.schedule.finish(task, self.collector.record(task, outcome).unwrap());
@@ -57,7 +57,7 @@ fn urgent_cases_start_first_and_suites_end_in_order() {
     let mut second = suite("b", 2, Accepted);
     second.cases[1].urgent = true;
     let mut workers = Workers::new(vec![suite("a", 1, Accepted), second], StopWhen::AllHaveRun, &events);
-    let tasks: Vec<Task> = workers.start(9).into_iter().map(|(task, _)| task).collect();
+    let tasks: Vec<JudgeTask> = workers.start(9).into_iter().map(|(task, _)| task).collect();
     assert_eq!(
         tasks.iter().map(|task| (task.suite, task.case)).collect::<Vec<_>>(),
         [(1, 1), (0, 0), (1, 0)]

@@ -14,7 +14,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
 use super::tree::KILL_TIMEOUT;
-use super::wire::{self, LAUNCHER_NAME, LAUNCHER_VARIABLE, Order, Report};
+use super::wire::{self, Instruction, LAUNCHER_NAME, LAUNCHER_VARIABLE, RunReport};
 use super::{Stream, Watch, os, snapshot};
 use crate::{Facts, Launch, Policy, SCRATCH_PREFIX};
 
@@ -22,7 +22,7 @@ pub struct Launcher {
     socket: UnixStream,
     process: Child,
     scratch: TempDir,
-    /// False from an order until a good report of it.
+    /// False from an instruction until a good report of it.
     sound: bool,
     fast_start: bool,
     /// The last one that was sent.
@@ -90,7 +90,7 @@ impl Launcher {
         self.policy = launch.command.policy.clone();
         wire::send(
             &self.socket,
-            &Order::Run { launch: launch.into(), fast_start: self.fast_start, policy },
+            &Instruction::Run { launch: launch.into(), fast_start: self.fast_start, policy },
             &streams,
         )
         .context("a launcher has ended unexpectedly")?;
@@ -125,13 +125,13 @@ impl Running<'_> {
 
     pub fn stop(&self) {
         // A launcher that cannot be reached shows in `finish`.
-        let _ = wire::send(&self.launcher.socket, &Order::Stop, &[]);
+        let _ = wire::send(&self.launcher.socket, &Instruction::Stop, &[]);
     }
 
     /// Waits until the whole tree is gone.
     pub fn finish(&mut self) -> Result<Facts> {
         self.reported = true;
-        let Ok((report, _)) = wire::receive::<Report>(&self.launcher.socket) else {
+        let Ok((report, _)) = wire::receive::<RunReport>(&self.launcher.socket) else {
             self.launcher.kill_orphans();
             bail!("the launcher of {} was killed", files::shown(&self.executable));
         };

@@ -14,8 +14,8 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, setsid};
 
 use super::monitor::Monitor;
 use super::spawn::Spawn;
-use super::tree::Tree;
-use super::wire::{self, LAUNCHER_NAME, Order, Report};
+use super::tree::ProcessTree;
+use super::wire::{self, Instruction, LAUNCHER_NAME, RunReport};
 use super::{Watch, os, signals, wait};
 use crate::quota::QuotaWatch;
 use crate::sandbox::Sandbox;
@@ -35,7 +35,7 @@ pub fn serve_if_launcher() -> Option<ExitCode> {
         std::env::current_dir().ok().filter(|folder| files::name(folder).starts_with(SCRATCH_PREFIX))?;
     if let Err(error) = prepared.and_then(|()| Supervisor::new(&socket, &scratch)).and_then(Supervisor::serve)
     {
-        let _ = wire::send(&socket, &Report::Err(error.to_string()), &[]);
+        let _ = wire::send(&socket, &RunReport::Err(error.to_string()), &[]);
     }
     let _ = fs::remove_dir_all(scratch);
     Some(ExitCode::SUCCESS)
@@ -67,13 +67,13 @@ impl<'a> Supervisor<'a> {
     }
 
     fn serve(mut self) -> io::Result<()> {
-        while let Ok((order, streams)) = wire::receive(self.socket) {
-            if let Order::Run { launch, fast_start, policy } = order {
+        while let Ok((instruction, streams)) = wire::receive(self.socket) {
+            if let Instruction::Run { launch, fast_start, policy } = instruction {
                 if let Some(policy) = policy {
                     self.sandbox = Some(Sandbox::enter(self.sandbox.take(), policy)?);
                 }
                 self.work.tidy()?;
-                let report: Report =
+                let report: RunReport =
                     self.run(&launch, streams, fast_start).map_err(|error| error.to_string());
                 wire::send(self.socket, &report, &[])?;
             }
@@ -105,8 +105,9 @@ impl<'a> Supervisor<'a> {
         let started = Instant::now();
         // Under a tight limit, the few MiB of a fast start could decide the verdict.
         let fast_start = fast_start && launch.budget.is_none_or(|budget| budget.memory >= 64 << 20);
-        let mut tree =
-            Tree::of(Spawn { command: &launch.command, folder, streams, restriction }.start(fast_start)?);
+        let mut tree = ProcessTree::of(
+            Spawn { command: &launch.command, folder, streams, restriction }.start(fast_start)?,
+        );
         self.killer.set_group(tree.root.as_raw_pid());
         let caps_processes = self.sandbox.as_ref().is_some_and(|sandbox| !sandbox.is_for_compiler());
         let quota = quota.map(|quota| QuotaWatch::new(quota, &self.work.path));
@@ -149,7 +150,7 @@ impl<'a> Supervisor<'a> {
     }
 
     /// Returns when the program has ended, or with the reason why it has to.
-    fn watch(&self, tree: &mut Tree, monitor: &mut Option<Monitor>) -> io::Result<Option<Stop>> {
+    fn watch(&self, tree: &mut ProcessTree, monitor: &mut Option<Monitor>) -> io::Result<Option<Stop>> {
         loop {
             let mut watched = [&self.child_ended, self.socket].map(Watch::readable);
             wait(&mut watched, monitor.as_ref().map_or(Duration::MAX, |one| one.watchdog.until_next_look()))?;
@@ -162,7 +163,7 @@ impl<'a> Supervisor<'a> {
             if tree.exit.is_some() {
                 return Ok(None);
             }
-            // Either `Order::Stop` or the end of the judge; `serve` reads which.
+            // Either `Instruction::Stop` or the end of the judge; `serve` reads which.
             if judge_spoke {
                 return Ok(Some(Stop::Asked));
             }

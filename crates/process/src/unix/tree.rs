@@ -10,7 +10,7 @@ use crate::Exit;
 /// A process that changed its user may be beyond our reach.
 pub const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 
-pub struct Tree {
+pub struct ProcessTree {
     pub root: Pid,
     /// How the program itself ended.
     pub exit: Option<Exit>,
@@ -20,7 +20,7 @@ pub struct Tree {
     pub memory: u64,
 }
 
-impl Tree {
+impl ProcessTree {
     pub fn of(root: Pid) -> Self {
         Self { root, exit: None, cpu: Duration::ZERO, memory: 0 }
     }

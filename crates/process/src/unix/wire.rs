@@ -21,22 +21,22 @@ pub const LAUNCHER_NAME: &str = "case-launcher";
 pub const LAUNCHER_VARIABLE: &str = "JUDGE_LAUNCHER";
 
 #[derive(Serialize, Deserialize)]
-pub enum Order {
-    /// Comes with stdin, stdout and stderr, and gets one [`Report`]. A policy holds until the next one comes.
+pub enum Instruction {
+    /// Comes with stdin, stdout and stderr, and gets one [`RunReport`]. A policy holds until the next one comes.
     Run { launch: Box<Launch>, fast_start: bool, policy: Option<Policy> },
     /// Ignored when the program has ended already.
     Stop,
 }
 
 /// What became of the program, or why it could not be started.
-pub type Report = Result<Facts, String>;
+pub type RunReport = Result<Facts, String>;
 
-type Space = [MaybeUninit<u8>; rustix::cmsg_space!(ScmRights(3))];
+type AncillarySpace = [MaybeUninit<u8>; rustix::cmsg_space!(ScmRights(3))];
 
 pub fn send(mut socket: &UnixStream, message: &impl Serialize, streams: &[BorrowedFd]) -> io::Result<()> {
     let body = serde_json::to_vec(message)?;
     let frame = [&(body.len() as u32).to_ne_bytes(), &body[..]].concat();
-    let mut space: Space = [MaybeUninit::uninit(); _];
+    let mut space: AncillarySpace = [MaybeUninit::uninit(); _];
     let mut attached = SendAncillaryBuffer::new(&mut space);
     if !streams.is_empty() {
         attached.push(SendAncillaryMessage::ScmRights(streams));
@@ -48,7 +48,7 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, streams: &[Borrow
 
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
     let mut length = [0; 4];
-    let mut space: Space = [MaybeUninit::uninit(); _];
+    let mut space: AncillarySpace = [MaybeUninit::uninit(); _];
     let mut attached = RecvAncillaryBuffer::new(&mut space);
     let flags = super::os::RECEIVE_FLAGS;
     let got =
