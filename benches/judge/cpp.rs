@@ -1,4 +1,4 @@
-//! The wait for a C++ verdict. The goal in each race is at most 0.35x the plain compiler.
+//! Times the wait for a C++ verdict. The goal in each race is at most 0.35x the plain compiler.
 
 use std::cell::Cell;
 

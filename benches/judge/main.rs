@@ -17,7 +17,7 @@ use site::Site;
 
 type Part = fn(&Site) -> Result<()>;
 
-/// Each with whether it runs when none is named.
+/// Each part has its name, its function, and whether it runs when no part is named.
 const PARTS: [(&str, Part, bool); 11] = [
     ("cases", turnaround::tiny_cases, true),
     ("outputs", outputs::large_outputs, true),

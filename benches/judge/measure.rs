@@ -1,4 +1,4 @@
-//! Timing contenders in turns, and printing them beside each other.
+//! Times contenders in turns, and prints them beside each other.
 
 use std::process::Command;
 use std::time::{Duration, Instant};

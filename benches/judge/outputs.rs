@@ -1,11 +1,11 @@
-//! Comparing large outputs.
+//! Times the comparing of large outputs.
 
 use anyhow::Result;
 
 use crate::measure::{Contender, race};
 use crate::site::Site;
 
-/// Seven bytes each, with what follows them.
+/// The large output has this many tokens. Each takes seven bytes with its separator.
 pub const TOKENS: u64 = 7_000_000;
 
 pub fn numbers(count: u64, separator: fn(u64) -> &'static str) -> impl Iterator<Item = String> {
@@ -16,7 +16,7 @@ pub fn by_line(_: u64) -> &'static str {
     "\n"
 }
 
-/// The output validator that `pip install problemtools` builds.
+/// Returns a contender for the output validator that `pip install problemtools` builds.
 fn kattis<'a>(site: &'a Site, arguments: &str) -> Result<Contender<'a>> {
     let script =
         "import problemtools; print(problemtools.__path__[0] + '/support/default_validator', end='')";
@@ -80,7 +80,7 @@ pub fn large_outputs(site: &Site) -> Result<()> {
     )
 }
 
-/// The judge as `cargo run` builds it, on an output that is compared three times for its hints.
+/// Times the judge as `cargo run` builds it, on an output that is compared three times for its hints.
 pub fn debug_build(site: &Site) -> Result<()> {
     let manifest = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml"))?;
     site.run(&format!("cargo build --bin judge --manifest-path {manifest} --target-dir target"))?;

@@ -1,4 +1,4 @@
-//! The judge against itself at ten times the size or more, with few descriptors and a watched TMPDIR.
+//! Times the judge against itself at ten times the size or more, with few descriptors and a watched TMPDIR.
 
 use anyhow::{Result, ensure};
 

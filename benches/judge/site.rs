@@ -31,7 +31,7 @@ impl Site {
         self.0.path().join(name)
     }
 
-    /// Writes piece by piece: a child's peak memory starts from this process's, which has to stay small.
+    /// Writes a file piece by piece, since a child's peak memory starts from this process's.
     pub fn write(&self, name: &str, pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
         let path = self.path(name);
         fs::create_dir_all(path.parent().context("no folder")?)?;
@@ -40,7 +40,7 @@ impl Site {
         Ok(file.flush()?)
     }
 
-    /// Cases for the sum of two numbers, named by their number.
+    /// Writes `count` cases for the sum of two numbers, named by their number.
     pub fn sums(&self, folder: &str, count: usize) -> Result<()> {
         (0..count).try_for_each(|number| {
             self.write(&format!("{folder}/{number}.in"), [format!("{number} 1\n")])?;
@@ -54,7 +54,8 @@ impl Site {
         self.run(&format!("cc -O2 -static {name}.c -o {name}"))
     }
 
-    /// `line` is split as a shell would split it, and `judge` is the executable under test.
+    /// Returns the command for `line`, split as a shell would split it. The word `judge` is the executable under
+    /// test.
     pub fn command(&self, line: &str) -> Command {
         let words = shlex::split(line).unwrap_or_default();
         let mut command =
@@ -74,13 +75,13 @@ impl Site {
         Contender::new(name, move || measure::finish(&mut command, 0))
     }
 
-    /// As [`Self::contender`], for a run in which a solver fails.
+    /// Returns a contender whose command has to exit with 1, as the judge does when a solver fails.
     pub fn failing<'a>(&'a self, name: &'a str, line: &str) -> Contender<'a> {
         let mut command = self.command(line);
         Contender::new(name, move || measure::finish(&mut command, 1))
     }
 
-    /// As [`Self::contender`], where `probe` shows that the peer is installed.
+    /// Returns a contender for another tool, which is left out unless the command `probe` succeeds.
     pub fn peer<'a>(&'a self, name: &'a str, probe: &str, line: &str) -> Contender<'a> {
         if self.run(probe).is_ok() { self.contender(name, line).briefly() } else { Contender::absent(name) }
     }

@@ -1,4 +1,4 @@
-//! Generating and validating by input.spec, and probing.
+//! Times generating and validating by input.spec, and probing.
 
 use anyhow::Result;
 

@@ -1,4 +1,4 @@
-//! The waits of a contest: many small cases, a run after no change or after an edit, stress, a first start.
+//! Times the waits of a contest: many small cases, a run after no change or after an edit, stress, a first start.
 
 use std::cell::Cell;
 
@@ -98,7 +98,7 @@ pub fn stress(site: &Site) -> Result<()> {
     )
 }
 
-/// Of what is committed, with the crates downloaded beforehand.
+/// Times a first build of what is committed, with the crates downloaded beforehand.
 pub fn cold_start(site: &Site) -> Result<()> {
     let checkout = shlex::try_quote(env!("CARGO_MANIFEST_DIR"))?;
     let cold = |(name, commit): (&'static str, &str)| {

@@ -1,4 +1,4 @@
-//! Runs in which the judge mostly waits: a long interaction, and a solver that never ends.
+//! Times runs in which the judge mostly waits: a long interaction, and a solver that never ends.
 
 use std::time::Duration;
 

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 
-/// Solvers that print the sum of all the numbers that they read.
+/// These solvers print the sum of all the numbers that they read.
 pub const SUM_RS: &str = r#"fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     println!("{}", text.split_whitespace().map(|word| word.parse::<i64>().unwrap()).sum::<i64>());
@@ -23,7 +23,7 @@ pub const SUM_C: &str = r#"#include <stdio.h>
 int main(void) { long sum = 0, x; while (scanf("%ld", &x) == 1) sum += x; printf("%ld\n", sum); }
 "#;
 
-/// Lets a role be played by a shell script, which needs no compiler.
+/// This language lets a shell script play a role, which needs no compiler.
 pub const SHELL_LANGUAGE: &str = "[languages.shell]\nextensions = [\"sh\"]\nrun = \"sh {source}\"\n";
 
 pub struct Lab {
@@ -39,7 +39,7 @@ impl Lab {
         lab
     }
 
-    /// With a judge.toml that knows shell scripts.
+    /// Makes a lab with a judge.toml that knows shell scripts.
     pub fn workspace() -> Self {
         let lab = Self::new();
         lab.write("judge.toml", SHELL_LANGUAGE);
@@ -50,7 +50,7 @@ impl Lab {
         self.folder.path().join("work").join(name)
     }
 
-    /// The judge's TMPDIR.
+    /// Returns the judge's TMPDIR.
     pub fn temporary(&self) -> PathBuf {
         self.folder.path().join("tmp")
     }
@@ -71,14 +71,14 @@ impl Lab {
         self.write(&format!("{name}.in"), input).write(&format!("{name}.out"), answer)
     }
 
-    /// The files below `name`, hidden ones too, sorted.
+    /// Returns the files below `name`, hidden ones too, sorted.
     pub fn files(&self, name: &str) -> Vec<String> {
         let entries = walkdir::WalkDir::new(self.path(name)).sort_by_file_name().into_iter().flatten();
         let files = entries.filter(|entry| !entry.file_type().is_dir());
         files.map(|entry| entry.path().strip_prefix(self.path(name)).unwrap().display().to_string()).collect()
     }
 
-    /// Runs `program` in the lab, apart from the user's own caches and settings.
+    /// Returns a command that runs `program` in the lab, apart from the user's own caches and settings.
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdin(Stdio::null());
@@ -91,7 +91,7 @@ impl Lab {
         command
     }
 
-    /// `line` is split as a shell would split it.
+    /// Returns the judge's command for `line`, split as a shell would split it.
     pub fn command(&self, line: &str) -> Command {
         let mut command = self.program(JUDGE);
         command.args(shlex::split(line).unwrap());
@@ -108,7 +108,7 @@ impl Lab {
         Run::of(self.command(line).stdin(stdin))
     }
 
-    /// `judge test ARGS --format json`.
+    /// Runs `judge test ARGS --format json`.
     pub fn test(&self, args: &str) -> Run {
         self.judge(&format!("test {args} --format json"))
     }
@@ -185,7 +185,7 @@ impl Run {
         self
     }
 
-    /// On stdout or stderr.
+    /// Asserts that `text` is on stdout or stderr.
     #[track_caller]
     pub fn says(&self, text: &str) -> &Self {
         assert!(
@@ -213,7 +213,7 @@ impl Run {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
     }
 
-    /// One field of every result, joined by spaces.
+    /// Returns one field of every result, joined by spaces.
     #[track_caller]
     pub fn column(&self, field: &str) -> String {
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
@@ -226,7 +226,7 @@ impl Run {
             .join(" ")
     }
 
-    /// `verdicts` are separated by spaces.
+    /// Asserts that the results have `verdicts`, which are separated by spaces.
     #[track_caller]
     pub fn gives(&self, verdicts: &str) -> &Self {
         assert_eq!(self.column("verdict"), verdicts, "\n{}{}", self.stdout, self.stderr);
@@ -246,7 +246,7 @@ pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
     true
 }
 
-/// Whether `tool` is installed. A test that lacks it says so and passes, except in CI.
+/// Returns whether `tool` is installed. A test that lacks it says so and passes, except in CI.
 pub fn has(tool: &str) -> bool {
     let option = match tool {
         "go" => "version",
@@ -266,7 +266,7 @@ pub fn has(tool: &str) -> bool {
     found
 }
 
-/// The path of tests/support/rogue.c, compiled.
+/// Compiles tests/support/rogue.c once, and returns the path of the executable.
 pub fn rogue() -> &'static str {
     static PATH: OnceLock<String> = OnceLock::new();
     PATH.get_or_init(|| {

@@ -1,4 +1,4 @@
-//! Calling off work that is under way.
+//! Calls off work that is under way.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,7 +14,7 @@ pub struct Cancel {
 }
 
 impl Cancel {
-    /// Its own flag, for a signal handler to set.
+    /// Returns the flag itself, without its ancestors, for a signal handler to set.
     pub fn flag(&self) -> Arc<AtomicBool> {
         self.own.clone()
     }
@@ -23,7 +23,7 @@ impl Cancel {
         Self { parent: Some(Arc::new(self.clone())), ..Self::default() }
     }
 
-    /// A child that sets itself after `time`.
+    /// Returns a child that sets itself after `time`.
     pub fn within(&self, time: Duration) -> Self {
         Self { deadline: Instant::now().checked_add(time), ..self.child() }
     }
@@ -32,7 +32,7 @@ impl Cancel {
         self.own.store(true, Ordering::Relaxed);
     }
 
-    /// Takes back this flag, and not its ancestors'.
+    /// Clears this flag, and leaves its ancestors as they are.
     pub fn clear(&self) {
         self.own.store(false, Ordering::Relaxed);
     }
@@ -43,7 +43,8 @@ impl Cancel {
             || self.parent.as_ref().is_some_and(|parent| parent.is_set())
     }
 
-    /// Waits for `work`, such as reading a silent keyboard, until this is set. Then it is left to its thread.
+    /// Waits for `work`, such as reading a silent keyboard. If this flag is set first, the work is left to its
+    /// thread.
     pub fn wait_for<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,

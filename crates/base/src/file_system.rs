@@ -1,4 +1,4 @@
-//! Where the file systems of Unix and Windows differ.
+//! Hides the differences between the file systems of Unix and Windows.
 
 use std::fs::{self, File, Metadata};
 use std::io;
@@ -8,10 +8,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 pub use system::*;
 
-/// Between the folders of `PATH`, or of a class path.
+/// This character separates the folders of `PATH`, or of a class path.
 pub const LIST_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
-/// Absolute, and through links. On Windows it lacks the `\\?\` that compilers cannot read.
+/// Makes `path` absolute and resolves its links. On Windows the result lacks the `\\?\` that compilers cannot read.
 pub fn real_path(path: impl AsRef<Path>) -> io::Result<PathBuf> {
     #[allow(clippy::disallowed_methods)]
     let real = fs::canonicalize(path)?;
@@ -21,17 +21,18 @@ pub fn real_path(path: impl AsRef<Path>) -> io::Result<PathBuf> {
     })
 }
 
-/// As [`real_path`] has it. Windows keeps it as it was typed: in any letter case, or by its short name.
+/// Returns the current folder in the form of [`real_path`]. Windows would give it as it was typed: in any letter
+/// case, or by its short name.
 pub fn current_folder() -> io::Result<PathBuf> {
     std::env::current_dir().map(|here| if cfg!(windows) { real_path(&here).unwrap_or(here) } else { here })
 }
 
-/// With `/` between its parts, as names of problems and cases have on every system.
+/// Returns `path` with `/` between its parts, as names of problems and cases have on every system.
 pub fn with_slashes(path: &str) -> String {
     path.replace(MAIN_SEPARATOR, "/")
 }
 
-/// Whether `path` belongs to a compiler or a library that is installed, and not to the user.
+/// Returns whether `path` belongs to a compiler or a library that is installed, and not to the user.
 pub fn is_system(path: &Path) -> bool {
     const FOLDERS: &[&str] = &[
         "/usr/include",
@@ -60,7 +61,7 @@ pub fn is_system(path: &Path) -> bool {
         || MINGW.iter().any(|folder| (lowered(path) + "/").starts_with(folder))
 }
 
-/// Why `name` cannot be that of a file or a folder here.
+/// Returns why `name` cannot name a file or a folder on this system.
 pub fn fault_of_name(name: &str) -> Option<&'static str> {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_lowercase();
     let is_port = |kind| stem.strip_prefix(kind).is_some_and(|rest| matches!(rest.as_bytes(), [b'0'..=b'9']));
@@ -111,15 +112,15 @@ mod system {
 
     pub use std::os::unix::fs::{symlink as link_file, symlink as link_folder};
 
-    /// What a command's name may lack of its file's.
+    /// A file's name may have one of these endings where a command leaves it out.
     pub const EXECUTABLE_ENDINGS: &[&str] = &[""];
 
-    /// A path as a tool has printed it.
+    /// Converts a path that a tool has printed.
     pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
         OsStr::from_bytes(bytes).into()
     }
 
-    /// Unlike the date of a file, no program can set this.
+    /// Returns when the file last changed. Unlike its date, no program can set that.
     pub fn change_time(metadata: &Metadata) -> SystemTime {
         SystemTime::UNIX_EPOCH + Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32)
     }
@@ -162,7 +163,7 @@ mod system {
         String::from_utf8_lossy(bytes).into_owned().into()
     }
 
-    /// A copy keeps the date of its original, and has a new time of creation.
+    /// Returns the later of two dates, since a copy keeps its original's date and has a new time of creation.
     pub fn change_time(metadata: &Metadata) -> SystemTime {
         metadata.modified().ok().max(metadata.created().ok()).unwrap_or(SystemTime::UNIX_EPOCH)
     }
@@ -176,7 +177,7 @@ mod system {
         Ok(())
     }
 
-    /// Only trying tells.
+    /// Tries to make a file in `folder`, since Windows cannot be asked.
     pub fn is_writable(folder: &Path) -> bool {
         let name = format!(".probe-{}-{:?}", std::process::id(), std::thread::current().id());
         open_exclusive(&folder.join(name)).is_ok()
@@ -203,7 +204,7 @@ mod system {
         })
     }
 
-    /// A file that nobody else can open, and that goes when it is closed, by a kill too.
+    /// Opens a file that nobody else can open, and that is deleted when it is closed, by a kill too.
     fn open_exclusive(path: &Path) -> io::Result<File> {
         let mut options = File::options();
         options.write(true).create(true).truncate(false);

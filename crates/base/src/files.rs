@@ -1,4 +1,4 @@
-//! Reading files as people save them, and writing them whole or not at all.
+//! Reads files as people save them, and writes them whole or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
@@ -15,7 +15,7 @@ pub const DRAFT_PREFIX: &str = ".judge-draft-";
 
 const CHUNK: usize = 64 << 10;
 
-/// `path` as the user would type it from the current folder.
+/// Returns `path` as the user would type it from the current folder.
 pub fn shown(path: &Path) -> String {
     let here = file_system::current_folder().unwrap_or_default();
     let nearby = here.ancestors().take(3).enumerate().find_map(|(steps_up, base)| {
@@ -54,7 +54,7 @@ pub fn copy_clean(from: impl Read, to: impl Write) -> io::Result<()> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(from);
     let mut from = BufReader::with_capacity(CHUNK, decoded);
     let mut to = BufWriter::with_capacity(CHUNK, to);
-    // Held back until it is clear whether they end a line. Text that was converted twice has two.
+    // CRs are held back until it is clear whether they end a line. Text that was converted twice has two.
     let mut returns = 0;
     loop {
         let chunk = from.fill_buf()?;
@@ -74,24 +74,25 @@ pub fn copy_clean(from: impl Read, to: impl Write) -> io::Result<()> {
     }
 }
 
-/// A whole file, cleaned as by [`copy_clean`].
+/// Reads a whole file, cleaned as by [`copy_clean`].
 pub fn read_clean(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path).and_then(|file| copy_clean(file, &mut bytes)).reading(path)?;
     Ok(bytes)
 }
 
-/// A settings or source file.
+/// Reads a settings or source file, which has to be UTF-8 once it is cleaned.
 pub fn read_text(path: &Path) -> Result<String> {
     String::from_utf8(read_clean(path)?).context("it is not UTF-8 text").reading(path)
 }
 
-/// A source that is only looked at, cleaned as by [`copy_clean`].
+/// Reads a source as [`read_text`] does, but replaces bytes that are not UTF-8.
 pub fn read_lossy(path: &Path) -> Result<String> {
     Ok(String::from_utf8_lossy(&read_clean(path)?).into_owned())
 }
 
-/// Leaves a file that has `text` already alone, so that it is not compiled again. Returns `path`.
+/// Writes `text` to `path` and returns that path. A file that has the text already is left alone, so that it is not
+/// compiled again.
 pub fn update(path: &Path, text: &str) -> Result<PathBuf> {
     if fs::read(path).ok().as_deref() != Some(text.as_bytes()) {
         replace(path, text)?;
@@ -112,7 +113,7 @@ impl OpenFile {
         Ok(Self { size: file.metadata().reading(path)?.len(), file, path: path.to_owned() })
     }
 
-    /// The file itself where it is clean already, and otherwise a clean copy made at `spare`.
+    /// Opens the file itself if it is clean already, and otherwise a clean copy that is made at `spare`.
     pub fn clean(path: &Path, spare: &Path) -> Result<Self> {
         let mut original = Self::verbatim(path)?;
         if original.is_clean().reading(path)? {
@@ -138,10 +139,10 @@ impl OpenFile {
     }
 }
 
-/// A hidden file in `folder`, which vanishes unless it is persisted under a real name.
+/// Makes a hidden file in `folder`, which vanishes unless it is persisted under a real name.
 pub fn draft_in(folder: &Path) -> Result<NamedTempFile> {
     fs::create_dir_all(folder).writing(folder)?;
-    // Made as any other file is, and not for its owner alone.
+    // A draft gets the usual permissions, not those of a temporary file.
     let create = |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
     tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, create).writing(folder)
 }
@@ -157,7 +158,7 @@ pub fn replace(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     replace_from(path, contents.as_ref())
 }
 
-/// As [`replace`], for contents of any size.
+/// Replaces `path` as [`replace`] does, with contents of any size.
 pub fn replace_from(path: &Path, mut contents: impl Read) -> Result<()> {
     let target = file_system::real_path(path).unwrap_or_else(|_| path.to_owned());
     // A device or a pipe is written to, not replaced.
@@ -182,8 +183,8 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     when_free(|| fs::rename(from, to))
 }
 
-/// For the judge's own files: writes over the old bytes, and returns the file at its start.
-/// Truncating or replacing a file makes ext4 send it to the disk at once, which takes milliseconds.
+/// Writes over the old bytes of one of the judge's own files, and returns the file at its start. Truncating or
+/// replacing a file makes ext4 send it to the disk at once, which takes milliseconds.
 pub fn rewrite(path: &Path, contents: &[u8]) -> Result<File> {
     let write = || {
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
@@ -194,7 +195,7 @@ pub fn rewrite(path: &Path, contents: &[u8]) -> Result<File> {
     write().writing(path)
 }
 
-/// A file with no name, at its start.
+/// Returns a temporary file that has `contents` and no name, positioned at its start.
 pub fn unnamed(contents: &[u8]) -> Result<File> {
     let write = |mut file: File| file.write_all(contents).and_then(|()| file.rewind()).map(|()| file);
     tempfile::tempfile().and_then(write).context("cannot make a temporary file")
@@ -212,7 +213,7 @@ pub fn create(path: &Path, contents: impl AsRef<[u8]>) -> Result<bool> {
     Ok(true)
 }
 
-/// What `folder` holds, hidden entries aside, in natural order. A missing folder holds nothing.
+/// Lists the entries of `folder` that are not hidden, in natural order. A missing folder holds nothing.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let listing = match fs::read_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
@@ -225,7 +226,7 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(names.into_iter().map(|name| folder.join(name)).collect())
 }
 
-/// Changes whenever a file is written or replaced, whatever date it is given.
+/// A file's stamp changes whenever the file is written or replaced, whatever date it is given.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Stamp {
     pub changed: SystemTime,
@@ -238,24 +239,24 @@ impl Stamp {
     }
 }
 
-/// Where this user's programs keep what they can make again.
+/// Returns the folder in which this user's programs keep their caches.
 pub fn user_cache() -> Option<PathBuf> {
     let mut chosen =
         ["XDG_CACHE_HOME", "LOCALAPPDATA"].into_iter().filter_map(std::env::var_os).map(PathBuf::from);
     chosen.find(|path| path.is_absolute()).or_else(|| Some(std::env::home_dir()?.join(".cache")))
 }
 
-/// The last part of `path`.
+/// Returns the last part of `path`.
 pub fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// The last part of `path`, without its extension.
+/// Returns the last part of `path`, without its extension.
 pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// The extension of `path`, in lower case.
+/// Returns the extension of `path`, in lower case.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -1,4 +1,4 @@
-//! Settings that a file gives as the command line does, with or without quotes around a number.
+//! Reads a setting from a file as from the command line, with or without quotes around a number.
 
 use std::fmt;
 

@@ -12,7 +12,7 @@ pub fn rounds(quick: u64) -> u64 {
     quick * setting("FUZZ_SCALE")
 }
 
-/// `samples` with a few bytes changed, dropped, repeated or borrowed from each other.
+/// Yields copies of `samples` with a few bytes changed, dropped, repeated or borrowed from each other.
 pub fn mutants(samples: &[&str], quick: u64) -> impl Iterator<Item = Vec<u8>> {
     let mut random = fastrand::Rng::with_seed(seed());
     (0..rounds(quick)).map(move |_| {

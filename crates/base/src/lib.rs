@@ -1,4 +1,4 @@
-//! The words and the small plumbing that all parts of the judge share.
+//! This crate has the types and the small helpers that all parts of the judge share.
 
 pub mod cancel;
 pub mod file_system;

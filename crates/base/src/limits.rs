@@ -1,4 +1,4 @@
-//! Limits on a run, and how people write and read times and sizes.
+//! Defines the limits on a run, and reads and writes times and sizes as people do.
 
 use std::fmt;
 use std::str::FromStr;
@@ -12,21 +12,21 @@ crate::deserialize_from_str!(Time, Size);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
-    /// CPU time of the whole process tree.
+    /// The limit on the CPU time of the whole process tree.
     pub time: Duration,
-    /// Peak resident bytes.
+    /// The limit on peak resident memory, in bytes.
     pub memory: u64,
-    /// Bytes on stdout; `None` leaves it to the size of the expected output.
+    /// The limit on stdout, in bytes. With `None`, the size of the expected output decides.
     pub output: Option<u64>,
 }
 
 impl Limits {
     pub const DEFAULT: Self = Self { time: Duration::from_secs(2), memory: 256 * MIB, output: None };
 
-    /// For checkers, interactors, generators and validators: only a broken one gets this far.
+    /// Checkers, interactors, generators and validators have these limits, which only a broken one reaches.
     pub const JURY: Self = Self { time: Duration::from_secs(10), memory: 2 * GIB, output: Some(GIB) };
 
-    /// For a program that is trusted and may well be slower than the solver: a brute, an interactor.
+    /// Returns the limits for a trusted program that may be slower than the solver, such as a brute or an interactor.
     pub fn for_reference(&self) -> Self {
         Self {
             time: Self::JURY.time.max(2 * self.time),
@@ -35,7 +35,7 @@ impl Limits {
         }
     }
 
-    /// Its checks take time and memory of their own.
+    /// Returns the limits for a debug build, whose checks take time and memory of their own.
     pub fn for_debug_build(&self) -> Self {
         Self { time: 3 * self.time, memory: 4 * self.memory, ..*self }
     }

@@ -1,9 +1,9 @@
-//! Small things done to text that came from a user, a solver or a server.
+//! Escapes, shortens and orders text that came from a user, a solver or a server.
 
 use std::cmp::Ordering;
 use std::fmt::Write;
 
-/// One line in which nothing is hidden and nothing can act as a terminal code.
+/// Returns `bytes` as one line in which nothing is hidden and nothing can act as a terminal code.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     let mut shown = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
@@ -21,7 +21,7 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     shown
 }
 
-/// As [`visible`], for prose that keeps its line breaks and indentation.
+/// Escapes `text` as [`visible`] does, but keeps its line breaks and indentation.
 pub fn visible_lines(text: &str) -> String {
     text.lines().map(|line| visible(line.replace('\t', "    "))).collect::<Vec<_>>().join("\n")
 }
@@ -33,7 +33,7 @@ fn is_invisible(c: char) -> bool {
     formatting || c.is_control() || (c.is_whitespace() && c != ' ')
 }
 
-/// At most `length` characters of `text`, with `…` where more followed.
+/// Returns at most `length` characters of `text`, with `…` where more followed.
 pub fn shortened(text: &str, length: usize) -> String {
     match text.char_indices().nth(length) {
         Some((end, _)) => format!("{}…", &text[..end]),
@@ -41,18 +41,18 @@ pub fn shortened(text: &str, length: usize) -> String {
     }
 }
 
-/// `1 case`, `2 cases`.
+/// Returns a count with its noun, such as `1 case` or `2 cases`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A score, with no more decimals than a person reads: `20`, `33.33`, `0.0125`.
+/// Formats a score with no more decimals than a person reads: `20`, `33.33`, `0.0125`.
 pub fn number(value: f64) -> String {
     let decimals = if value.abs() < 1.0 { 6 } else { 2 };
     format!("{:.decimals$}", value + 0.0).trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-/// The option that `text` names, in any letter case.
+/// Returns the option that `text` names, in any letter case.
 pub fn choose<T>(text: &str, options: impl IntoIterator<Item = (&'static str, T)>) -> Result<T, String> {
     let mut names = Vec::new();
     for (name, option) in options {
@@ -64,7 +64,7 @@ pub fn choose<T>(text: &str, options: impl IntoIterator<Item = (&'static str, T)
     Err(format!("`{text}` is not one of {}", names.join(", ")))
 }
 
-/// What to tell someone who typed `typed` where one of `names` was wanted.
+/// Returns advice for someone who typed `typed` where one of `names` was wanted.
 pub fn suggestion<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let names: Vec<&str> = names.into_iter().collect();
     let wanted = typed.to_lowercase();
@@ -79,7 +79,7 @@ pub fn suggestion<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> 
     }
 }
 
-/// The order in which people count: `2` before `10`.
+/// Compares names in the order in which people count: `2` before `10`.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     fn runs(text: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
         text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|run| match run[0] {
@@ -103,7 +103,7 @@ pub fn split_command(command: &str) -> Option<Vec<String>> {
     Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
-/// `words` as a shell would need them typed.
+/// Joins `words` into a line, quoted as a shell would need them typed.
 pub fn command_line(words: &[String]) -> String {
     let quoted = words.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
     quoted.collect::<Vec<_>>().join(" ")

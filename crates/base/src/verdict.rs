@@ -1,4 +1,4 @@
-//! What a run can come to.
+//! Defines verdicts, and the faults and rulings that carry them.
 
 use std::fmt;
 use std::str::FromStr;
@@ -74,7 +74,7 @@ pub struct Fault {
 }
 
 impl Fault {
-    /// As an error of the judge's, for the fault of a generator, a brute or the like.
+    /// Turns the fault of a generator, a brute or another helper called `name` into an error of the judge's.
     pub fn of_helper(self, name: &str) -> anyhow::Error {
         match self.verdict {
             Verdict::CompileError => anyhow::anyhow!("`{name}` does not compile:\n{self}"),
@@ -84,7 +84,7 @@ impl Fault {
     }
 }
 
-/// What is decided of one output, by a checker or in its place.
+/// The decision of a checker, or of the comparison, on one output.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ruling {
     pub verdict: Verdict,
@@ -92,16 +92,16 @@ pub struct Ruling {
     pub award: Option<Award>,
 }
 
-/// A number that a checker gave. What it is worth is for the problem's `Scale` to say.
+/// A number that a checker gave. The problem's `Scale` says what it is worth.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Award {
-    /// Beside an approval: `Score = N`, or score.txt.
+    /// The checker accepted, and also wrote `Score = N` or score.txt.
     Score(f64),
-    /// In place of one: testlib's `points`.
+    /// The checker gave testlib's `points` in place of a verdict.
     Points(f64),
-    /// testlib's `_pc`.
+    /// The checker gave a percentage with testlib's `_pc`.
     Percent(f64),
-    /// From 0 to 1: CMS's outcome, or score_multiplier.txt.
+    /// The checker gave a share from 0 to 1, as CMS's outcome or in score_multiplier.txt.
     Share(f64),
 }
 

@@ -1,4 +1,4 @@
-//! Comparing an output with the answer, in one pass and in fixed memory.
+//! Compares an output with the answer, in one pass and in fixed memory.
 //!
 //! Both are walked as gap, token, gap, token. Stretches that are the same bytes are skipped whole.
 //! This is a crate of its own so that it is optimised in a debug build of the judge too.
@@ -14,14 +14,14 @@ pub use scanner::is_space;
 use scanner::{LONGEST_NUMBER, StreamScanner, is_blank, leading_token};
 pub use token::{Dialect, Tolerance};
 
-/// How much the whitespace between tokens matters.
+/// Says how much the whitespace between tokens matters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
 #[serde(try_from = "String")]
 pub enum Spacing {
-    /// All but blanks at the ends of lines, and empty lines at the end.
+    /// Whitespace counts, except for blanks at the ends of lines and empty lines at the end.
     #[default]
     Lines,
-    /// Not at all.
+    /// Whitespace only separates tokens.
     Tokens,
     Exact,
 }
@@ -50,20 +50,20 @@ impl TryFrom<String> for Spacing {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
     pub spacing: Spacing,
-    /// Of ASCII letters.
+    /// If this is set, ASCII letters match in either case.
     pub ignore_case: bool,
     pub tolerance: Option<Tolerance>,
     pub dialect: Dialect,
 }
 
-/// Byte offsets of the first difference.
+/// The byte offsets of the first difference.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mismatch {
     pub expected_at: u64,
     pub output_at: u64,
 }
 
-/// What follows a pair of gaps.
+/// Says what follows a pair of gaps.
 enum Next {
     Tokens,
     End,
@@ -151,7 +151,7 @@ impl Comparison {
                 if !self.tolerance.is_some_and(|near| near.admits(a, b, self.dialect))
                     && !self.same_text(a, b)
                 {
-                    // Inside both tokens, also where one is the start of the other.
+                    // The offset stays inside both tokens, also where one is the start of the other.
                     let alike = self.alike_prefix(a, b).min(a.len().min(b.len()) - 1);
                     return Ok(Some(here(expected, output, alike)));
                 }

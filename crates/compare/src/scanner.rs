@@ -17,7 +17,7 @@ pub struct StreamScanner<'a> {
     source: &'a mut dyn Read,
     buffer: Vec<u8>,
     start: usize,
-    /// How much of the stream came before `buffer`.
+    /// This many bytes of the stream came before `buffer`.
     passed: u64,
     exhausted: bool,
 }
@@ -27,7 +27,7 @@ impl<'a> StreamScanner<'a> {
         Self { source, buffer: Vec::new(), start: 0, passed: 0, exhausted: false }
     }
 
-    /// What comes next: all that is left, or more than `LONGEST_NUMBER` bytes.
+    /// Returns the bytes that come next: all that are left, or more than `LONGEST_NUMBER`.
     #[inline(always)]
     pub fn window(&mut self) -> io::Result<&[u8]> {
         if self.buffer.len() - self.start <= LONGEST_NUMBER && !self.exhausted {
@@ -43,7 +43,7 @@ impl<'a> StreamScanner<'a> {
         self.passed += self.start as u64;
         self.start = 0;
         while filled <= 2 * LONGEST_NUMBER && !self.exhausted {
-            // It starts small, since most outputs are, and is then read into without being cleared.
+            // The buffer starts small, since most outputs are, and is then read into without being cleared.
             if filled == self.buffer.len() {
                 self.buffer.resize((8 * filled).clamp(LONGEST_NUMBER.min(1024), 4 * LONGEST_NUMBER), 0);
             }
@@ -69,7 +69,7 @@ impl<'a> StreamScanner<'a> {
     #[inline(always)]
     pub fn skip(&mut self, skipped: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
         loop {
-            // Straight on the buffer: a refill is needed only where it ends.
+            // This loop works straight on the buffer, since a refill is needed only where it ends.
             while let Some(&byte) = self.buffer.get(self.start) {
                 if !skipped(byte) {
                     return Ok(Some(byte));
@@ -87,8 +87,8 @@ impl<'a> StreamScanner<'a> {
     }
 }
 
-/// The token at the start of `window`, cut off one byte past `LONGEST_NUMBER`.
-/// Its first `known` bytes have been looked at already.
+/// Returns the token at the start of `window`, cut off one byte past `LONGEST_NUMBER`. Its first `known` bytes have
+/// been looked at already.
 #[inline(always)]
 pub fn leading_token(window: &[u8], known: usize) -> &[u8] {
     let window = &window[..window.len().min(LONGEST_NUMBER + 1)];

@@ -1,9 +1,9 @@
-//! Passing over tokens that are the same bytes, without looking at each one.
+//! Passes over tokens that are the same bytes, without looking at each one.
 
 use crate::Spacing;
 use crate::scanner::{is_blank, is_space};
 
-/// How far `a` and `b`, which start with a token, have the same tokens and gaps that `spacing` allows.
+/// Returns how far `a` and `b`, which start with a token, have the same tokens and gaps that `spacing` allows.
 /// Neither length ends inside a token. Where the first tokens differ, the error says how much of them is the same.
 #[inline(always)]
 pub fn equal_tokens(a: &[u8], b: &[u8], spacing: Spacing) -> Result<(usize, usize), usize> {
@@ -14,7 +14,7 @@ pub fn equal_tokens(a: &[u8], b: &[u8], spacing: Spacing) -> Result<(usize, usiz
         let x = &a[i..];
         let y = &b[j..];
         let mut same = common_prefix(x, y);
-        // Worth it only where the gaps tend to be of one length.
+        // Skimming across gaps pays only where the gaps tend to be of one length.
         let has_short_gap = |rest: &[u8]| rest.get(same + 1).is_some_and(|&byte| !is_space(byte));
         if spacing == Spacing::Tokens && has_short_gap(x) && has_short_gap(y) {
             same += prefix_alike_but_for_spaces(&x[same..], &y[same..]);
@@ -44,7 +44,7 @@ pub fn equal_tokens(a: &[u8], b: &[u8], spacing: Spacing) -> Result<(usize, usiz
     }
 }
 
-/// How many bytes `a` and `b` have in common at their start.
+/// Returns how many bytes `a` and `b` have in common at their start.
 #[inline(always)]
 fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     const BLOCK: usize = 256;
@@ -64,7 +64,7 @@ fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     same + a[same..].iter().zip(&b[same..]).take_while(|(x, y)| x == y).count()
 }
 
-/// As [`common_prefix`], with any whitespace byte standing for any other.
+/// Counts as [`common_prefix`] does, but lets any whitespace byte match any other.
 #[inline(always)]
 fn prefix_alike_but_for_spaces(a: &[u8], b: &[u8]) -> usize {
     let alike = |(&x, &y): (&u8, &u8)| (x == y) | (is_space(x) & is_space(y));

@@ -6,7 +6,7 @@ fn with(spacing: Spacing, tolerance: Option<Tolerance>) -> Comparison {
     Comparison { spacing, tolerance, ..Comparison::default() }
 }
 
-/// The rules as the manual states them, on whole texts.
+/// Compares whole texts by the rules that the manual states.
 fn naive(comparison: &Comparison, expected: &[u8], output: &[u8]) -> bool {
     let fold = |text: &[u8]| if comparison.ignore_case { text.to_ascii_lowercase() } else { text.to_vec() };
     let expected = fold(expected);

@@ -1,13 +1,13 @@
-//! When two tokens that are not the same bytes still match.
+//! Decides when two tokens that are not the same bytes still match.
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tolerance {
     pub absolute: f64,
-    /// Relative to the expected value.
+    /// This bound is a share of the expected value.
     pub relative: f64,
 }
 
-/// Whose idea of a number holds under a tolerance.
+/// Says whose idea of a number holds under a tolerance.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Dialect {
     /// Two plain integers have to be the same number.
@@ -15,7 +15,7 @@ pub enum Dialect {
     Own,
     /// The tolerance covers integers too.
     Kattis,
-    /// As that, and a number may be in hex, as for C's `scanf`.
+    /// The tolerance covers integers too, and a number may be in hex, as for C's `scanf`.
     KattisLegacy,
 }
 
@@ -44,7 +44,7 @@ impl Tolerance {
     }
 }
 
-/// Whether it is negative, and its digits without leading zeros.
+/// If `token` is an integer, returns whether it is negative, and its digits without leading zeros.
 fn integer(token: &[u8]) -> Option<(bool, &[u8])> {
     let digits = token.strip_prefix(b"-").or(token.strip_prefix(b"+")).unwrap_or(token);
     if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
@@ -58,7 +58,7 @@ fn number(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
-/// `0x1.8p3` is 12.
+/// Parses a number in C's hex notation, in which `0x1.8p3` is 12.
 fn hex_number(token: &[u8]) -> Option<f64> {
     let text = str::from_utf8(token).ok()?.to_ascii_lowercase();
     let rest = text.strip_prefix(['-', '+']).unwrap_or(&text).strip_prefix("0x")?;
@@ -75,8 +75,8 @@ fn hex_number(token: &[u8]) -> Option<f64> {
     Some(sign * value * half.exp2() * rest.exp2()).filter(|value| value.is_finite())
 }
 
-/// Most numbers in an output, at half the cost of the general parser. Up to 15 digits and their
-/// power of ten are exact as floats, so one division rounds just as that parser does.
+/// Parses a short decimal, as most numbers in an output are, at half the cost of the general parser. Up to 15 digits
+/// and their power of ten are exact as floats, so one division rounds just as that parser does.
 fn short_decimal(token: &[u8]) -> Option<f64> {
     const POWERS: [f64; 16] =
         [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
@@ -100,7 +100,7 @@ fn short_decimal(token: &[u8]) -> Option<f64> {
     (count == rest.len()).then(|| sign * value as f64 / POWERS[fraction.len()])
 }
 
-/// `value` with the digits at the start of `text` appended, and how many those are.
+/// Returns `value` with the digits at the start of `text` appended, and the number of those digits.
 fn leading_digits(value: i64, text: &[u8]) -> (i64, usize) {
     let digits = text.iter().take_while(|byte| byte.is_ascii_digit());
     digits.fold((value, 0), |(value, count), digit| (value * 10 + i64::from(digit - b'0'), count + 1))

@@ -1,4 +1,4 @@
-//! Running one program to its end, and keeping what it writes in bounded memory.
+//! Runs one program to its end, and keeps what it writes in bounded memory.
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
@@ -15,9 +15,9 @@ use crate::Command;
 
 pub struct Ended {
     pub facts: Facts,
-    /// The start and the end of it, where it was long.
+    /// The program's stderr. Of a long one, only the start and the end are kept.
     pub stderr: String,
-    /// Whether it wrote more than its output limit, or than its quota.
+    /// This is true where the program wrote more than its output limit, or than its quota.
     pub flooded: bool,
 }
 
@@ -28,7 +28,7 @@ impl Ended {
 }
 
 impl Launcher {
-    /// A path for the holder of this launcher to use. It goes with the launcher.
+    /// Returns a path for the holder of this launcher to use. The file is removed with the launcher.
     pub fn scratch(&self, name: &str) -> PathBuf {
         self.folder().join(name)
     }
@@ -114,8 +114,8 @@ impl Launcher {
     }
 }
 
-/// What is left to read of `file`. A program that has the file itself can open it again for writing,
-/// as /dev/stdin; and a pipe would not do for those that seek in their input or map it.
+/// Copies what is left to read of `file`. A program that has the file itself can open it again for writing, as
+/// /dev/stdin. A pipe would not do for programs that seek in their input or map it.
 fn private_copy(mut file: &File) -> Result<File> {
     let mut copy = || {
         let mut copy = backend::anonymous_file()?;
@@ -125,7 +125,7 @@ fn private_copy(mut file: &File) -> Result<File> {
     copy().context("cannot copy the input")
 }
 
-/// The start and the end of a stream.
+/// Keeps the start and the end of a stream.
 #[derive(Default)]
 pub struct Clipped {
     bytes: Vec<u8>,

@@ -1,4 +1,4 @@
-//! What to start, and what it may do.
+//! A command says which program to start, and what it may do.
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-/// How the names start that a clean environment keeps: they find a toolchain, or let cargo download.
+/// A clean environment keeps the variables whose names start like this. They find a toolchain, or let cargo download.
 const TOOLCHAIN_VARIABLES: &[&str] = &[
     "PATH",
     "HOME",
@@ -47,7 +47,7 @@ pub struct Command {
     pub executable: OsString,
     pub args: Vec<OsString>,
     pub env: Vec<(String, String)>,
-    /// Whether the program gets only those variables of the judge's environment that find a toolchain.
+    /// If this is set, the program gets only those variables of the judge's environment that find a toolchain.
     pub clean_env: bool,
     /// The working folder. With `None`, it is an empty scratch folder.
     pub folder: Option<OsString>,
@@ -58,27 +58,27 @@ pub struct Command {
     pub policy: Option<Arc<Policy>>,
 }
 
-/// How much a program may write to files.
+/// A quota says how much a program may write to files.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Quota {
-    /// The file that it writes in place of stdout, and the most bytes that this may have.
+    /// The file that the program writes in place of stdout, and the most bytes that this may have.
     pub output: Option<(OsString, u64)>,
-    /// The bytes that it may add to all other files in its folders.
+    /// The program may add this many bytes to all other files in its folders.
     pub others: u64,
-    /// The folders that the judge has made for it, beside the launcher's empty one.
+    /// The folders that the judge has made for the program, beside the launcher's empty one.
     pub folders: Vec<OsString>,
 }
 
-/// What a program in the sandbox may reach, beside the system and the empty folder that it is given.
+/// A policy says what a program in the sandbox may reach, beside the system and the empty folder that it is given.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Policy {
     /// A compiler may also set the modes and dates of files, and start any number of processes.
     pub is_compiler: bool,
     pub read: Vec<OsString>,
-    /// Folders in which it may see names.
+    /// The program may see the names in these folders.
     pub list: Vec<OsString>,
     pub write: Vec<OsString>,
-    /// Left out of any folder that it may read.
+    /// These paths are left out of any folder that the program may read.
     pub hidden: Vec<OsString>,
 }
 
@@ -101,13 +101,13 @@ impl Command {
         command
     }
 
-    /// Lets it read and write in `folder`, if it is in the sandbox.
+    /// Lets the program read and write in `folder`, if it is in the sandbox.
     pub fn with_writable(mut self, folder: &Path) -> Self {
         self.policy.iter_mut().for_each(|policy| Arc::make_mut(policy).write.push(folder.into()));
         self
     }
 
-    /// As a program that is given the command of `inner`, and starts it.
+    /// Returns this command as a wrapper, which gets the words of `inner` as arguments and starts it.
     pub fn around(self, inner: &Self) -> Self {
         let mut policy = inner.policy.clone();
         for (joint, own) in policy.iter_mut().zip(&self.policy) {
@@ -118,7 +118,7 @@ impl Command {
         Self { executable: self.executable, args, policy, ..inner.clone() }
     }
 
-    /// What to add to `complaint`, its own, where the sandbox may be the cause.
+    /// Returns a hint to add to the program's `complaint`, where the sandbox may be the cause.
     pub fn sandbox_hint(&self, complaint: &str) -> &'static str {
         let is_refusal =
             ["Permission denied", "Function not implemented", "Operation not permitted", "cross-device link"]

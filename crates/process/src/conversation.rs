@@ -1,4 +1,4 @@
-//! A solver and an interactor talking through the judge, which logs the steps that decide who is to blame.
+//! Relays between a solver and an interactor, and logs the steps that decide who is to blame.
 //!
 //! When a solver fails, the interactor may be about to reject what it wrote, or be waiting for more.
 //! The order of the two exits does not tell which. So once the interactor has read all that the solver
@@ -25,12 +25,12 @@ pub enum Side {
     Interactor,
 }
 
-/// Each is logged at most once.
+/// A step of an interaction, which is logged at most once.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
-    /// It ended by itself, and not by being stopped.
+    /// This side ended by itself, and not by being stopped.
     Exited(Side),
-    /// It was stopped, since both sides had slept for too long.
+    /// This side was stopped, since both sides had slept for too long.
     Stalled(Side),
     /// The interactor wanted more than the solver had written.
     InteractorStarved,
@@ -41,9 +41,9 @@ pub enum Step {
 pub struct Conversation<'a> {
     pub solver: (&'a Command, Budget),
     pub interactor: (&'a Command, Budget),
-    /// On what the solver writes.
+    /// The solver may write this many bytes.
     pub output_limit: u64,
-    /// How the interactor exits when it accepts.
+    /// The exit statuses with which the interactor accepts.
     pub approvals: &'a [i32],
 }
 
@@ -100,7 +100,7 @@ struct Relay<'a> {
     interactor: Party<'a>,
     log: Vec<Step>,
     is_newline_sent: bool,
-    /// Whether the last wait was no longer than [`QUICK_REPLY`].
+    /// This is true where the last wait was no longer than [`QUICK_REPLY`].
     is_quick: bool,
 }
 
@@ -133,7 +133,7 @@ impl Relay<'_> {
         self.interactor
             .relay(ready[1], &mut self.solver, &mut |bytes| on_message(Side::Interactor, bytes))?;
         self.record(Step::Exited(Side::Solver), self.solver.has_exited());
-        // Before its end, which reading the newline may have brought about.
+        // Starving is logged before the exit, which reading the newline may have brought about.
         self.record(Step::InteractorStarved, self.is_newline_sent && self.interactor.has_read_everything());
         self.record(Step::Exited(Side::Interactor), self.interactor.has_exited());
         Ok(())
@@ -189,10 +189,10 @@ impl Relay<'_> {
 /// Counts the time in which both sides sleep and no message is under way.
 struct IdleClock {
     last_look: Instant,
-    /// By both sides, at the last look.
+    /// The bytes that both sides had written at the last look.
     written: u64,
     idle: Duration,
-    /// The part of it since the solver closed its stdout.
+    /// The part of `idle` that has passed since the solver closed its stdout.
     idle_after_close: Duration,
 }
 

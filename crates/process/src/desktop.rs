@@ -11,7 +11,7 @@ use judge_base::text::split_command;
 
 use super::backend;
 
-/// Where the user has named none.
+/// This editor is used where the user has named none.
 pub const EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
 
 /// The key that ends what is typed at a terminal.
@@ -47,7 +47,7 @@ pub fn copy(text: &str) -> bool {
     own.iter().any(|words| launch(words, text.as_bytes())) || launch(&["clip.exe"], &for_windows())
 }
 
-/// `url` is a web address, so no program takes it for an option.
+/// Opens `url` in a browser, and says whether that worked. It is a web address, so no program takes it for an option.
 pub fn open(url: &str) -> bool {
     let usual: &[&str] = if cfg!(windows) {
         // Not `start`: cmd would run what follows an `&` in the address.
@@ -69,7 +69,7 @@ pub fn open(url: &str) -> bool {
     })
 }
 
-/// These programs must outlive the judge, so they do not run under a launcher, which would end them.
+/// Starts a desktop program. It must outlive the judge, so it does not run under a launcher.
 fn launch(words: &[impl AsRef<str>], input: &[u8]) -> bool {
     let attempt = || {
         let mut stdin = tempfile::tempfile()?;

@@ -1,4 +1,4 @@
-//! What a program may use, and what it did.
+//! A budget says what a program may use, and facts say what it did.
 
 use std::fmt;
 use std::time::Duration;
@@ -8,22 +8,22 @@ use serde::{Deserialize, Serialize};
 
 use crate::Command;
 
-/// All that a backend is told about a run.
+/// A launch has all that a backend is told about a run.
 #[derive(Serialize, Deserialize)]
 pub struct Launch {
     pub command: Command,
     pub budget: Option<Budget>,
 }
 
-/// Where a launcher steps in.
+/// A launcher stops a program that goes past its budget.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Budget {
     pub cpu: Duration,
-    /// Time spent neither running nor queued for a core, which load therefore does not add to.
+    /// The limit on time spent neither running nor queued for a core, which load therefore does not add to.
     pub idle: Duration,
-    /// Resident bytes.
+    /// The limit on resident memory, in bytes.
     pub memory: u64,
-    /// Whether the stack may grow to `memory`.
+    /// If this is set, the stack may grow to `memory`.
     pub deep_stack: bool,
 }
 
@@ -42,7 +42,7 @@ impl From<&Limits> for Budget {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Facts {
     pub exit: Exit,
-    /// Why the launcher ended it, if it did.
+    /// The reason why the launcher ended the program, if it did.
     pub stop: Option<Stop>,
     pub usage: Usage,
 }
@@ -53,53 +53,53 @@ impl Facts {
     }
 }
 
-/// Of a whole process tree.
+/// The time and the memory that a whole process tree took.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
-    /// Peak resident bytes.
+    /// The peak resident memory, in bytes.
     pub memory: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Stop {
     Cpu,
-    /// `stuck` tells one long wait from many short ones.
+    /// The program was idle for too long. `stuck` tells one long wait from many short ones.
     Idle {
         stuck: bool,
     },
     Memory {
         mostly_stack: bool,
     },
-    /// It had too many at once, in the sandbox.
+    /// The program had too many processes at once in the sandbox.
     Processes {
         most: usize,
     },
-    /// It wrote more than `most` bytes to files.
+    /// The program wrote more than `most` bytes to files.
     Files {
         most: u64,
     },
-    /// The judge asked for it.
+    /// The judge asked for the program's end.
     Asked,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Exit {
     Code(i32),
-    /// `code` is the system's own: a signal, or an exception.
+    /// The system ended the program. `code` is the number of a signal, or of an exception.
     Crash {
         cause: Cause,
         code: i32,
     },
 }
 
-/// Why the system ended a program.
+/// Says why the system ended a program.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Cause {
-    /// It gave up by itself, as after a failed `assert`.
+    /// The program gave up by itself, as after a failed `assert`.
     Abort,
-    /// On Unix, a stack overflow is one too.
+    /// The program touched memory that it may not. On Unix, a stack overflow ends like this too.
     InvalidAccess,
     StackOverflow,
     Other,

@@ -44,13 +44,13 @@ use std::time::Duration;
 
 use judge_base::cancel::Cancel;
 
-/// Smaller differences in CPU time mean nothing.
+/// Differences in CPU time that are smaller than this mean nothing.
 pub const CPU_STEP: Duration = Duration::from_micros(if cfg!(windows) { 15_625 } else { 1000 });
 
 const SCRATCH_PREFIX: &str = "judge-scratch-";
 const INTERRUPTED: i32 = 130;
 
-/// Set by Ctrl-C. A second Ctrl-C ends the judge on the spot.
+/// Returns a flag that Ctrl-C sets. A second Ctrl-C ends the judge on the spot.
 pub fn cancel_on_interrupt() -> std::io::Result<Cancel> {
     let cancel = Cancel::default();
     backend::on_interrupt(cancel.flag()).map(|()| cancel)

@@ -10,10 +10,10 @@ use super::capture::Clipped;
 use super::{Budget, Ended, Facts, Launch, Launcher, Stop};
 use crate::Command;
 
-/// Beyond this much unread, the other side has to wait.
+/// Once a party has this many bytes unread, the other side has to wait.
 const LARGEST_BACKLOG: usize = 1 << 20;
 
-/// Which of a party's stdout, stderr and launcher have something to read.
+/// Says which of a party's stdout, stderr and launcher have something to read.
 pub type Readiness = [bool; 3];
 
 pub fn wait(parties: [&Party; 2], timeout: Duration) -> io::Result<[Readiness; 2]> {
@@ -45,15 +45,15 @@ pub fn wait(parties: [&Party; 2], timeout: Duration) -> io::Result<[Readiness; 2
 pub struct Party<'a> {
     running: Running<'a>,
     stdin: Option<InputPipe>,
-    /// What it has been sent and its pipe has had no room for.
+    /// The bytes that the party has been sent, and that its pipe has had no room for.
     backlog: Vec<u8>,
     stdout: Option<Pipe>,
-    /// How many bytes it has written to stdout.
+    /// The party has written this many bytes to stdout.
     pub written: u64,
     stderr: Option<Pipe>,
     errors: Clipped,
     pub facts: Option<Facts>,
-    /// Why the judge has asked for its end.
+    /// The reason why the judge has asked for the party's end.
     stop: Option<Stop>,
 }
 
@@ -124,12 +124,12 @@ impl<'a> Party<'a> {
         }
     }
 
-    /// Says whether its stdin took one more newline.
+    /// Writes one more newline to the party's stdin, and says whether the pipe took it.
     pub fn send_newline(&mut self) -> bool {
         self.stdin.as_mut().is_some_and(|stdin| stdin.write(b"\n").is_ok())
     }
 
-    /// Once all that it was sent is in its pipe.
+    /// Closes the party's stdin, unless some of what it was sent is not in its pipe yet.
     pub fn close_stdin(&mut self) {
         self.stdin.take_if(|_| self.backlog.is_empty());
     }

@@ -1,4 +1,4 @@
-//! The launchers of one judge, and who has which.
+//! Keeps the launchers of one judge, and lends them out.
 
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
@@ -22,7 +22,7 @@ pub struct Launchers {
     env: Vec<(&'static str, &'static str)>,
     idle: Mutex<Vec<(Confinement, Launcher)>>,
     fast_start: AtomicBool,
-    /// Runs nothing, and only clears its folder away.
+    /// This launcher runs nothing, and only clears its folder away.
     keeper: OnceLock<Launcher>,
 }
 
@@ -32,12 +32,12 @@ impl Launchers {
         Self { env, idle: Mutex::default(), fast_start: AtomicBool::new(false), keeper: OnceLock::new() }
     }
 
-    /// A fast start is quicker by 0.15 ms, and a peak below about 5 MiB reads as that.
+    /// Turns the fast start on or off. It saves 0.15 ms a run, but no peak of memory then reads below about 5 MiB.
     pub fn set_fast_start(&self, fast_start: bool) {
         self.fast_start.store(fast_start, Ordering::Relaxed);
     }
 
-    /// A folder that lasts as long as the judge does, and no longer, however that ends.
+    /// Returns a folder that is removed when the judge ends, however it ends.
     pub fn scratch(&self) -> Result<&Path> {
         let keeper = match self.keeper.get() {
             Some(keeper) => keeper,
@@ -46,7 +46,7 @@ impl Launchers {
         Ok(keeper.folder())
     }
 
-    /// For `command`, and others that are confined as it is.
+    /// Lends out a launcher for `command`, and for other commands that are confined as it is.
     pub fn lease(&self, command: &Command) -> Result<Lease<'_>> {
         let confinement = command.policy.as_ref().map_or(Confinement::Unconfined, |policy| {
             Confinement::Confined { is_compiler: policy.is_compiler }
@@ -61,7 +61,7 @@ impl Launchers {
 }
 
 impl Drop for Launchers {
-    /// Dismisses them all first, so that they exit in parallel.
+    /// Dismisses all launchers before waiting for any, so that they exit in parallel.
     fn drop(&mut self) {
         self.idle
             .get_mut()

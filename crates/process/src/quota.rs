@@ -53,7 +53,7 @@ impl QuotaWatch {
     }
 }
 
-/// By its path, since Windows lists an old size for a file that is open.
+/// Reads a file's size by its path, since Windows lists an old size for a file that is open.
 fn size_of(path: &Path) -> u64 {
     fs::symlink_metadata(path).map_or(0, |metadata| metadata.len())
 }

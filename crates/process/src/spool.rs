@@ -11,9 +11,9 @@ use judge_base::files::{About, OpenFile};
 
 const MOST_IN_MEMORY: usize = 256 << 10;
 
-/// Takes the output while the program runs.
+/// A spool takes a program's output while the program runs.
 pub struct Spool<'a> {
-    /// The expected output, and how much of it has been written, while nothing else has.
+    /// The expected output and the length written so far, for as long as the output has matched it.
     matched: Option<(&'a OpenFile, u64)>,
     buffer: Vec<u8>,
     stored: Output,
@@ -62,7 +62,7 @@ impl Write for Spool<'_> {
     }
 }
 
-/// The output once it is all there.
+/// A program's output, once it is all there.
 pub struct Output {
     path: PathBuf,
     memory: Cursor<Vec<u8>>,
@@ -70,7 +70,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// As a file, for another program to read.
+    /// Stores the output as a file for another program to read, and returns its path.
     pub fn path(&mut self) -> Result<&Path> {
         self.spill().map(drop).writing(&self.path)?;
         Ok(&self.path)

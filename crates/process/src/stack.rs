@@ -16,7 +16,7 @@ use judge_base::limits::{GIB, MIB};
 
 /// No linker's default is larger, so a larger stack is the user's own choice.
 const LARGEST_DEFAULT: u64 = 16 * MIB;
-/// Has all of a header.
+/// An executable's header lies within this many bytes of its start.
 const HEAD: u64 = 64 << 10;
 
 /// Gives a new executable room for deep recursion. Any other file, or none, is left as it is.
@@ -39,7 +39,7 @@ pub fn reserve_stack(executable: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Says whether it changed the file.
+/// Enlarges the stack in the executable's header, and says whether it changed the file.
 fn enlarge(executable: &Path) -> io::Result<bool> {
     let mut file = File::options().read(true).write(true).open(executable)?;
     let mut head = Vec::new();
@@ -52,15 +52,15 @@ fn enlarge(executable: &Path) -> io::Result<bool> {
     Ok(true)
 }
 
-/// Where a header has the size of the stack.
+/// The field of a header that has the size of the stack.
 struct Field {
     at: usize,
     width: usize,
-    /// Only what a program touches counts as its memory.
+    /// The size to write. It can be large, since only what a program touches counts as its memory.
     wanted: u64,
 }
 
-/// `SizeOfStackReserve`.
+/// Finds `SizeOfStackReserve` in a Windows executable.
 fn in_pe(head: &[u8]) -> Option<Field> {
     let signature = number(head, 0x3c, 4).filter(|_| head.starts_with(b"MZ"))? as usize;
     let optional_header = head.get(signature..)?.starts_with(b"PE\0\0").then_some(signature + 24)?;
@@ -73,7 +73,8 @@ fn in_pe(head: &[u8]) -> Option<Field> {
     }
 }
 
-/// `stacksize` of the command `LC_MAIN`. Apple's linker allows no more than 512 MiB on Apple silicon.
+/// Finds `stacksize` of the command `LC_MAIN` in a macOS executable. Apple's linker allows no more than 512 MiB on
+/// Apple silicon.
 fn in_mach_o(head: &[u8]) -> Option<Field> {
     const LC_MAIN: u64 = 0x8000_0028;
     let commands = number(head, 16, 4).filter(|_| number(head, 0, 4) == Some(0xfeed_facf))?;

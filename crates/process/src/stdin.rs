@@ -1,4 +1,4 @@
-//! Reading the judge's own stdin in a way that Ctrl-C can end.
+//! Reads the judge's own stdin in a way that Ctrl-C can end.
 
 use std::io::{self, Read};
 
@@ -6,7 +6,7 @@ use judge_base::cancel::Cancel;
 
 use super::backend;
 
-/// A read fails once the cancel is set, and takes nothing that is typed after that.
+/// Reads the judge's stdin. A read fails once the cancel is set, and takes nothing that is typed after that.
 pub struct Stdin<'a>(pub &'a Cancel);
 
 impl Read for Stdin<'_> {

@@ -9,15 +9,16 @@ use super::{Budget, Stop};
 
 pub const TICK: Duration = Duration::from_millis(10);
 
-/// Below this, the helpers around a tree's largest process (a wrapper script, say) are not charged.
+/// The helpers around a tree's largest process, such as a wrapper script, are not charged while they hold less than
+/// this.
 pub const NEGLIGIBLE: u64 = 8 * MIB;
 
-/// A tree at one moment.
+/// The state of a process tree at one moment.
 pub struct Sample {
-    /// With that of its processes that have ended.
+    /// The CPU time includes that of the processes that have ended.
     pub cpu: Duration,
     pub memory: u64,
-    /// False where the time since the last sample counts as idle.
+    /// This is false where the time since the last sample counts as idle.
     pub is_busy: bool,
 }
 
@@ -27,7 +28,7 @@ pub struct Watchdog {
     last_look: Instant,
     last_busy: Instant,
     idle: Duration,
-    /// The most that was seen. The kernel's own figures miss processes that nobody waits for,
+    /// `cpu` and `memory` are the most that was seen. The kernel's own figures miss processes that nobody waits for,
     /// and the memory that several hold together.
     pub cpu: Duration,
     pub memory: u64,
@@ -44,7 +45,8 @@ impl Watchdog {
         TICK.saturating_sub(self.last_look.elapsed())
     }
 
-    /// `largest_stack` is asked for only when the tree holds too much memory.
+    /// Takes a sample, and returns any reason to stop. `largest_stack` is called only when the tree holds too much
+    /// memory.
     pub fn look(&mut self, sample: Sample, largest_stack: impl FnOnce() -> Option<u64>) -> Option<Stop> {
         self.cpu = self.cpu.max(sample.cpu);
         self.memory = self.memory.max(sample.memory);

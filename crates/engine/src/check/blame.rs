@@ -1,9 +1,9 @@
-//! Which side of an interaction its verdict goes to.
+//! Decides which side of an interaction is to blame for its verdict.
 
 use judge_base::verdict::{Fault, Ruling, Verdict};
 use judge_process::{Side, Step};
 
-/// `solver` is the fault of the solver's run, and `ruling` what the interactor's end comes to.
+/// Returns the ruling on an interaction. `solver` is the fault of the solver's run, and `ruling` is the interactor's.
 pub fn blame(log: &[Step], solver: Option<Fault>, ruling: Ruling) -> Ruling {
     let Some(mut solver) = solver else { return ruling };
     if solver.verdict == Verdict::JudgeError {
@@ -12,10 +12,10 @@ pub fn blame(log: &[Step], solver: Option<Fault>, ruling: Ruling) -> Ruling {
     let is_logged = |step| log.contains(&step);
     let has_stalled = is_logged(Step::Stalled(Side::Solver));
     let ruling_stands = if is_logged(Step::Stalled(Side::Interactor)) {
-        // It hung, which is the cause only if the solver was waiting for it.
+        // The interactor hung, which is the cause only if the solver was waiting for it.
         has_stalled
     } else {
-        // Otherwise it saw no more than that the solver's output ended too early, or it was cut short.
+        // Otherwise the interactor saw no more than that the solver's output ended too early, or it was cut short.
         is_logged(Step::Exited(Side::Interactor)) && !is_logged(Step::InteractorStarved)
     };
     if ruling_stands && ruling.verdict != Verdict::Accepted {

@@ -1,4 +1,4 @@
-//! A few lines around one place in a text of any size.
+//! Cuts a few lines around one position out of a text of any size.
 
 use std::io::{self, BufRead, BufReader, Read, SeekFrom};
 
@@ -7,16 +7,16 @@ use judge_compare::is_space;
 
 use super::Stream;
 
-/// How far from the place an excerpt reads, each way.
+/// An excerpt reads this many bytes on each side of its focus.
 const REACH: u64 = 4 << 10;
 const LINES_BEFORE: usize = 2;
 const LINES_AFTER: usize = 24;
 
 #[derive(Debug)]
 pub struct Excerpt {
-    /// Never empty: past the end of the text there is one empty, unterminated line.
+    /// There is always a line: past the end of the text stands an empty one with no newline.
     pub lines: Vec<Line>,
-    /// The place, as an index into `lines` and a byte offset in that line.
+    /// The position of interest, as an index into `lines` and a byte offset in that line.
     pub focus: (usize, usize),
     pub line_count: u64,
     pub size: u64,
@@ -25,17 +25,17 @@ pub struct Excerpt {
 #[derive(Debug)]
 pub struct Line {
     pub number: u64,
-    /// Without the newline.
+    /// The line's text, without its newline.
     pub bytes: Vec<u8>,
-    /// Whether the line starts before `bytes` does.
+    /// This is true where the line starts before `bytes` does.
     pub cut_before: bool,
-    /// Whether it goes on after `bytes`.
+    /// This is true where the line goes on after `bytes`.
     pub cut_after: bool,
     pub has_newline: bool,
 }
 
 impl Line {
-    /// False for the place just past a text's last newline.
+    /// Returns false for the empty line just past a text's last newline.
     pub fn exists(&self) -> bool {
         self.has_newline || !self.bytes.is_empty()
     }
@@ -77,7 +77,7 @@ impl Excerpt {
         self.lines[self.focus.0].number
     }
 
-    /// What stands at the place, for a sentence.
+    /// Describes what stands at the focus, as a part of a sentence.
     pub fn describe_focus(&self) -> String {
         const BEFORE: usize = 20;
         let line = &self.lines[self.focus.0];
@@ -102,7 +102,7 @@ impl Excerpt {
     }
 }
 
-/// Also returns the last byte.
+/// Returns the number of newlines in `source`, and its last byte.
 fn count_newlines(source: &mut dyn Read) -> io::Result<(u64, Option<u8>)> {
     let mut reader = BufReader::with_capacity(32 << 10, source);
     let mut count = 0;

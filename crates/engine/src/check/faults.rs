@@ -1,4 +1,4 @@
-//! What the facts of a run say, before anyone looks at its output.
+//! Finds the fault in the facts of a run, before anyone looks at its output.
 
 use judge_base::limits::{Limits, Size, Time};
 use judge_base::text;
@@ -17,7 +17,7 @@ const CRASH_SIGNS: [&str; 8] = [
     "what():",
 ];
 
-/// What the usual checks of libstdc++ mean.
+/// The usual assertions of libstdc++, each with its meaning.
 const LIBRARY_ASSERTIONS: [(&str, &str); 3] = [
     ("'__n < this->size()'", "index out of range"),
     ("'__pos <= size()'", "index out of range"),
@@ -26,7 +26,7 @@ const LIBRARY_ASSERTIONS: [(&str, &str); 3] = [
 
 const RECURSION: &str = "; is a recursion too deep, or endless?";
 
-/// The limit that `program` broke, or how it crashed. `limits.output` is the one that was in force.
+/// Returns the limit that `program` broke, or how it crashed. `limits.output` is the one that was in force.
 pub fn fault_of_run(program: &Program, ended: &Ended, limits: &Limits) -> Option<Fault> {
     let facts = &ended.facts;
     let usage = &ended.facts.usage;
@@ -68,13 +68,13 @@ pub fn fault_of_run(program: &Program, ended: &Ended, limits: &Limits) -> Option
     })
 }
 
-/// MLE where the runtime says that its heap ran out. That may end one thread, and leave the exit status 0.
+/// Returns MLE where the runtime says that its heap ran out. That may end one thread, and leave the exit status 0.
 pub fn heap_fault(program: &Program, ended: &Ended, limits: &Limits) -> Option<Fault> {
     program.out_of_memory.as_ref().filter(|sign| ended.stderr.contains(*sign))?;
     Some(Verdict::MemoryLimit.because(format!("ran out of heap under the limit of {}", Size(limits.memory))))
 }
 
-/// How a checker, an interactor or another of the problem's own programs went wrong, in a few words.
+/// Says in a few words how a checker, an interactor or another of the problem's own programs went wrong.
 pub fn trouble(ended: &Ended, limits: &Limits) -> String {
     let fault = fault_of_run(&Program::default(), ended, limits);
     fault.map_or_else(|| ending(ended), |fault| fault.message)
@@ -87,7 +87,7 @@ fn ending(Ended { facts, stderr, .. }: &Ended) -> String {
     }
 }
 
-/// The part of stderr from where a program began to report its crash.
+/// Returns the part of stderr from where a program began to report its crash.
 pub(super) fn crash_report(stderr: &str) -> Option<&str> {
     const OPENINGS: [&str; 4] =
         ["panicked at ", "Traceback (most recent call last)", "ERROR: AddressSanitizer", "terminate called"];
@@ -95,7 +95,7 @@ pub(super) fn crash_report(stderr: &str) -> Option<&str> {
     Some(&stderr[stderr[..at].rfind('\n').map_or(0, |newline| newline + 1)..])
 }
 
-/// The line of stderr that best says why a program died.
+/// Returns the line of stderr that best says why a program died.
 fn crash_line(stderr: &str) -> Option<String> {
     let stderr = anstream::adapter::strip_str(stderr).to_string();
     let lines: Vec<&str> = stderr.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
@@ -106,7 +106,7 @@ fn crash_line(stderr: &str) -> Option<String> {
     }
     let line =
         lines.iter().find(|line| CRASH_SIGNS.iter().any(|sign| line.contains(sign))).or(lines.last())?;
-    // Without the paths and the C++ signature around it: the user's own line is named apart.
+    // The paths and the C++ signature are cut off, since the user's own line is named apart.
     let start =
         ["Assertion ", "runtime error: ", "AddressSanitizer: "].iter().find_map(|start| line.find(start));
     let line = &line[start.unwrap_or(0)..];

@@ -1,4 +1,4 @@
-//! The line of the user's own code that a crash or a compile error points to.
+//! Finds the line of the user's own code that a crash or a compile error points to.
 
 use std::path::{Path, PathBuf};
 
@@ -11,15 +11,15 @@ use super::faults::crash_report;
 pub struct Location {
     pub file: PathBuf,
     pub line: usize,
-    /// The line as it stood when the program was judged.
+    /// The text of the line when the program was judged.
     pub code: String,
-    /// Where that line's call failed, if that is in a library of the user's.
+    /// The line at which the call in `code` failed, if that is in one of the user's libraries.
     pub in_library: Option<Box<Location>>,
 }
 
 impl Location {
-    /// The innermost frame in the solver's own folder, which is that of the first of `inputs`. The others are
-    /// libraries. What the program itself printed before does not count.
+    /// Finds the innermost frame in the solver's folder, which is the folder of the first of `inputs`. Other folders
+    /// hold libraries. What the program printed before its crash does not count.
     pub fn of_crash(stderr: &str, inputs: &[PathBuf]) -> Option<Self> {
         let report = crash_report(stderr)?;
         let mut frames: Vec<Self> = report.lines().filter_map(|line| Self::named_in(line, inputs)).collect();
@@ -45,7 +45,7 @@ impl Location {
         nearest_first.into_iter().find_map(|line| Self::named_in(line, inputs))
     }
 
-    /// From `PATH:LINE` or `PATH, line LINE`, where the path may be any end of the file's own.
+    /// Finds `PATH:LINE` or `PATH, line LINE` in `text`, where the path may be any suffix of one of `inputs`.
     fn named_in(text: &str, inputs: &[PathBuf]) -> Option<Self> {
         let own = || inputs.iter().filter(|path| !is_system(path));
         let named = own()
@@ -69,7 +69,7 @@ impl Location {
     }
 }
 
-/// How much of `path` stands in `text`, and the line number after it.
+/// Returns the length of the suffix of `path` that stands in `text`, and the line number after it.
 fn mention(text: &str, path: &Path) -> Option<(usize, usize)> {
     let text = with_slashes(text);
     let path = with_slashes(&path.to_string_lossy());

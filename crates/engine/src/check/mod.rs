@@ -1,4 +1,4 @@
-//! From facts and output to a verdict. Nothing here starts a program.
+//! Turns facts and output into a verdict. Nothing here starts a program.
 
 mod blame;
 mod excerpt;
@@ -24,7 +24,7 @@ pub trait Stream: Read + Seek {}
 
 impl<T: Read + Seek> Stream for T {}
 
-/// Where an output first differs from the answer, with the lines around that place.
+/// The first difference between an output and the answer, with the lines around it.
 #[derive(Debug)]
 pub struct Difference {
     pub expected: Excerpt,
@@ -68,7 +68,7 @@ impl Difference {
     }
 }
 
-/// More lenient comparisons, each with what to say where only it would pass.
+/// Returns more lenient comparisons, each with the hint to give where only it would pass.
 fn relaxations(strict: Comparison) -> impl Iterator<Item = (Comparison, &'static str)> {
     let (spacing, case) = match strict.dialect {
         Dialect::Own => (

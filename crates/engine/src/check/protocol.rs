@@ -13,7 +13,8 @@ use judge_process::{Ended, Exit, Facts, Stop};
 
 const LONGEST_MESSAGE: usize = 1000;
 
-/// How runtimes report a crash that exits with 0 (in a thread), 1 or 2, which testlib takes for a decision.
+/// Runtimes print these texts for a crash that exits with 0 (in a thread), 1 or 2, which testlib takes for a
+/// decision.
 const CRASHES: [&str; 7] = [
     "Traceback (most recent call last):",
     "Exception in thread ",
@@ -24,7 +25,7 @@ const CRASHES: [&str; 7] = [
     "SUMMARY: UndefinedBehaviorSanitizer",
 ];
 
-/// What testlib and its variants say when they do not accept. Some variants always exit with 0.
+/// testlib and its variants print these texts when they do not accept. Some variants always exit with 0.
 const REJECTIONS: [&str; 6] = [
     "wrong answer",
     "wrong output format",
@@ -40,7 +41,7 @@ pub enum Protocol {
     Testlib,
     Kattis,
     Cms,
-    /// Of its `vis` and its `tester`.
+    /// AtCoder's `vis` and `tester` follow this protocol.
     AtCoder,
 }
 
@@ -63,15 +64,15 @@ impl FromStr for Protocol {
 /// The files that a checker or an interactor is pointed to.
 pub struct JuryFiles<'a> {
     pub input: PathBuf,
-    /// Empty where the case has none.
+    /// This file is empty where the case has no answer.
     pub answer: PathBuf,
-    /// What a checker reads, and what a testlib interactor writes.
+    /// A checker reads this file, and a testlib interactor writes it.
     pub output: &'a Path,
     pub feedback: PathBuf,
 }
 
 impl Protocol {
-    /// Those of a checker or an interactor. Both take the same.
+    /// Returns the arguments of a checker or an interactor. Both take the same.
     pub fn arguments(self, JuryFiles { input, answer, output, feedback }: &JuryFiles) -> Vec<OsString> {
         match self {
             Self::Testlib => [input, *output, answer].map(Into::into).into(),
@@ -81,12 +82,12 @@ impl Protocol {
         }
     }
 
-    /// The exit statuses of an interactor that has not rejected.
+    /// Returns the exit statuses of an interactor that has not rejected.
     pub fn approvals(self) -> &'static [i32] {
         if self == Self::Kattis { &[42] } else { &[0, 7] }
     }
 
-    /// `role` is "checker" or "interactor". `stdout` is a checker's.
+    /// Reads the decision of a program whose `role` is "checker" or "interactor". Only a checker has a `stdout`.
     pub fn ruling(
         self,
         role: &str,
@@ -160,7 +161,8 @@ impl Protocol {
         }
     }
 
-    /// A crash that the solver's output has set off is the usual way for a first checker to go wrong.
+    /// Explains a crash that the solver's output may have set off, which is the usual way for a first checker to go
+    /// wrong.
     fn crash_hint(self, role: &str, ended: &Ended) -> String {
         let cause = match ended.stderr.to_lowercase() {
             _ if ended.facts.stop == Some(Stop::Cpu) && role == "interactor" => {
@@ -188,8 +190,8 @@ fn finite(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|value: &f64| value.is_finite())
 }
 
-/// From `partially correct (5) ...` or `points 0.5 ...`. A rejection may start with "points 1 and 2" too,
-/// so the second counts only with an exit status that can go with it.
+/// Reads the points in `partially correct (5) ...` or `points 0.5 ...`. A rejection may start with "points 1 and 2"
+/// too, so the second counts only with an exit status that can go with it.
 fn testlib_points(stderr: &str, code: i32) -> Option<(Award, f64)> {
     stderr.lines().find_map(|line| {
         let after = |start| finite(line.strip_prefix(start)?.split([')', ' ']).next()?);
@@ -199,7 +201,7 @@ fn testlib_points(stderr: &str, code: i32) -> Option<(Award, f64)> {
     })
 }
 
-/// From the last line `Score = N`, which may follow testlib's `ok`.
+/// Reads the last line `Score = N`, which may follow testlib's `ok`.
 fn score_line(text: &str) -> Option<f64> {
     let score = |line: &str| {
         finite(line.trim().trim_start_matches("ok ").strip_prefix("Score")?.trim_start().strip_prefix('=')?)
@@ -207,7 +209,7 @@ fn score_line(text: &str) -> Option<f64> {
     text.lines().rev().find_map(score)
 }
 
-/// Where AtCoder's tools say why they reject: up to the score, if there is one.
+/// Returns the last lines up to the score, where AtCoder's tools say why they reject.
 fn last_lines(text: &str) -> String {
     let mut lines: Vec<&str> = text.trim().lines().collect();
     lines.truncate(lines.iter().rposition(|line| score_line(line).is_some()).map_or(usize::MAX, |at| at + 1));
@@ -228,7 +230,7 @@ fn start_of(path: &Path) -> Option<String> {
     Some(String::from_utf8_lossy(&bytes).trim().to_owned())
 }
 
-/// The error says what is wrong with the score files in `feedback`.
+/// Reads the score files in `feedback`. The error says what is wrong with them.
 fn score_file(feedback: &Path) -> Result<Option<Award>, String> {
     let read = |name: &str| {
         let not_a_number =

@@ -1,11 +1,11 @@
-//! From a ruling to the score of a case.
+//! Turns a ruling into the score of a case.
 
 use std::str::FromStr;
 
 use judge_base::text::{self, number};
 use judge_base::verdict::{Award, Ruling, Verdict};
 
-/// Which way a heuristic contest's scores are better.
+/// Says which way a heuristic contest's scores are better.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Objective {
     Max,
@@ -25,7 +25,7 @@ impl Objective {
         if self == Self::Max { "max" } else { "min" }
     }
 
-    /// By more than storing a score as text can change it.
+    /// Returns whether `score` is better by more than storing it as text can change it.
     pub fn is_better(self, score: f64, than: f64) -> bool {
         (if self == Self::Max { score - than } else { than - score }) > than.abs() * 1e-15
     }
@@ -34,7 +34,7 @@ impl Objective {
         scores.into_iter().reduce(if self == Self::Max { f64::max } else { f64::min })
     }
 
-    /// From 0 to 1, as AtCoder ranks: the smaller of the two over the larger.
+    /// Returns the relative score from 0 to 1, as AtCoder ranks: the smaller of the two over the larger.
     pub fn relative(self, score: f64, best: f64) -> f64 {
         match self.is_better(best, score) {
             false => 1.0,
@@ -44,28 +44,28 @@ impl Objective {
     }
 }
 
-/// What a case can score.
+/// Says which scores a case can get.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Scale {
     /// The problem has no scoring, and a checker's number is only shown.
     #[default]
     Shown,
-    /// From 0 to 1, under subtasks. Less than 1 is a wrong answer.
+    /// Under subtasks, a score is a share from 0 to 1. Less than 1 is a wrong answer.
     Share,
-    /// Any number, under an objective.
+    /// Under an objective, a score is any number.
     Open,
-    /// Of a package: a sample, or a pass-fail problem.
+    /// A score is ignored on a package's sample, and in a pass-fail problem.
     Ignored,
-    /// Of a package's pass-fail group, where a score is an error.
+    /// In a package's pass-fail group, a score is an error.
     Forbidden,
-    /// Of a package's `sum` or `min` group: up to so much, unless it is unbounded.
+    /// In a package's `sum` or `min` group, a score goes up to this bound, if there is one.
     UpTo(Option<f64>),
-    /// Of a legacy package. With no `accepted`, the validator has to give a score.
+    /// A legacy package sets a score for each verdict. With no `accepted`, the validator has to give one.
     Legacy { accepted: Option<f64>, rejected: f64 },
 }
 
 impl Scale {
-    /// The final ruling on a case, with its score.
+    /// Returns the final ruling on a case, with its score.
     pub fn settle(self, ruling: Ruling) -> (Ruling, Option<f64>) {
         match self.score(ruling.verdict, ruling.award) {
             Err(reason) => {
@@ -86,7 +86,7 @@ impl Scale {
         }
     }
 
-    /// The error says what is wrong with `award`.
+    /// Returns the verdict and the score that `award` comes to. The error says what is wrong with the award.
     fn score(self, verdict: Verdict, award: Option<Award>) -> Result<(Verdict, Option<f64>), String> {
         use Award::{Percent, Points, Score, Share};
         let given = award.map(|(Score(value) | Points(value) | Percent(value) | Share(value))| value);

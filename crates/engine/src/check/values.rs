@@ -1,4 +1,4 @@
-//! Comparing an output with the answer as JSON values.
+//! Compares an output with the answer as JSON values.
 
 use std::cmp::Ordering;
 use std::io::Cursor;
@@ -12,12 +12,13 @@ use serde_json::Value;
 
 use super::{Comparison, Dialect, Difference, Excerpt, Spacing, Stream, Tolerance};
 
-/// Where the settings give none. The relative part only covers the rounding of very large numbers.
+/// This tolerance holds where the settings give none. The relative part only covers the rounding of very large
+/// numbers.
 const TOLERANCE: Tolerance = Tolerance { absolute: 1e-5, relative: 1e-12 };
 
 const NO_RESULT: &str = "; is a `return` missing? A Python method that works in place needs `-> None`";
 
-/// The lists whose order does not count.
+/// Says in which lists the order does not count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub enum AnyOrder {
     #[default]
@@ -40,12 +41,12 @@ impl<'de> Deserialize<'de> for AnyOrder {
 pub struct ValueComparison {
     pub tolerance: Option<Tolerance>,
     pub any_order: AnyOrder,
-    /// Whether the outer list has a result for each call. Its order always counts.
+    /// In a design problem the outer list has a result for each call, so its order always counts.
     pub is_design: bool,
 }
 
 impl ValueComparison {
-    /// It is an error where the answer is no JSON value.
+    /// Finds the first difference. An answer that is no JSON value is an error. `input` is read only for a hint.
     pub fn difference(
         &self,
         input: &mut dyn Stream,
@@ -96,7 +97,7 @@ impl ValueComparison {
         }
     }
 
-    /// The indices that lead to it. The last may be past the end of one of the lists.
+    /// Returns the indices that lead to the first mismatch. The last may be past the end of one of the lists.
     fn first_mismatch(&self, expected: &Value, output: &Value) -> Option<Vec<usize>> {
         let is_same = match (expected, output) {
             (Value::Array(expected), Value::Array(output)) => {
@@ -182,7 +183,7 @@ fn sort(value: &mut Value, any_order: AnyOrder) {
 fn order(a: &Value, b: &Value) -> Ordering {
     // Adding zero turns -0.0 into 0.0.
     let number = |value: &Value| value.as_f64().unwrap_or_default() + 0.0;
-    // Integers that are too large for a float to tell apart.
+    // Some integers are too large for a float to tell apart.
     let exact =
         |value: &Value| value.as_number().and_then(|exact| exact.as_i128()).unwrap_or(number(value) as i128);
     let kind = |value: &Value| (value.is_array(), value.is_string(), value.is_number(), value.as_bool());
@@ -201,7 +202,7 @@ fn order(a: &Value, b: &Value) -> Ordering {
     }
 }
 
-/// Of `value` written on one line, around the place that `path` leads to.
+/// Returns an excerpt of `value` written on one line, around the item that `path` leads to.
 fn excerpt(value: &Value, path: &[usize]) -> Result<Excerpt> {
     let mut offset = 0;
     let mut inner = value;

@@ -1,4 +1,4 @@
-//! A package's data/: the cases, each with the settings that it inherits from its groups.
+//! Reads the cases in a package's data/, each with the settings that it inherits from its groups.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -14,16 +14,16 @@ use crate::workspace::{CaseFiles, Epsilon, cases};
 
 pub struct TestCase {
     pub case: CaseFiles,
-    /// For the submission.
+    /// The submission gets these arguments.
     pub args: Vec<String>,
     pub validator_flags: Vec<String>,
     input_flags: Value,
-    /// Its `.files` folder, if it has one.
+    /// The case's `.files` folder, if it has one.
     pub files: WorkFiles,
 }
 
 impl TestCase {
-    /// The arguments for the input validator called `name`.
+    /// Returns the arguments for the input validator called `name`.
     pub fn input_flags(&self, name: &str) -> Vec<String> {
         let own = match &self.input_flags {
             Value::Object(map) if map.contains_key("flags") => {
@@ -36,7 +36,7 @@ impl TestCase {
     }
 }
 
-/// The cases in the given folders of data/, in the order in which the format runs them.
+/// Reads the cases in the given folders of data/, in the order in which the format runs them.
 pub fn read(
     package: &Path,
     groups: &[&str],
@@ -99,7 +99,7 @@ pub fn check_answers(test_cases: &[TestCase]) -> Result<()> {
     Ok(())
 }
 
-/// What the default output validator does with `flags`.
+/// Returns the comparison that the default output validator makes with `flags`.
 pub fn default_validator(flags: &[String], metadata: &Metadata) -> Result<Comparison> {
     let dialect = if metadata.is_legacy { Dialect::KattisLegacy } else { Dialect::Kattis };
     let mut comparison = Comparison { spacing: Spacing::Tokens, ignore_case: true, tolerance: None, dialect };

@@ -38,7 +38,7 @@ impl CustomGrader {
         })
     }
 
-    /// Sets it on the groups that `flags` has arguments for.
+    /// Sets this grader on the groups that `flags` has arguments for.
     pub fn attach(self: &Arc<Self>, group: &mut Group, flags: &HashMap<String, Vec<String>>) {
         group.grader = flags.get(&group.name).map(|flags| self.clone().with_flags(flags.clone()));
         for member in &mut group.members {
@@ -48,12 +48,13 @@ impl CustomGrader {
         }
     }
 
-    /// Scores are asked for many times, and the program runs once for each list of results.
+    /// Returns a grader that runs the program only once for each list of results, since scores are asked for many
+    /// times.
     fn with_flags(self: Arc<Self>, flags: Vec<String>) -> Grader {
         let known = Mutex::new(HashMap::new());
         Arc::new(move |grades: &[Grade]| {
             let line = |grade: &Grade| {
-                // The format has no code for the last two.
+                // The format gives a grader no code for MLE or OLE.
                 let code = CODES[..4]
                     .iter()
                     .find(|(_, verdict)| *verdict == grade.verdict)

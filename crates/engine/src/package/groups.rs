@@ -1,4 +1,4 @@
-//! How a scoring package's folders of cases add up to a score.
+//! Reads how a scoring package's folders of cases add up to a score.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -13,13 +13,13 @@ use crate::run::{Aggregation, Group, Member, OnFailure};
 
 pub struct Scoring {
     pub root: Group,
-    /// For each case.
+    /// The scale of each case.
     pub scales: Vec<Scale>,
     /// The arguments of the package's own grader, by the groups that ask for it.
     pub custom: HashMap<String, Vec<String>>,
 }
 
-/// What lies directly in a folder.
+/// A case or a folder that lies directly in a folder.
 enum Child<'a> {
     Case(usize),
     Folder(&'a str),
@@ -32,11 +32,11 @@ struct GroupReader<'a> {
     cases: &'a [&'a str],
     scales: Vec<Scale>,
     custom: HashMap<String, Vec<String>>,
-    /// The cases that each group so far requires.
+    /// The cases that each group requires, for the groups that have been read.
     requires: HashMap<String, Vec<usize>>,
 }
 
-/// `None` for a pass-fail package.
+/// Reads a package's groups. Returns `None` for a pass-fail package.
 pub fn read(package: &Path, metadata: &Metadata, cases: &[&str]) -> Result<Option<Scoring>> {
     if !metadata.is_scoring {
         return Ok(None);
@@ -75,7 +75,7 @@ impl<'a> GroupReader<'a> {
         children
     }
 
-    /// Reports list the groups in `secret`, or that itself where it has none.
+    /// Makes a group. Reports list the groups in `secret`, or `secret` itself where it has none.
     fn group(name: &str, members: Vec<Member>) -> Group {
         let is_listed = match name.strip_prefix("secret/") {
             Some(inner) => !inner.contains('/'),
@@ -84,7 +84,7 @@ impl<'a> GroupReader<'a> {
         Group { is_listed, ..Group::new(if name.is_empty() { "data" } else { name }, members) }
     }
 
-    /// Every folder is a group, and inherits the keys that it lacks.
+    /// Reads a group in the legacy format, where every folder is a group and inherits the keys that it lacks.
     fn legacy(&mut self, folder: &str, above: &Value) -> Result<Group> {
         let own = self.config(folder)?.unwrap_or_default();
         let grading = &self.metadata.grading;
@@ -141,7 +141,7 @@ impl<'a> GroupReader<'a> {
         Ok(group)
     }
 
-    /// The `max_score` that `folder` states. The inner `None` is unbounded.
+    /// Returns the `max_score` that `folder` states. The inner `None` means unbounded.
     fn stated_score(&self, folder: &str) -> Result<Option<Option<f64>>> {
         let config = self.config(folder)?.unwrap_or_default();
         match key(&config, "max_score", "score") {
@@ -153,7 +153,7 @@ impl<'a> GroupReader<'a> {
         }
     }
 
-    /// In the formats since 2023. `share` is its part of what its parent has left, for where it states no score.
+    /// Reads a group in the formats since 2023. If it states no score, it gets `share` of what its parent has left.
     fn current(&mut self, folder: &str, share: Option<f64>) -> Result<Group> {
         let config = self.config(folder)?.unwrap_or_default();
         let full = self.stated_score(folder)?.unwrap_or(share);
@@ -214,7 +214,7 @@ impl<'a> GroupReader<'a> {
             .collect()
     }
 
-    /// With those that the groups in `names` require in turn.
+    /// Returns the cases of the groups in `names`, and of the groups that those require in turn.
     fn required_cases(&mut self, folder: &str, names: &Value) -> Result<Vec<usize>> {
         let mut required = Vec::new();
         for name in yaml::words(names) {
@@ -231,13 +231,13 @@ impl<'a> GroupReader<'a> {
     }
 }
 
-/// The drafts of 2023-07 have these keys under `scoring`, some by an older name.
+/// Looks up a key of a group. The drafts of 2023-07 have these keys under `scoring`, some by an older name.
 fn key<'v>(config: &'v Value, name: &str, older: &str) -> &'v Value {
     let places = [&config[name], &config["scoring"][name], &config["scoring"][older]];
     places.into_iter().find(|value| !value.is_null()).unwrap_or(&Value::Null)
 }
 
-/// None, or `count` of them.
+/// Reads `value`, which has to hold no number or exactly `count` numbers.
 pub fn numbers(value: &Value, count: usize) -> Result<Vec<f64>> {
     let number = |word: &String| word.parse().ok().filter(|number: &f64| !number.is_nan());
     let numbers: Option<Vec<f64>> = yaml::words(value).iter().map(number).collect();

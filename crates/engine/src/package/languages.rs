@@ -1,4 +1,4 @@
-//! Which language builds a package's program: the one that the format's own tools would use, if it is installed.
+//! Chooses the language of a package's program as the format's own tools would, if that one is installed.
 
 use std::cell::OnceCell;
 use std::io;
@@ -10,18 +10,18 @@ use judge_toolchain::{Builder, Language, Languages};
 use super::programs::Files;
 use crate::pipeline::Pipeline;
 
-/// What problemtools and BAPCtools compile C++ as.
+/// problemtools and BAPCtools compile C++ in this standard.
 const CPP_STANDARD: &str = "gnu++23";
 
 pub struct ChosenLanguage<'a> {
     pub name: &'a str,
     pub row: &'a Language,
-    /// In place of the row's.
+    /// This standard takes the place of the row's.
     pub standard: Option<String>,
 }
 
 impl ChosenLanguage<'_> {
-    /// `g++ gnu++23`, `pypy3`.
+    /// Names the tool and the standard, as in `g++ gnu++23` or `pypy3`.
     pub fn describe(&self) -> String {
         let tool = self.row.tool.as_ref().map_or(self.name.to_owned(), |tool| tool.0.join(" "));
         self.standard
@@ -43,7 +43,8 @@ impl<'a> Chooser<'a> {
         Self { builder, pipeline, has_standard: OnceCell::new() }
     }
 
-    /// `code` is the `language` of submissions.yaml. The error is why the program cannot be built here.
+    /// Chooses the language of `files`. `code` is the `language` of submissions.yaml. The error says why the program
+    /// cannot be built here.
     pub fn choose(
         &self,
         files: &Files,
@@ -107,7 +108,7 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    /// `None` where the compiler lacks it, or judge.toml has chosen another.
+    /// Returns `None` where the compiler lacks [`CPP_STANDARD`], or judge.toml has chosen another standard.
     fn takes_standard(&self, row: &Language) -> Option<()> {
         (Languages::new(Default::default()).ok()?.named("cpp")?.standard == row.standard).then_some(())?;
         let compiler = judge_toolchain::command(row.tool.as_ref()?.to_os(), &self.builder.root, None).ok()?;

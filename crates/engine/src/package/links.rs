@@ -11,7 +11,7 @@ use judge_base::files::{self, About};
 
 use super::metadata::TIME_LIMIT_FILE;
 
-/// Folders that the judge never reads. Their links often lead to a contest's common files.
+/// The judge never reads these folders. Their links often lead to a contest's common files.
 const UNREAD: [&str; 5] = ["attachments", "generators", "problem_statement", "solution", "statement"];
 
 /// Refuses a package in which a link leads outside, or nowhere: its target could appear during the run.

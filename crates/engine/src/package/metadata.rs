@@ -1,4 +1,4 @@
-//! problem.yaml, `.timelimit` and domjudge-problem.ini.
+//! Reads problem.yaml, `.timelimit` and domjudge-problem.ini.
 
 use std::path::Path;
 use std::time::Duration;
@@ -17,7 +17,7 @@ pub struct Metadata {
     pub is_legacy: bool,
     pub is_interactive: bool,
     pub is_scoring: bool,
-    /// Whether a legacy validator has to give a score.
+    /// This is true where a legacy validator has to give a score.
     pub has_custom_score: bool,
     /// A legacy package's `grading`.
     pub grading: Value,
@@ -25,20 +25,20 @@ pub struct Metadata {
     /// The folder that has the output validator, unless the default one is used.
     pub validator_folder: Option<&'static str>,
     pub validator_flags: Vec<String>,
-    /// What makes the whole package one that cannot be judged here.
+    /// The feature that keeps the whole package from being judged here.
     pub unsupported: Option<String>,
-    /// With where it was found.
+    /// The time limit, and the name of the file that gives it.
     pub time_limit: Option<(Duration, &'static str)>,
     pub memory: u64,
     pub output: u64,
     pub validation: Limits,
-    /// The limit is at least this many times the slowest accepted run,
+    /// The limit is at least this many times the slowest accepted run.
     pub accepted_factor: f64,
-    /// the slowest run of a too-slow submission at least this many times the limit,
+    /// The slowest run of a too-slow submission takes at least this many times the limit.
     pub too_slow_factor: f64,
-    /// and the limit a multiple of this many seconds.
+    /// The limit is a multiple of this many seconds.
     pub resolution: f64,
-    /// Each `{{name}}` with its value.
+    /// Each constant's `{{name}}`, with its value.
     constants: Vec<(String, String)>,
 }
 
@@ -147,7 +147,7 @@ impl Metadata {
         })
     }
 
-    /// `text` with the package's constants filled in.
+    /// Returns `text` with the package's constants filled in.
     pub fn expand(&self, text: String) -> String {
         self.constants.iter().fold(text, |text, (sequence, value)| text.replace(sequence, value))
     }

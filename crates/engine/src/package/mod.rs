@@ -23,7 +23,7 @@ use anyhow::{Result, ensure};
 use judge_base::file_system;
 use judge_base::files::{self, About};
 
-/// `path` if it is a package, and otherwise the packages directly in it.
+/// Returns `path` if it is a package, and otherwise the packages directly in it.
 pub fn find(path: &Path) -> Result<Vec<PathBuf>> {
     let folder = file_system::real_path(path).reading(path)?;
     ensure!(folder.is_dir(), "{} is a file; a package has to be unpacked into a folder", files::shown(path));

@@ -1,4 +1,4 @@
-//! From a package's folder to a suite for the engine.
+//! Turns a package's folder into a suite for the engine.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -28,19 +28,19 @@ use crate::run::{
 use crate::workspace::Helper;
 
 pub struct Plan {
-    /// With the outcomes that finding the time limit has given already.
+    /// The results start with the outcomes that finding the time limit has given already.
     pub results: Results,
     pub skipped: Vec<(String, Expectation)>,
-    /// Inputs that the input validators see otherwise than the package says.
+    /// Each line names a case that the validators judge otherwise than the package says.
     pub flaws: Vec<String>,
     pub timing: Option<Timing>,
-    /// What builds or runs each submission.
+    /// The tool that builds or runs each submission, by the submission's name.
     pub tools: BTreeMap<String, String>,
     is_legacy: bool,
 }
 
 impl Plan {
-    /// `time_limit` stands in for the package's own.
+    /// Reads and builds a package. A `time_limit` takes the place of the package's own.
     pub fn new(
         package: &Path,
         time_limit: Option<Duration>,
@@ -170,7 +170,8 @@ impl Plan {
         Self { results, skipped, flaws: Vec::new(), timing: None, tools: BTreeMap::new(), is_legacy: false }
     }
 
-    /// Whether `row` breaks a legacy promise that verifyproblem, which asks only for the verdict in all, lets pass.
+    /// Returns whether `row` breaks a legacy promise that verifyproblem, which asks only for the verdict in all, lets
+    /// pass.
     pub fn passes_in_verifyproblem(&self, row: Row) -> bool {
         let first_failure =
             || row.results().map(|(_, outcome)| outcome.verdict).find(|verdict| verdict.is_failure());
@@ -181,7 +182,7 @@ impl Plan {
     }
 }
 
-/// A score that is promised of no group would never be checked.
+/// Refuses a score that is promised of no group, since it would never be checked.
 fn check_score_promises(terms: &Terms, scoring: Option<&Scoring>) -> Result<()> {
     for promise in terms.expectation().scores() {
         let root = &scoring.context("it is promised a score, and the problem is pass-fail")?.root;
@@ -206,7 +207,7 @@ fn no_limit(suite: &Suite) -> Result<Duration> {
     )
 }
 
-/// What a package's cases have in common.
+/// The part of the rules that all of a package's cases share.
 struct CommonRules<'a> {
     metadata: &'a Metadata,
     validator: Option<Program>,
@@ -214,7 +215,8 @@ struct CommonRules<'a> {
 }
 
 impl CommonRules<'_> {
-    /// `scales` is empty where nothing is scored, and `time` is `None` while there is no limit yet.
+    /// Gives each case its rules. `scales` is empty where nothing is scored, and `time` is `None` while there is no
+    /// limit yet.
     fn cases(&self, cases: &[TestCase], scales: &[Scale], time: Option<Duration>) -> Result<Vec<Case>> {
         let Self { metadata, validator, sought } = self;
         let limits = Limits {

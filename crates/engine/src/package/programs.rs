@@ -1,4 +1,4 @@
-//! A package's programs, each a file or a folder, as recipes for the pipeline.
+//! Turns a package's programs, each a file or a folder, into recipes for the pipeline.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -19,13 +19,13 @@ use crate::workspace::cases;
 
 const LARGEST_PROGRAM: u64 = 64 * MIB;
 
-/// The error is why the program is not supported here.
+/// The error says why the program is not supported here.
 pub type MaybeProgram = Result<PackageProgram, String>;
 
 pub struct PackageProgram {
     recipe: Recipe,
     files: WorkFiles,
-    /// What builds or runs it.
+    /// The tool that builds or runs the program.
     pub tool: String,
 }
 
@@ -48,7 +48,7 @@ pub struct ProgramReader<'a> {
     pub languages: Chooser<'a>,
 }
 
-/// Contents by path inside the program.
+/// The contents of a program's files, by their paths inside it.
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 impl ProgramReader<'_> {
@@ -70,7 +70,7 @@ impl ProgramReader<'_> {
         Ok(Ok(PackageProgram::bare(Recipe::Scripts(copy))))
     }
 
-    /// `pyctd` is its port to Python.
+    /// Makes a validator of a `.ctd` script. It is run by `checktestdata`, or by its port to Python, `pyctd`.
     fn checktestdata(&self, path: &Path, files: &Files) -> Result<MaybeProgram> {
         let script = self.copy_of(&self.expanded(files))?.join(files::name(path));
         let command = |tool: &str| {
@@ -161,7 +161,7 @@ pub fn is_checktestdata(path: &Path) -> bool {
     files::extension(path) == "ctd"
 }
 
-/// Without the notes and headers that lie among them.
+/// Lists the programs in `folder`, without the notes and headers that lie among them.
 pub fn programs_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = files::entries(folder)?;
     paths.retain(|path| {
@@ -184,7 +184,7 @@ fn read(program: &Path) -> Result<Files> {
     Ok(files)
 }
 
-/// The folder's name stands for its contents, so what is there already is right.
+/// Writes the files that `folder` lacks. Its name stands for its contents, so those that it has are right.
 fn write(files: &Files, folder: &Path) -> Result<()> {
     for (name, bytes) in files.iter().filter(|(name, _)| !folder.join(name).exists()) {
         files::replace(&folder.join(name), bytes)?;

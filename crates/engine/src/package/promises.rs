@@ -1,4 +1,4 @@
-//! What a submission's folder, and submissions.yaml, promise of it.
+//! Reads what a submission's folder and submissions.yaml promise of it.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use super::groups;
 use super::yaml::{self, Value};
 use crate::run::{Expectation, Promise, ScorePromise};
 
-/// Keys of a rule that are no group of cases.
+/// These keys of a rule do not name a group of cases.
 const SETTINGS: [&str; 9] = [
     "language",
     "entrypoint",
@@ -22,20 +22,21 @@ const SETTINGS: [&str; 9] = [
     "use_for_time_limit",
 ];
 
-/// All that is said of one submission.
+/// The promises and the settings of one submission.
 #[derive(Default)]
 pub struct Terms {
     pub promises: Vec<Promise>,
-    /// The cases on which its time bounds the time limit from below.
+    /// The submission's time on these cases bounds the time limit from below.
     pub lower_bound: BTreeSet<usize>,
-    /// Whether it bounds the time limit from above.
+    /// This is true where the submission bounds the time limit from above.
     pub must_time_out: bool,
     pub language: Option<String>,
     pub entrypoint: Option<String>,
 }
 
 impl Terms {
-    /// `name` is like `accepted/a.cc`, `rules` is submissions.yaml, and `cases` are the names of the cases.
+    /// Collects the terms of the submission `name`, such as `accepted/a.cc`. `rules` is submissions.yaml, and `cases`
+    /// are the names of the cases.
     pub fn of(name: &str, rules: &Value, cases: &[&str], is_legacy: bool) -> Result<Self> {
         let folder = name.split('/').next().unwrap_or_default();
         let mut own = folder_rule(folder, is_legacy);
@@ -112,7 +113,7 @@ impl Terms {
     }
 }
 
-/// The folder's meaning, as the rule that submissions.yaml would need for it.
+/// Returns the folder's meaning, as the rule that submissions.yaml would need for it.
 fn folder_rule(folder: &str, is_legacy: bool) -> serde_json::Map<String, Value> {
     let (permitted, required) = match (folder, is_legacy) {
         ("accepted", _) => ("AC", ""),
@@ -149,7 +150,7 @@ fn verdicts(names: &[String]) -> Result<Vec<Verdict>> {
     Ok(verdicts)
 }
 
-/// Whether `pattern`, with `*` and `{a,b}`, matches `path` or a folder above it.
+/// Returns whether `pattern`, with `*` and `{a,b}`, matches `path` or a folder above it.
 pub fn matches(pattern: &str, path: &str) -> bool {
     if let Some((before, rest)) = pattern.rsplit_once('{')
         && let Some((choices, after)) = rest.split_once('}')

@@ -1,4 +1,4 @@
-//! Finding a package's submissions.
+//! Finds a package's submissions.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! The time limit that a package's submissions call for, and how much room it leaves.
+//! Derives the time limit that a package's submissions call for, and how much room it leaves.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use super::promises::Terms;
 use crate::pipeline::Pipeline;
 use crate::run::{Events, Expectation, Outcome, Results, Row, Solution, StopWhen, Suite};
 
-/// What a submission may take on a case while there is no limit yet.
+/// A submission may take this long on a case while there is no limit yet.
 pub const OPEN_LIMIT: Duration = Duration::from_secs(60);
 
 pub type TermsByName<'a> = HashMap<&'a str, &'a Terms>;
@@ -29,7 +29,7 @@ pub fn derive(
 ) -> Result<(Option<Duration>, Results)> {
     let bounding_cases = |solution: &Solution| terms[&*solution.name].lower_bound.iter().copied();
     let alone = |solution: &Solution| {
-        // It stops where it breaks a promise, so that one which is too slow costs the open limit only once.
+        // A submission stops where it breaks a promise, so that a slow one costs the open limit only once.
         let mut expectation = Expectation::to_pass();
         let is_permitted =
             |&verdict: &Verdict| verdict != Verdict::TimeLimit && solution.expectation.permits(None, verdict);
@@ -82,7 +82,7 @@ fn rounded_limit(slowest: Duration, factor: f64, resolution: f64) -> Duration {
 
 pub struct Timing {
     pub limit: Duration,
-    /// Where the limit is from.
+    /// The name of the flag or the file that the limit comes from.
     pub source: &'static str,
     pub accepted_factor: f64,
     pub too_slow_factor: f64,

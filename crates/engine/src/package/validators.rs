@@ -13,7 +13,8 @@ use super::programs::{MaybeProgram, ProgramReader, is_checktestdata, programs_in
 use crate::pipeline::{Pipeline, Prepared, Request, Role};
 use crate::run::Case;
 
-/// `None` for the default one. A package that cannot be judged at all comes out as unsupported.
+/// Returns the output validator, or `None` for the default one. A package that cannot be judged at all comes out as
+/// unsupported.
 pub fn of_output(reader: &ProgramReader) -> Result<Option<MaybeProgram>> {
     let unsupported = |what: &str| Ok(Some(Err(format!("{what} is not supported"))));
     if let Some(what) = &reader.metadata.unsupported {
@@ -29,7 +30,7 @@ pub fn of_output(reader: &ProgramReader) -> Result<Option<MaybeProgram>> {
     Ok(Some(reader.validator(&path)?.map_err(|reason| format!("its output validator cannot run: {reason}"))))
 }
 
-/// The one in graders/.
+/// Returns the program in graders/.
 pub fn grader(reader: &ProgramReader) -> Result<MaybeProgram> {
     match &programs_in(&reader.package.join("graders"))?[..] {
         [only] => Ok(reader.validator(only)?.map_err(|reason| format!("its grader cannot run: {reason}"))),
@@ -78,7 +79,7 @@ pub fn check_inputs(
     let objection = |test: &TestCase| {
         for (validator, name, is_script) in &validators {
             let (args, approval) = if *is_script { (Vec::new(), 0) } else { (test.input_flags(name), 42) };
-            // One with a `run` script has a folder of its own, which the case's files have to join.
+            // A validator with a `run` script has a folder of its own, which the case's files have to join.
             let own =
                 validator.command.folder.iter().filter(|_| !test.files.copies.is_empty()).map(Into::into);
             let files =

@@ -11,11 +11,11 @@ pub use serde_json::Value;
 use judge_base::files;
 
 const DEEPEST: usize = 64;
-/// Bytes that anchors and aliases may copy, since a few lines of them can stand for gigabytes.
+/// Anchors and aliases may copy this many bytes, since a few lines of them can stand for gigabytes.
 const MOST_COPIED: usize = 32 << 20;
 
-/// A missing or empty file is null, which has no keys. Scalars are strings: `[n, 010]` are two arguments,
-/// not `false` and a number.
+/// Reads a YAML map. A missing or empty file is null, which has no keys. Scalars are strings: `[n, 010]` are two
+/// arguments, not `false` and a number.
 pub fn read(path: &Path, rewrite: impl Fn(String) -> String) -> Result<Value> {
     if !path.is_file() {
         return Ok(Value::Null);
@@ -60,7 +60,7 @@ impl<'a> YamlLoader<'a> {
         }
     }
 
-    /// A key's value. Without quotes it may spell null, or a number with `_` between its digits.
+    /// Reads a key's value. Without quotes it may spell null, or a number with `_` between its digits.
     fn value(&mut self, mut start: Event<'a>) -> Result<Value> {
         if let Event::Scalar { value, style, tag: None, anchor_id, .. } = &mut start
             && style.is_plain()
@@ -107,7 +107,7 @@ impl<'a> YamlLoader<'a> {
         }
     }
 
-    /// Its own keys win over those that `<<` merges in, and of those the earlier win.
+    /// Reads a map. Its own keys win over those that `<<` merges in, and an earlier merge wins over a later one.
     fn map(&mut self) -> Result<Value> {
         let mut map = Map::new();
         let mut merged = Vec::new();
@@ -144,7 +144,7 @@ fn count_copy(node: &Value, depth: usize, copied: &mut usize) -> Result<()> {
     children.try_for_each(|child| count_copy(child, depth + 1, copied))
 }
 
-/// In any of YAML 1.1's spellings.
+/// Returns whether `value` is false, in any of YAML 1.1's spellings.
 pub fn is_false(value: &Value) -> bool {
     value.as_str().is_some_and(|text| ["false", "no", "n", "off"].contains(&text.to_lowercase().as_str()))
 }
@@ -153,7 +153,7 @@ pub fn text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
-/// A list, or one string with spaces between its words.
+/// Returns the items of a list, or the words of a string.
 pub fn words(value: &Value) -> Vec<String> {
     match value {
         Value::Null => Vec::new(),

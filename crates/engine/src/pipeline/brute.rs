@@ -1,4 +1,4 @@
-//! Holding a brute against the problem's cases, before any answer of its own is believed.
+//! Holds a brute against the problem's cases, before any answer of its own is believed.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -1,4 +1,4 @@
-//! Making one input, from the spec or by the generator, and trying again where it comes out illegal.
+//! Makes one input, from the spec or by the generator, and tries again where it comes out illegal.
 
 use std::fmt;
 
@@ -43,7 +43,7 @@ pub struct Candidate {
 }
 
 impl Proposal {
-    /// The kind of input, in plain words.
+    /// Returns the kind of input, in plain words.
     pub fn shape_name(&self) -> &str {
         match &self.maker {
             Maker::Generator => "an input from the generator",
@@ -137,7 +137,7 @@ impl Inputs<'_> {
         Candidate { text, values, origin: None }
     }
 
-    /// As [`Self::validate`], but an input that has its values has met the spec already.
+    /// Validates as [`Self::validate`] does, but skips the spec for an input that has its values already.
     pub fn validate_candidate(&self, candidate: &Candidate, cancel: &Cancel) -> Result<Result<(), String>> {
         match candidate.values {
             Some(_) => self.ask_validator(&candidate.text, cancel),

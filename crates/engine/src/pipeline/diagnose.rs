@@ -1,4 +1,4 @@
-//! Finding the line of a crash, by running the case again in a debug build.
+//! Finds the line of a crash, by running the case again in a debug build.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use judge_toolchain::Profile;
 use super::{Pipeline, Prepared, Recipe, Request, Role};
 use crate::run::{Activity, Case, Diagnosis, Events, Row, Rules};
 
-/// What makes a debug build say where it crashed. The user's own options come last, and so win.
+/// Returns the variables that make a debug build say where it crashed. The user's own options come last, and so win.
 pub(super) fn debug_env() -> impl Iterator<Item = (String, String)> {
     let trace = "stack_trace_format=\"    #%n %L\"";
     let address =
@@ -22,7 +22,8 @@ pub(super) fn debug_env() -> impl Iterator<Item = (String, String)> {
 }
 
 impl Pipeline<'_> {
-    /// The request for `solution` alone in a debug build, if it has one and `request` is not for that already.
+    /// Returns a request for the debug build of `solution` alone, unless it has none or `request` is for that
+    /// already.
     pub fn in_debug_build(&self, request: &Request, solution: &str) -> Option<Request> {
         let role = Role::Solution(solution.into());
         let languages = &self.workspace.config.languages;
@@ -32,7 +33,7 @@ impl Pipeline<'_> {
         (request.profile == Profile::Normal && !checked.programs.is_empty()).then_some(checked)
     }
 
-    /// For the first crash in `row` that names no line, if the solution has a debug build.
+    /// Runs the first crash in `row` again in the debug build, if the crash names no line and there is such a build.
     pub(super) fn diagnose(&self, prepared: &Prepared, row: Row) -> Result<Option<Diagnosis>> {
         let crash = row.unexpected().find(|(_, outcome)| outcome.verdict == Verdict::RuntimeError);
         let Some((Some(case), _)) = crash.filter(|(_, outcome)| outcome.location.is_none()) else {

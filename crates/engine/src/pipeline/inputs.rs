@@ -1,4 +1,4 @@
-//! Where a problem's inputs come from, and what makes one legal: input.spec, `gen.*` and `validator.*`.
+//! A problem's inputs come from input.spec or `gen.*`. The spec and `validator.*` say which are legal.
 
 use std::fs::File;
 use std::path::Path;
@@ -15,13 +15,13 @@ use super::{Pipeline, Prepared, Request};
 use crate::run::{Engine, Events, VALIDATOR_APPROVALS};
 use crate::workspace::{CaseFiles, Helper, Problem, cases};
 
-/// The error where a problem's only source of inputs is a spec that has no signature to go by.
+/// This is the error where a problem's only source of inputs is a spec that has no signature to go by.
 pub const NO_SOURCE: &str = "input.spec cannot be used, and there is no generator";
 
 /// A spec and a search hold an input in memory, so they take none that is larger than this.
 pub const LARGEST_HELD: Size = Size(64 * MIB);
 
-/// Returns `None` for an input that is too large to hold.
+/// Reads a case's input. Returns `None` if it is too large to hold.
 pub fn read_held(case: &CaseFiles) -> Result<Option<Vec<u8>>> {
     let size = case.input.metadata().reading(&case.input)?.len();
     (size <= LARGEST_HELD.0).then(|| files::read_clean(&case.input)).transpose()
@@ -35,7 +35,8 @@ pub struct Inputs<'a> {
 }
 
 impl Pipeline<'_> {
-    /// Returns `None` also where a class gives no signature, as when it does not compile.
+    /// Loads the problem's spec, if it has one. Returns `None` also where a class gives no signature, as when it does
+    /// not compile.
     pub fn load_spec(&self, problem: &Problem) -> Result<Option<Spec>> {
         let Some(path) = &problem.spec else { return Ok(None) };
         let signature = self.signature(problem);
@@ -46,7 +47,7 @@ impl Pipeline<'_> {
         Spec::load(path, signature.as_ref()).map(Some)
     }
 
-    /// By the first of its LeetCode classes that has one. `None` where it has no class.
+    /// Returns the signature of the problem's first LeetCode class that has one, or `None` where there is no class.
     pub fn signature(&self, problem: &Problem) -> Result<Option<Signature>> {
         let is_class = |(name, path): &(&str, &Path)| {
             problem.solution(name).is_ok() && problem.source(path).outline.is_some()
@@ -80,7 +81,8 @@ impl<'a> Inputs<'a> {
         Ok(Self { engine, spec, generator, validator })
     }
 
-    /// The inner error says who rejects `input`, and why. The guesses of a draft reject nothing.
+    /// Holds `input` against the spec and the validator. The inner error says who rejects `input`, and why. The
+    /// guesses of a draft reject nothing.
     pub fn validate(&self, input: &[u8], cancel: &Cancel) -> Result<Result<(), String>> {
         if let Some(Err(violation)) =
             self.spec.as_ref().filter(|spec| !spec.has_guesses).map(|spec| spec.read(input))
@@ -90,7 +92,7 @@ impl<'a> Inputs<'a> {
         self.ask_validator(input, cancel)
     }
 
-    /// Passes anything where there is no validator.
+    /// Runs the validator on `input`. Where there is no validator, any input passes.
     pub(super) fn ask_validator(&self, input: &[u8], cancel: &Cancel) -> Result<Result<(), String>> {
         match self.validator {
             Some(_) => self.ask_validator_about(&self.engine.scratch_file(input)?.file, cancel),

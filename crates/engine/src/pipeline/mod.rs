@@ -126,7 +126,7 @@ impl Pipeline<'_> {
     }
 
     fn run_build_script(&self, folder: &Path, request: &Request) -> Result<Built> {
-        // Through a shell, which also runs a script that has no `#!` line.
+        // Scripts go through a shell, which also runs one that has no `#!` line.
         let advice = "the package has scripts; on Windows, Git Bash has a shell for them";
         let shell = judge_toolchain::command(vec!["sh".into()], folder, Some(advice))?;
         let script = |name: &str| {

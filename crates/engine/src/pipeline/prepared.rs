@@ -18,7 +18,7 @@ const MOST_RUN_TOGETHER: usize = 3;
 pub struct Prepared {
     pub request: Request,
     pub builds: HashMap<Role, Build>,
-    /// When the builds began. A source that has changed since is not the one that runs.
+    /// The time at which the builds began. A source that has changed since is not the one that runs.
     pub started: SystemTime,
 }
 
@@ -32,7 +32,8 @@ impl Prepared {
         self.program(&Role::Solution(name.into()))
     }
 
-    /// `None` where the problem has none. One that does not build is JE, never the solver's fault.
+    /// Returns a helper, or `None` where the problem has none. One that does not build is JE, never the solver's
+    /// fault.
     pub fn helper(&self, helper: Helper) -> Result<Option<Program>, Fault> {
         self.builds.get(&Role::Helper(helper)).map(|build| build.program.clone()).transpose().map_err(
             |fault| {
@@ -45,7 +46,7 @@ impl Prepared {
         )
     }
 
-    /// The files that a verdict on `solution` rests on: its own, the checker's and the interactor's.
+    /// Returns the files that a verdict on `solution` rests on: its own, the checker's and the interactor's.
     pub fn sources_of_verdict(&self, solution: &str) -> impl Iterator<Item = &PathBuf> {
         let roles = Helper::JURY.map(Role::Helper).into_iter().chain([Role::Solution(solution.into())]);
         roles.filter_map(|role| self.builds.get(&role)).flat_map(|build| build.inputs.iter())

@@ -1,4 +1,4 @@
-//! Reading a heuristic contest's earlier scores before a run, and adding its own after it.
+//! Reads a heuristic contest's earlier scores before a run, and adds the run's own after it.
 
 use anyhow::Result;
 use judge_base::verdict::Verdict;
@@ -11,12 +11,12 @@ use crate::workspace::scores::{self, Entry, Scores};
 
 pub struct Records {
     scores: Scores,
-    /// Of each case's input.
+    /// The key of each case's input among the scores.
     keys: Vec<String>,
 }
 
 impl Records {
-    /// `None` unless the problem has an objective.
+    /// Reads the earlier scores. Returns `None` unless the problem has an objective.
     pub fn open(request: &Request) -> Result<Option<(Self, Baseline)>> {
         let Some(scores) = request.problem.as_ref().and_then(Scores::of) else { return Ok(None) };
         let keys =

@@ -1,4 +1,4 @@
-//! What is asked for of one problem: programs by role, and the cases to judge them on.
+//! A request names one problem's programs by role, and the cases to judge them on.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -19,14 +19,14 @@ use crate::workspace::{CaseFiles, Code, Expected, Helper, Problem};
 pub enum Role {
     Solution(String),
     Helper(Helper),
-    /// One of a package's, which may have several.
+    /// A package may have several input validators, so each has a name.
     InputValidator(String),
-    /// A package's, which adds up a group's results.
+    /// A package's grader adds up the results of a group.
     Grader,
 }
 
 impl Role {
-    /// That of a bundle under proof.
+    /// Returns the role of a bundle that is being proved.
     pub fn bundle() -> Self {
         Self::Solution("bundle".into())
     }
@@ -40,7 +40,7 @@ impl Role {
     }
 }
 
-/// How a program comes about.
+/// Says how a program is made.
 #[derive(Clone)]
 pub enum Recipe {
     Source(Source),
@@ -52,22 +52,22 @@ pub enum Recipe {
 #[derive(Clone)]
 pub struct Request {
     pub name: String,
-    /// `None` for a package, and for a problem that cannot be read.
+    /// This is `None` for a package, and for a problem that cannot be read.
     pub problem: Option<Problem>,
     pub programs: Vec<(Role, Recipe)>,
-    /// Without the checker and the interactor, which are among the programs.
+    /// These rules lack the checker and the interactor, which are among the programs and have yet to be built.
     pub rules: Rules,
-    /// Every other solution has to pass.
+    /// The expectations by solution. A solution that has none has to pass.
     pub expectations: BTreeMap<String, Expectation>,
     pub cases: Vec<CaseFiles>,
     pub has_every_case: bool,
     /// The names of all the problem's cases, whichever are picked, where subtasks need them.
     pub subtask_cases: Vec<String>,
-    /// How the solutions are built and run.
+    /// The profile in which the solutions are built and run.
     pub profile: Profile,
-    /// Set where all its programs, and their compilers, are confined.
+    /// Where this is set, all programs and their compilers are confined.
     pub sandbox: Option<Arc<Sandbox>>,
-    /// What programs have in their working folders.
+    /// The files that each program has in its working folder.
     pub files: HashMap<Role, WorkFiles>,
 }
 
@@ -89,7 +89,7 @@ impl Request {
         }
     }
 
-    /// For `problem` with these of its solutions, and those of `helpers` that it has.
+    /// Makes a request for these solutions of `problem`, and for each of `helpers` that the problem has.
     pub fn new<'a>(
         problem: &Problem,
         solutions: impl IntoIterator<Item = &'a str>,
@@ -113,7 +113,7 @@ impl Request {
             }
         }
         for (&helper, path) in problem.helpers.iter().filter(|(helper, _)| helpers.contains(helper)) {
-            // One that is in no language may be built already.
+            // A helper that is in no language may be built already.
             let ready = judge_toolchain::command(vec![path.into()], &problem.folder, None).ok();
             let recipe = match ready.filter(|_| ["", "exe"].contains(&extension(path).as_str())) {
                 Some(command) => Recipe::Ready(Ok(command.into())),
@@ -139,7 +139,8 @@ impl Request {
         Ok(Self { problem: Some(problem.clone()), rules, sandbox: problem.sandbox(), ..request })
     }
 
-    /// Comes to one JE that gives `error`, so that the other problems of a run are judged all the same.
+    /// Makes a request that comes to one JE with `error`, so that the other problems of a run are judged all the
+    /// same.
     pub fn unreadable(name: &str, error: &anyhow::Error) -> Self {
         let fault = Verdict::JudgeError.because(format!("{error:#}"));
         Self {
@@ -152,12 +153,12 @@ impl Request {
         if matches!(role, Role::Solution(_)) { self.profile } else { Profile::Normal }
     }
 
-    /// For a program that is not built from a source.
+    /// Puts a command that is not built from a source into the request's sandbox, if there is one.
     pub(super) fn confine(&self, command: Command) -> Command {
         self.sandbox.iter().fold(command, |command, sandbox| sandbox.confine(command))
     }
 
-    /// On `cases`, with what `[expect]` says of each solution.
+    /// Sets the cases, and takes each solution's expectation from `[expect]`.
     pub fn on(self, cases: Vec<CaseFiles>, has_every_case: bool) -> Self {
         let expected = self.problem.iter().flat_map(|problem| &problem.settings.expect);
         let expectation = |expected: &Expected| match *expected {
@@ -168,7 +169,7 @@ impl Request {
         Self { cases, has_every_case, expectations, ..self }
     }
 
-    /// Has its subtasks scored. Its cases are still all of the problem's.
+    /// Has the subtasks scored. The request must still have all of the problem's cases.
     pub fn with_subtasks(self) -> Result<Self> {
         let Some(problem) = self.problem.as_ref().filter(|problem| !problem.settings.subtasks.0.is_empty())
         else {

@@ -1,4 +1,4 @@
-//! Finding the sub-test of a case that fails, by running the solver on the first so many.
+//! Finds the failing sub-test of a case, by running the solver on prefixes of its sub-tests.
 
 use std::io::Cursor;
 use std::ops::Range;
@@ -20,7 +20,8 @@ const LARGEST_FILE: u64 = 16 * MIB;
 const MOST_TIME: Duration = Duration::from_secs(2);
 
 impl Pipeline<'_> {
-    /// For a crash or a differing line. `None` where the case has no sub-tests, or the runs do not bear them out.
+    /// Finds the sub-test of a crash or a differing line. Returns `None` where the case has no sub-tests, or the runs
+    /// do not bear them out.
     pub(super) fn failing_sub_test(
         &self,
         request: &Request,
@@ -90,13 +91,13 @@ struct Bisection<'a> {
     cancel: Cancel,
 }
 
-/// Each of these returns the place of the sub-test, and whether it fails alone.
+/// `wrong_answer` and `crash` return the index of the failing sub-test, and whether it fails alone.
 impl Bisection<'_> {
     fn wrong_answer(&self, line: usize, answer: &[u8]) -> Option<(usize, bool)> {
         let guess = (line - 1) * self.parts.count() / lines(answer).count();
         let index = self.first(guess, |output| Some(lines(&output?).count() >= line))?;
         let before = if index == 0 { Vec::new() } else { self.output(0..index)?? };
-        // Whether `output` is what the answer has after `skipped` lines, at least up to line `last`.
+        // This says whether `output` is what the answer has after `skipped` lines, at least up to line `last`.
         let is_right = |output: &[u8], skipped: usize, last: usize| {
             let count = lines(output).count().max(last.saturating_sub(skipped));
             let wanted: Vec<&[u8]> = lines(answer).skip(skipped).take(count).collect();
@@ -115,12 +116,13 @@ impl Bisection<'_> {
         Some((index, self.output(index..index + 1)?.is_none()))
     }
 
-    /// Whether the sub-test before `index` gets the same answer alone, as a row of a table would not.
+    /// Returns whether the sub-test before `index` gets the same answer alone, as a row of a table would not.
     fn is_independent(&self, index: usize, before: &[u8]) -> bool {
         index < 2 || self.output(index - 1..index).flatten().is_some_and(|alone| before.ends_with(&alone))
     }
 
-    /// The first sub-test that, run after all before it, gives what `is_reached` looks for. `guess` is tried first.
+    /// Finds the first sub-test that, run after all before it, gives what `is_reached` looks for. `guess` is tried
+    /// first.
     fn first(&self, guess: usize, is_reached: impl Fn(Option<Vec<u8>>) -> Option<bool>) -> Option<usize> {
         let mut unknown = 0..self.parts.count();
         let mut guesses = [guess, guess.wrapping_sub(1)].into_iter();
@@ -136,7 +138,8 @@ impl Bisection<'_> {
         Some(unknown.start).filter(|&index| index < self.parts.count())
     }
 
-    /// The inner `None` is a run that did not end cleanly, and the outer one a run that could not be made.
+    /// Runs the solver on the `chosen` sub-tests. The inner `None` is a run that did not end cleanly, and the outer
+    /// one a run that could not be made.
     fn output(&self, chosen: Range<usize>) -> Option<Option<Vec<u8>>> {
         let input = self.engine.scratch_file(&self.parts.only(chosen)).ok()?;
         let mut output = Vec::new();
@@ -159,7 +162,7 @@ fn is_filled(line: &[u8]) -> bool {
     !line.trim_ascii().is_empty()
 }
 
-/// Without empty lines, and without the number in `Case #7:`, which is 1 for any sub-test alone.
+/// Returns `text` without empty lines, and without the number in `Case #7:`, which is 1 for any sub-test alone.
 fn comparable(text: &[u8]) -> Vec<u8> {
     let rest = |line: &'_ [u8]| {
         let start = line

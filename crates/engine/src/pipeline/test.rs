@@ -1,4 +1,4 @@
-//! The whole path for `judge test`, which also remembers how each problem fared.
+//! Carries out `judge test`, and remembers how each problem fared.
 
 use std::sync::Arc;
 
@@ -11,13 +11,14 @@ use super::{Pipeline, Prepared, Request};
 use crate::run::{Baseline, Event, Results, Run, StopWhen, Suite};
 use crate::workspace::{History, Sources};
 
-/// Each costs a build.
+/// Diagnoses are few, since each costs a build.
 const MOST_DIAGNOSES: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct TestOptions {
     pub stop_when: StopWhen,
-    /// Whether a crash that names no line is run again in a debug build, and a failing sub-test is looked for.
+    /// If this is set, a crash that names no line is run again in a debug build, and a failing sub-test is looked
+    /// for.
     pub diagnose: bool,
 }
 
@@ -118,7 +119,7 @@ struct Tested {
 }
 
 impl Tested {
-    /// With the cases that failed last time first.
+    /// Returns the suite, in which the cases that failed last time run first.
     fn suite(&self) -> Suite {
         let mut suite = Suite { baseline: self.baseline.clone(), ..self.prepared.suite() };
         let Some(history) = &self.history else { return suite };

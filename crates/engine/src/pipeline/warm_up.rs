@@ -1,10 +1,10 @@
-//! Work that is done ahead, where nobody waits for it.
+//! Precompiles headers ahead of time, where nobody waits for them.
 
 use judge_toolchain::{Profile, Source};
 
 use crate::workspace::{Problem, Workspace};
 
-/// Returns at once, and has the headers precompiled that the solvers' plain, debug and site builds will want.
+/// Starts to precompile the headers that the solvers' plain, debug and site builds will want, and returns at once.
 pub fn warm_up<'a>(workspace: &Workspace, problems: impl IntoIterator<Item = &'a Problem>) {
     let builds = |problem: &Problem| {
         let plain = problem.source(problem.solutions.first()?.file()?);

@@ -1,4 +1,4 @@
-//! Between a case and the program that takes it. A LeetCode class reads calls, and its answers are JSON values.
+//! Adapts a case to the program that takes it. A LeetCode class reads calls, and its answers are JSON values.
 
 use std::fs::File;
 use std::io::{Read, Seek};
@@ -11,7 +11,7 @@ use judge_toolchain::Program;
 use super::{Case, Rules};
 use crate::check::{AnyOrder, Difference, ValueComparison};
 
-/// One case as one program sees it.
+/// An adapter presents one case to one program.
 #[derive(Default)]
 pub enum Adapter {
     /// The program reads the case as it is.
@@ -42,12 +42,12 @@ impl Adapter {
         Ok(())
     }
 
-    /// Whether the program's stderr also holds what it printed.
+    /// Returns whether the program's stderr also holds what it printed.
     pub fn prints_to_stderr(program: &Program) -> bool {
         program.interface.is_some()
     }
 
-    /// The file that the program reads in place of the case, if there is one.
+    /// Returns the file that the program reads in place of the case, if there is one.
     pub fn input(&self) -> Option<&File> {
         self.calls().map(|calls| &calls.file)
     }

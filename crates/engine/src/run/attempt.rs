@@ -1,4 +1,4 @@
-//! One solver on one case, from opening the files to the verdict.
+//! Judges one solver on one case, from opening the files to the verdict.
 
 use std::fs::File;
 use std::io::{self, Seek};
@@ -22,12 +22,12 @@ pub struct Attempt<'a> {
     pub launchers: &'a Launchers,
     pub solver: &'a Program,
     pub case: &'a Case,
-    /// On top of the rules' own, if it is more.
+    /// The solver may run this many times its time limit, unless the rules allow more.
     pub overtime: f64,
     pub cancel: &'a Cancel,
 }
 
-/// One run of the solver, and what was made of it.
+/// One run of the solver, with the ruling on it.
 pub struct Pass {
     pub ended: Ended,
     pub ruling: Ruling,
@@ -35,7 +35,7 @@ pub struct Pass {
 }
 
 impl Attempt<'_> {
-    /// With a TLE comes how long other cases must have run beside it to possibly be its cause.
+    /// Judges the case. For a TLE, also returns the overlap with other cases that could explain it.
     pub fn make(&self, on_message: &mut dyn FnMut(Side, &[u8])) -> Result<(Outcome, Option<Duration>)> {
         let mut launcher = self.launchers.lease(&self.solver.command)?;
         let rules = &self.case.rules;
@@ -81,7 +81,7 @@ impl Attempt<'_> {
         Ok((outcome, overlap_to_blame))
     }
 
-    /// A `tester` starts the solver itself, and prints the output.
+    /// Runs the solver once and rules on its output. A `tester` starts the solver itself, and prints the output.
     fn run(&self, case: &mut OpenCase, tester: Option<&Program>) -> Result<Pass> {
         let rules = &self.case.rules;
         let mut evidence = Evidence::default();
@@ -148,7 +148,7 @@ impl Attempt<'_> {
         })
     }
 
-    /// The ruling on the file at `path`, as if the solver had printed it.
+    /// Returns the ruling on the file at `path`, as if the solver had printed it.
     pub fn judge_file(&self, path: &Path) -> Result<Ruling> {
         let mut launcher = self.launchers.lease(&self.solver.command)?;
         let mut spool = Spool::new(launcher.scratch("output"), None);

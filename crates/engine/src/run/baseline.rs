@@ -5,32 +5,32 @@ use std::collections::HashMap;
 use super::{Results, Row};
 use crate::check::Objective;
 
-/// What was known before this run, by the places of the cases.
+/// The scores that were known before this run, by the indices of the cases.
 pub struct Baseline {
     pub objective: Objective,
     pub best: Vec<Option<f64>>,
-    /// By solution. The inner `None` is a case that failed.
+    /// Each solution's last score on each case. The inner `None` is a case that failed.
     pub last: HashMap<String, Vec<Option<Option<f64>>>>,
 }
 
-/// How one solution did on the cases that it ran on.
+/// The scores of one solution on the cases that it ran on.
 #[derive(Debug, PartialEq)]
 pub struct Ranking {
-    /// Of the accepted cases.
+    /// The sum of the scores of the accepted cases.
     pub total: f64,
     /// The mean of each score relative to the best, where a failure counts as 0.
     pub relative: f64,
-    /// How many of the earlier bests it has beaten.
+    /// The number of earlier bests that the solution has beaten.
     pub new_bests: usize,
     pub change: Option<ScoreChange>,
     /// The accepted cases that are short of the best, the furthest first.
     pub losses: Vec<Loss>,
 }
 
-/// On the cases that the solution had run on before.
+/// The change since the last run, on the cases that the solution had run on before.
 #[derive(Debug, Default, PartialEq)]
 pub struct ScoreChange {
-    /// Of the cases that were accepted both times.
+    /// The change in the total of the cases that were accepted both times.
     pub total: f64,
     pub relative: f64,
     pub better: usize,
@@ -47,20 +47,20 @@ pub struct Loss {
 }
 
 impl Baseline {
-    /// With `scores` of this run.
+    /// Returns the best score of a case among the earlier best and `scores`.
     pub fn best_with(&self, case: usize, scores: impl IntoIterator<Item = f64>) -> Option<f64> {
         self.objective.best(self.best[case].into_iter().chain(scores))
     }
 }
 
 impl Results {
-    /// The best score known for a case, this run included.
+    /// Returns the best score known for a case, this run included.
     pub fn best(&self, case: usize) -> Option<f64> {
         let scores = self.outcomes.iter().filter_map(|row| row[case].as_ref()?.score);
         self.suite.baseline.as_ref()?.best_with(case, scores)
     }
 
-    /// `None` unless there is an objective, and `row` ran on a case.
+    /// Ranks `row`. Returns `None` unless there is an objective and the row ran on a case.
     pub fn ranking(&self, row: Row) -> Option<Ranking> {
         let baseline = self.suite.baseline.as_ref()?;
         let objective = baseline.objective;

@@ -1,4 +1,4 @@
-//! What the judge tells its subscribers. Sending never waits, so no subscriber can delay a case.
+//! Events are what the judge tells its subscribers. Sending never waits, so no subscriber can delay a case.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -15,9 +15,9 @@ pub enum Event {
     Started {
         problems: Vec<String>,
     },
-    /// So many programs are about to be built.
+    /// This many programs are about to be built.
     Building(usize),
-    /// `program` is the name of a solution, or of a role.
+    /// A build has ended. `program` is the name of a solution, or of a role.
     Built {
         problem: String,
         program: String,
@@ -25,17 +25,18 @@ pub enum Event {
     },
     /// These suites are about to run.
     Running(Vec<Arc<Suite>>),
-    /// `solution` and `case` are places in `suite`. With no case, it is about the whole solution.
+    /// A result is in. `solution` and `case` are indices into `suite`. With no case, the result is about the whole
+    /// solution.
     Result {
         suite: Arc<Suite>,
         solution: usize,
         case: Option<usize>,
         outcome: Outcome,
     },
-    /// Comes for each suite, in order.
+    /// A suite has all its results. Suites finish in their order.
     SuiteFinished(Arc<Results>),
     Finished(Arc<Run>),
-    /// What one side of an interaction wrote.
+    /// One side of an interaction has written these bytes.
     Message(Side, Vec<u8>),
     Busy(Activity),
     /// A site has taken the submission.
@@ -44,7 +45,7 @@ pub enum Event {
     Warning(String),
 }
 
-/// What the judge is busy with, where that is neither building nor running a suite.
+/// Says what the judge is busy with, where that is neither building nor running a suite.
 pub enum Activity {
     Generating {
         number: usize,
@@ -63,7 +64,7 @@ pub enum Activity {
     Judging {
         case: String,
     },
-    /// `sizes` are words such as `n = 200000`.
+    /// A search is trying an input. `sizes` are words such as `n = 200000`.
     Trying {
         number: usize,
         shape: String,
@@ -81,7 +82,7 @@ pub enum Activity {
         problem: String,
     },
     LoggingIn,
-    /// `history` is the page that lists the user's submissions.
+    /// A submission is being sent. `history` is the page that lists the user's submissions.
     Sending {
         history: String,
     },
@@ -92,7 +93,7 @@ pub enum Activity {
     AwaitingExtension,
 }
 
-/// The default has no subscriber.
+/// Sends events to a job's subscribers. The default value has none, and drops all events.
 #[derive(Default)]
 pub struct Events(Option<Sender<Event>>);
 

@@ -1,4 +1,4 @@
-//! What a solution is meant to come to.
+//! An expectation says which verdicts and scores a solution is meant to get.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -8,17 +8,17 @@ use judge_base::verdict::Verdict;
 
 use super::Scorecard;
 
-/// Every promise has to hold.
+/// An expectation is met when every one of its promises holds.
 #[derive(Clone, Debug)]
 pub struct Expectation(pub Vec<Promise>);
 
 #[derive(Clone, Debug)]
 pub struct Promise {
-    /// The cases that it is about, by their place in the suite; `None` is all of them.
+    /// The indices of the cases that the promise is about. `None` means all cases.
     pub scope: Option<BTreeSet<usize>>,
-    /// Every case gets one of these.
+    /// Every case gets one of these verdicts.
     pub permitted: Vec<Verdict>,
-    /// Some case gets one of these, unless there are none.
+    /// Some case gets one of these verdicts, unless the list is empty.
     pub required: Vec<Verdict>,
     /// The checker says this on some case.
     pub message: Option<String>,
@@ -27,14 +27,14 @@ pub struct Promise {
 
 #[derive(Clone, Debug)]
 pub enum ScorePromise {
-    /// For the group of that name, or else in all.
+    /// The score of the named group, or else the total score, lies in `range`.
     Within { group: Option<String>, range: RangeInclusive<f64> },
-    /// Accepted as a whole, with less than the full score.
+    /// The solution is accepted as a whole, with less than the full score.
     Partial,
 }
 
 impl ScorePromise {
-    /// `None` where it is about the score in all.
+    /// Returns the group that the promise is about, or `None` for the total score.
     pub fn group(&self) -> Option<&str> {
         match self {
             Self::Within { group, .. } => group.as_deref(),
@@ -42,7 +42,7 @@ impl ScorePromise {
         }
     }
 
-    /// How `card`, that of its group, breaks it, as the end of "is meant to ...".
+    /// Says how the group's `card` breaks the promise, as the end of the sentence "is meant to ...".
     pub fn breach(&self, card: &Scorecard) -> Option<String> {
         let (root, total) = *card.groups.last()?;
         match self {
@@ -72,14 +72,14 @@ impl ScorePromise {
 }
 
 impl Promise {
-    /// Holds for any solution that compiles.
+    /// Returns a promise that any solution keeps if it compiles.
     pub fn open() -> Self {
         let failures = Verdict::FAILURES.into_iter().filter(|&verdict| verdict != Verdict::CompileError);
         let permitted = failures.chain([Verdict::Accepted, Verdict::Unchecked]).collect();
         Self { scope: None, permitted, required: Vec::new(), message: None, score: None }
     }
 
-    /// Whether it asks for anything but a score.
+    /// Returns whether the promise asks for anything but a score.
     fn is_about_cases(&self) -> bool {
         let mut failures = Self::open().permitted.into_iter().filter(|verdict| verdict.is_failure());
         !self.required.is_empty()
@@ -87,7 +87,7 @@ impl Promise {
             || failures.any(|one| !self.permitted.contains(&one))
     }
 
-    /// `None` stands for the solution as a whole, which is in every scope.
+    /// Returns whether `case` is in the scope. `None` stands for the solution as a whole, which is in every scope.
     pub fn covers(&self, case: Option<usize>) -> bool {
         self.scope.as_ref().zip(case).is_none_or(|(scope, case)| scope.contains(&case))
     }
@@ -98,7 +98,7 @@ impl Expectation {
         Self::to_get(Verdict::Accepted, false)
     }
 
-    /// On a part of the cases the failure may not show, so there it is only permitted.
+    /// Expects `verdict`. On a part of the cases a failure may not show, so there it is only permitted.
     pub fn to_get(verdict: Verdict, on_all_cases: bool) -> Self {
         let required = Vec::from_iter(Some(verdict).filter(|verdict| on_all_cases && verdict.is_failure()));
         Self(vec![Promise {
@@ -123,7 +123,7 @@ impl Expectation {
         self.scores().any(|promise| matches!(promise, ScorePromise::Partial))
     }
 
-    /// Whether, after a failure, only those cases bear on it that can change the score.
+    /// Returns whether, after a failure, only the cases that can change the score bear on the expectation.
     pub fn follows_score(&self) -> bool {
         self.is_to_pass() || !self.0.iter().any(Promise::is_about_cases)
     }
@@ -136,7 +136,7 @@ impl Expectation {
         self.0.iter().all(|promise| !promise.covers(case) || promise.permitted.contains(&verdict))
     }
 
-    /// The first promise whose required verdict is not among `results`.
+    /// Returns the first promise whose required verdict is not among `results`.
     pub fn unmet(&self, results: impl Iterator<Item = (Option<usize>, Verdict)> + Clone) -> Option<&Promise> {
         self.0.iter().filter(|promise| !promise.required.is_empty()).find(|promise| {
             !results
@@ -145,7 +145,7 @@ impl Expectation {
         })
     }
 
-    /// The verdicts that the solution as a whole may get.
+    /// Returns the verdicts that the solution as a whole may get.
     pub fn verdicts(&self) -> Vec<Verdict> {
         let required = self.0.iter().flat_map(|promise| &promise.required);
         let candidates: BTreeSet<Verdict> = match required.clone().next() {

@@ -1,4 +1,4 @@
-//! From the scores of cases to those of groups: a problem's subtasks, or a package's test data groups.
+//! Adds up the scores of cases for groups: a problem's subtasks, or a package's test data groups.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use judge_base::verdict::Verdict;
 
 use super::Outcome;
 
-/// What a case or a group has come to.
+/// The verdict and the score of a case or a group.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grade {
     pub verdict: Verdict,
@@ -24,7 +24,7 @@ pub enum Aggregation {
     Min,
     Max,
     Average,
-    /// The full score where every member is accepted.
+    /// The group gets its full score if every member is accepted.
     PassFail,
 }
 
@@ -42,7 +42,7 @@ pub type Grader = Arc<dyn Fn(&[Grade]) -> Result<(Verdict, f64), String> + Send 
 
 #[derive(Clone)]
 pub enum Member {
-    /// By its place in the suite; `None` is one that this run leaves out.
+    /// A case is given by its index in the suite. `None` is a case that this run leaves out.
     Case(Option<usize>),
     Group(Group),
 }
@@ -50,25 +50,25 @@ pub enum Member {
 #[derive(Clone)]
 pub struct Group {
     pub name: String,
-    /// Whether reports give it a line.
+    /// If this is set, reports give the group a line.
     pub is_listed: bool,
-    /// In the order of their cases.
+    /// The members stand in the order of their cases.
     pub members: Vec<Member>,
-    /// The best score that it can get, if there is one.
+    /// The best score that the group can get, if there is one.
     pub full: Option<f64>,
     pub range: RangeInclusive<f64>,
     pub aggregation: Aggregation,
-    /// What the aggregate is multiplied by.
+    /// The aggregate is multiplied by this factor.
     pub weight: f64,
     pub on_failure: OnFailure,
     pub accepts_if_any: bool,
-    /// Whether members after the first that fails are left out.
+    /// If this is set, the members after the first that fails are left out.
     pub stops_at_failure: bool,
-    /// Whether all members but the last are left out.
+    /// If this is set, all members but the last are left out.
     pub ignores_sample: bool,
-    /// Cases that have to be accepted for it to score.
+    /// These cases have to be accepted for the group to score.
     pub requires: Vec<usize>,
-    /// Stands in for the aggregation and the rules for its verdict.
+    /// A grader takes the place of the aggregation and of the rules for the verdict.
     pub grader: Option<Grader>,
 }
 
@@ -77,9 +77,9 @@ pub struct Scorecard<'a> {
     pub total: Option<Grade>,
     /// Every group, the inner ones first.
     pub groups: Vec<(&'a Group, Option<Grade>)>,
-    /// How a grader failed, or which score is out of its range.
+    /// This says how a grader failed, or which score is out of its range.
     pub error: Option<String>,
-    /// For each case that is in a group: whether it can change a score, given the cases before it.
+    /// Says for each case in a group whether it can change a score, given the cases before it.
     counts: Vec<Option<bool>>,
 }
 
@@ -98,7 +98,7 @@ impl Scorecard<'_> {
 }
 
 impl Group {
-    /// The sum of `members`.
+    /// Makes a group that sums the scores of `members`.
     pub fn new(name: &str, members: Vec<Member>) -> Self {
         Self {
             name: name.into(),
@@ -117,7 +117,7 @@ impl Group {
         }
     }
 
-    /// The places of its cases, and of those in its groups.
+    /// Returns the indices of the cases in this group and in the groups inside it.
     pub fn cases(&self) -> Vec<usize> {
         let of_member = |member: &Member| match member {
             Member::Case(case) => Vec::from_iter(*case),
@@ -126,7 +126,7 @@ impl Group {
         self.members.iter().flat_map(of_member).collect()
     }
 
-    /// Itself, or a group inside it.
+    /// Finds the group called `name`, which is this one or one inside it.
     pub fn find(&self, name: &str) -> Option<&Self> {
         if self.name == name {
             return Some(self);
@@ -141,7 +141,8 @@ impl Group {
         self.full.is_some_and(|full| (score - full).abs() <= 1e-6)
     }
 
-    /// `outcomes` has one for each case of the suite, unless that has not run.
+    /// Scores one solution. `outcomes` has an entry for each case of the suite, which is `None` if the case has not
+    /// run.
     pub fn scorecard(&self, outcomes: &[Option<&Outcome>]) -> Scorecard<'_> {
         let mut card =
             Scorecard { total: None, groups: Vec::new(), error: None, counts: vec![None; outcomes.len()] };
@@ -149,8 +150,8 @@ impl Group {
         card
     }
 
-    /// Adds itself and its groups to `card`. `counts` is false where a group above it has stopped or has lost
-    /// its score already: its cases can then be skipped, and it gets no grade.
+    /// Adds this group and its inner groups to `card`. `counts` is false where an outer group has stopped or has lost
+    /// its score already. The cases can then be skipped, and the group gets no grade.
     fn grade<'a>(
         &'a self,
         outcomes: &[Option<&Outcome>],
@@ -207,7 +208,7 @@ impl Group {
         grade
     }
 
-    /// Whether one failed member leaves it with nothing, whatever the others do.
+    /// Returns whether one failed member leaves the group with nothing, whatever the others do.
     fn is_lost_by(&self, failed: &Grade) -> bool {
         let has_plain_verdict = self.on_failure == OnFailure::First && !self.accepts_if_any;
         let is_least = failed.score == 0.0 && *self.range.start() == 0.0 && !self.ignores_sample;
@@ -250,7 +251,7 @@ impl Group {
                 (failure.unwrap_or(Verdict::Accepted), score * self.weight)
             }
         };
-        // So that three thirds make a whole.
+        // Rounding lets three thirds make a whole.
         let score = if score.abs() < 1e6 { (score * 1e9).round() / 1e9 } else { score };
         let least = *self.range.start();
         let most = *self.range.end();
@@ -282,7 +283,7 @@ mod tests {
         Group::new("", groups.into_iter().map(Member::Group).collect())
     }
 
-    /// The verdict and the score in all, and the cases that can be skipped.
+    /// Returns the total verdict and score, and the cases that can be skipped.
     fn graded(group: &Group, results: &[Option<(Verdict, f64)>]) -> (Option<(Verdict, f64)>, Vec<usize>) {
         let outcome = |(verdict, score)| Outcome { score: Some(score), ..Outcome::new(verdict) };
         let outcomes: Vec<_> = results.iter().map(|result| result.map(outcome)).collect();

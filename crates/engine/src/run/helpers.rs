@@ -1,4 +1,4 @@
-//! Running a problem's generator, its validator, and the solution that gives the answers.
+//! Runs a problem's generator, its validator, and the solution that gives the answers.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -21,7 +21,7 @@ pub const VALIDATOR_APPROVALS: [i32; 2] = [0, 42];
 type Streams<'a> = (Option<&'a File>, &'a mut dyn Write);
 
 impl Engine {
-    /// Runs `program` for its output. The inner error is its own fault.
+    /// Runs `program` for its output. The inner error is the program's own fault.
     pub fn produce(
         &self,
         program: &Program,
@@ -34,7 +34,7 @@ impl Engine {
         self.overlap.shared(|| produce(&self.launchers, program, limits, (input, output), cancel)).0
     }
 
-    /// `gen SEED SIZE`. AtCoder's is given the seed in a file, and no size.
+    /// Runs `gen SEED SIZE`. AtCoder's generator is given the seed in a file, and no size.
     pub fn generate(
         &self,
         generator: &Program,
@@ -54,7 +54,8 @@ impl Engine {
         Ok(self.produce(&generator, &limits, (seeds.as_ref(), &mut input), cancel)?.map(|()| input))
     }
 
-    /// The inner error says why `input` is illegal. `approvals` are the exit statuses that say it is legal.
+    /// Runs `validator`. The inner error says why `input` is illegal. `approvals` are the exit statuses that say it
+    /// is legal.
     pub fn validate(
         &self,
         validator: &Program,
@@ -81,7 +82,7 @@ impl Engine {
     }
 }
 
-/// As [`Engine::produce`], for a caller that outlives its hold on the engine.
+/// Works as [`Engine::produce`] does, for a caller that has the launchers and cannot borrow the engine.
 pub fn produce(
     launchers: &Launchers,
     program: &Program,

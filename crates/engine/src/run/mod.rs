@@ -66,12 +66,12 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// `jobs` is the number of cores unless given.
+    /// Starts an engine with `jobs` workers, by default one for each core.
     pub fn new(jobs: Option<usize>) -> Result<Self> {
         let jobs = jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(judge_process::most_jobs()));
         let env = vec![
-            // With this set, a missing flush would pass here and fail on a site.
+            // With PYTHONUNBUFFERED set, a missing flush would pass here and fail on a site.
             ("PYTHONUNBUFFERED", ""),
             ("RUST_BACKTRACE", "0"),
             ("ONLINE_JUDGE", "1"),
@@ -92,7 +92,7 @@ impl Engine {
         self.launchers.set_fast_start(count > 250);
     }
 
-    /// A folder that goes when the judge does.
+    /// Returns a folder that is removed when the judge ends.
     pub fn scratch(&self) -> Result<&Path> {
         self.launchers.scratch()
     }
@@ -157,7 +157,7 @@ impl Engine {
         self.judge_with(None, solver, case, cancel)
     }
 
-    /// `reruns` are those of the solution's other cases, which may spare this one its own.
+    /// Judges one case. `reruns` has what the solution's other cases have shown, which may spare this one a rerun.
     fn judge_with(
         &self,
         reruns: Option<&Reruns>,
@@ -188,13 +188,13 @@ impl Engine {
         Ok(self.attempt((solver, case), 1.0, &mut on_message, cancel)?.0)
     }
 
-    /// What the checker, or the comparison, makes of the file `output` on `case`.
+    /// Returns the ruling of the checker, or of the comparison, on the file `output`.
     pub fn judge_file(&self, case: &Case, output: &Path, cancel: &Cancel) -> Result<Ruling> {
         let solver = &case.rules.jury.checker.clone().unwrap_or_default();
         Attempt { launchers: &self.launchers, solver, case, overtime: 1.0, cancel }.judge_file(output)
     }
 
-    /// With a TLE comes how long other cases must have run beside it to possibly be its cause.
+    /// Judges the case once. For a TLE, also returns the overlap with other cases that could explain it.
     fn attempt(
         &self,
         (solver, case): (&Program, &Case),

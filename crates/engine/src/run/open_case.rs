@@ -15,9 +15,9 @@ use super::{Case, Kept, Rules};
 use crate::check::{JuryFiles, Protocol, Stream};
 
 pub struct OpenCase<'a> {
-    /// Its scratch folder serves the case.
+    /// The launcher's scratch folder holds the case's temporary files.
     pub launcher: &'a mut Launcher,
-    /// That of the current pass.
+    /// The input of the current pass.
     pub input: OpenFile,
     pub answer: Option<OpenFile>,
     pub limits: Limits,

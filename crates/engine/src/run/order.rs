@@ -1,4 +1,4 @@
-//! Collecting outcomes in any order, and releasing whole suites in theirs.
+//! Collects outcomes in any order, and releases whole suites in their own.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
@@ -8,12 +8,12 @@ use judge_base::verdict::Verdict;
 use super::schedule::{JudgeTask, Schedule, StopWhen};
 use super::{Event, Events, Outcome, Results, Row};
 
-/// Evidence is kept for no more outcomes than this: of one solution, of a run, and in events.
+/// Evidence is kept for a limited number of outcomes: per solution, per run, and in events.
 const EVIDENCE_PER_SOLUTION: usize = 20;
 const EVIDENCE_PER_RUN: usize = 100;
 const EVIDENCE_IN_EVENTS: usize = 1000;
 
-/// Which evidence is kept first.
+/// Evidence is kept in this order of preference.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Interest {
     Unexpected,
@@ -23,16 +23,17 @@ enum Interest {
 
 pub struct Collector<'a> {
     events: &'a Events,
-    /// By their places.
+    /// The suites that are not released yet, by their indices.
     open: BTreeMap<usize, Results>,
     released: Vec<Arc<Results>>,
     /// The cases that have evidence, by suite and solution.
     with_evidence: HashMap<(usize, usize), BTreeSet<(Interest, usize)>>,
-    /// Of the suites that are released: how much evidence they hold, of failures and of all else.
+    /// The released suites hold this much evidence: of unexpected results, and of all others.
     held: [usize; 2],
     sent_with_evidence: usize,
     stop_when: StopWhen,
-    /// Where cases are skipped, a result waits for those before it. So many are past that, by suite and solution.
+    /// Where cases are skipped, a result waits for the earlier ones. This counts the cases that no longer wait, by
+    /// suite and solution.
     sent: HashMap<(usize, usize), usize>,
     last_recorded: Option<JudgeTask>,
 }
@@ -56,7 +57,7 @@ impl<'a> Collector<'a> {
         }
     }
 
-    /// Returns the row of the task.
+    /// Stores the outcome of `task`, and returns the row that it belongs to.
     pub fn record(&mut self, task: JudgeTask, outcome: Option<Outcome>) -> Option<Row<'_>> {
         let results = self.open.get_mut(&task.suite)?;
         let JudgeTask { solution, case, .. } = task;
@@ -103,7 +104,8 @@ impl<'a> Collector<'a> {
         results.rows().nth(solution)
     }
 
-    /// Releases the suites that are finished and have no unfinished one before them; or all that are left.
+    /// Releases each finished suite that has no unfinished one before it. With `even_unfinished`, releases all that
+    /// are left.
     pub fn release(&mut self, schedule: &Schedule, even_unfinished: bool) {
         if let Some(JudgeTask { suite, solution, .. }) = self.last_recorded.take() {
             self.send_waiting((suite, solution), schedule, false);
@@ -115,7 +117,7 @@ impl<'a> Collector<'a> {
                 .for_each(|solution| self.send_waiting((suite, solution), schedule, true));
             let Some(mut results) = self.open.remove(&suite) else { break };
             for (solution, row) in results.outcomes.iter_mut().enumerate() {
-                // What else was running when it was settled depends on timing, so it does not count.
+                // What else was running when a solution was settled depends on timing, so it does not count.
                 for (case, outcome) in row.iter_mut().enumerate() {
                     outcome.take_if(|_| !schedule.is_needed(JudgeTask { suite, solution, case }));
                 }
@@ -157,7 +159,7 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// The results that are there before anything runs, but those that have to wait their turn.
+/// Sends the results that are known before anything runs, except those that have to wait their turn.
 fn send_known(results: &Results, stop_when: StopWhen, events: &Events) {
     for (solution, row) in results.rows().enumerate() {
         for (case, outcome) in

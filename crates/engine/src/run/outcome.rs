@@ -1,4 +1,4 @@
-//! What one solution came to on one case.
+//! An outcome is the result of one solution on one case.
 
 use std::sync::Arc;
 
@@ -14,35 +14,35 @@ pub struct Outcome {
     pub verdict: Verdict,
     pub message: Option<Box<str>>,
     pub score: Option<f64>,
-    /// What each run of the solver on the case took. There is none where it could not run.
+    /// The usage of each run of the solver on the case. There is none where the solver could not run.
     pub passes: Box<[Usage]>,
-    /// Of a crash or a compile error.
+    /// The source line of a crash or a compile error.
     pub location: Option<Box<Location>>,
-    /// Dropped from all but the first few, which are all that a report shows.
+    /// Only the first few outcomes keep their evidence, since a report shows no more.
     pub evidence: Option<Arc<Evidence>>,
     pub kept: Option<Arc<Kept>>,
 }
 
-/// What the rules ask to have kept of a case.
+/// The things that the rules ask to have kept of a case.
 #[derive(Debug, Default)]
 pub struct Kept {
     pub output: Option<TempPath>,
-    /// Those of the sought texts that were found.
+    /// The sought texts that were found in judgemessage.txt.
     pub found: Vec<String>,
 }
 
-/// What a person needs to see the fault. Its size does not grow with the case. Of AC there is only stderr.
+/// Evidence is what a person needs to see a fault. Its size does not grow with the case. For AC it has only stderr.
 #[derive(Debug, Default)]
 pub struct Evidence {
     pub input: Option<Excerpt>,
-    /// How many passes came before the one that this is of.
+    /// This many passes came before the one that the evidence shows.
     pub earlier_passes: usize,
     pub difference: Option<Difference>,
     /// The start of the output, where there is no difference to show.
     pub output: Option<Excerpt>,
     pub transcript: Option<Transcript>,
     pub stderr: String,
-    /// Whether `stderr` also has what a LeetCode class printed.
+    /// This is true where `stderr` also has what a LeetCode class printed.
     pub is_trace: bool,
 }
 
@@ -60,7 +60,7 @@ impl Outcome {
         }
     }
 
-    /// The most of any pass, since the limits hold for each.
+    /// Returns the greatest usage of any pass, since the limits hold for each.
     pub fn usage(&self) -> Usage {
         self.passes.iter().fold(Usage::default(), |most, pass| Usage {
             cpu: most.cpu.max(pass.cpu),

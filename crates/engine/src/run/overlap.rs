@@ -1,4 +1,4 @@
-//! How long programs run at the same time. Those that share caches and cores each take more CPU time.
+//! Measures how long programs run at the same time. Programs that share caches and cores each take more CPU time.
 
 use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
@@ -10,7 +10,7 @@ pub struct Overlap {
 }
 
 impl Overlap {
-    /// Does `work` beside whatever else is running, and also returns for how long something was.
+    /// Does `work` beside whatever else is running, and also returns how long the two overlapped.
     pub fn shared<T>(&self, work: impl FnOnce() -> T) -> (T, Duration) {
         let _shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
         let count =
@@ -27,7 +27,7 @@ impl Overlap {
     }
 }
 
-/// Runs only while two or more programs do.
+/// This clock runs only while two or more programs do.
 #[derive(Default)]
 struct Clock {
     running: isize,

@@ -1,4 +1,4 @@
-//! When a TLE is run again alone. Cases that run at once slow each other, and that must not fail a solution.
+//! Decides when a TLE is run again alone. Cases that run at once slow each other, and that must not fail a solution.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -8,10 +8,10 @@ use judge_base::verdict::Verdict;
 
 use super::Outcome;
 
-/// How many times the time limit a solver may run beside other cases.
+/// Beside other cases, a solver may run this many times its time limit.
 pub const OVERTIME: f64 = 1.35;
 
-/// What running again alone has shown of one solution's TLEs.
+/// Remembers what running alone has shown of one solution's TLEs.
 #[derive(Default)]
 pub struct Reruns(Mutex<Findings>);
 
@@ -25,14 +25,14 @@ enum Findings {
 }
 
 impl Reruns {
-    /// Lets `doubtful` stand if it used all its overtime, and the solution is too slow whatever this case does.
+    /// Runs a `doubtful` TLE again, unless it used all its overtime and the solution is known to be too slow anyway.
     pub fn settle(
         &self,
         mut doubtful: Outcome,
         limits: &Limits,
         rerun: impl FnOnce() -> Result<Outcome, Cancelled>,
     ) -> Result<Outcome, Cancelled> {
-        // Held during the rerun, so that other workers wait for what it shows.
+        // The lock is held during the rerun, so that other workers wait for what it shows.
         let mut findings = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if *findings == Findings::AllConfirmed && doubtful.usage().cpu >= limits.time.mul_f64(OVERTIME) {
             let message = doubtful.message.unwrap_or_default();

@@ -11,7 +11,7 @@ use crate::check::Excerpt;
 #[derive(Clone)]
 pub struct Results {
     pub suite: Arc<Suite>,
-    /// By solution, then by case; `None` was not run.
+    /// The outcomes by solution and then by case. `None` is a case that was not run.
     pub outcomes: Vec<Vec<Option<Outcome>>>,
 }
 
@@ -27,7 +27,7 @@ impl Results {
     }
 }
 
-/// All that one command has judged.
+/// The results of everything that one command has judged.
 #[derive(Default)]
 pub struct Run {
     pub suites: Vec<Arc<Results>>,
@@ -40,16 +40,16 @@ pub struct SubTest {
     pub problem: String,
     pub solution: String,
     pub case: String,
-    /// From 1.
+    /// The sub-test's number, counted from 1.
     pub number: usize,
     pub count: usize,
-    /// With the line numbers of the case.
+    /// The sub-test's input, with the line numbers of the whole case.
     pub input: Excerpt,
-    /// False where it fails only after others.
+    /// This is false where the sub-test fails only after others.
     pub fails_alone: bool,
 }
 
-/// How a case that crashed came out in a debug build.
+/// The outcome in a debug build of a case that crashed.
 pub struct Diagnosis {
     pub problem: String,
     pub solution: String,
@@ -62,7 +62,7 @@ impl Run {
         self.suites.iter().flat_map(|results| results.rows())
     }
 
-    /// The worst of any solution.
+    /// Returns the worst standing of any solution.
     pub fn standing(&self) -> Standing {
         self.rows().map(Row::standing).max().unwrap_or(Standing::Unknown)
     }
@@ -76,7 +76,7 @@ pub struct Row<'a> {
     pub outcomes: &'a [Option<Outcome>],
 }
 
-/// How a row holds up against what was expected of it, from best to worst.
+/// Says how a row holds up against what was expected of it. The variants go from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
     /// Not one case was checked.
@@ -88,7 +88,7 @@ pub enum Standing {
 }
 
 impl<'a> Row<'a> {
-    /// Each with the place of its case, or `None` where it is about the whole solution.
+    /// Returns each outcome with the index of its case, or with `None` where it is about the whole solution.
     pub fn results(self) -> impl Iterator<Item = (Option<usize>, &'a Outcome)> + Clone {
         let run = self
             .outcomes
@@ -98,18 +98,18 @@ impl<'a> Row<'a> {
         self.solution.program.as_ref().err().map(|outcome| (None, outcome)).into_iter().chain(run)
     }
 
-    /// The results that the solution was not meant to get.
+    /// Returns the results that the solution was not meant to get.
     pub fn unexpected(self) -> impl Iterator<Item = (Option<usize>, &'a Outcome)> {
         self.results()
             .filter(move |(case, outcome)| !self.solution.expectation.permits(*case, outcome.verdict))
     }
 
-    /// `None` unless its suite has groups. What does not compile fails every case.
+    /// Scores the row, if its suite has groups. A solution that does not compile fails every case.
     pub fn scorecard(self) -> Option<Scorecard<'a>> {
         self.scorecard_of(None)
     }
 
-    /// Of one group by itself, which has a score even where it no longer counts for the total.
+    /// Scores one group by itself, which has a score even where it no longer counts for the total.
     fn scorecard_of(self, group: Option<&str>) -> Option<Scorecard<'a>> {
         let root = self.suite.groups.as_deref()?;
         let unbuilt = self.solution.program.as_ref().err();
@@ -117,7 +117,7 @@ impl<'a> Row<'a> {
         Some(group.scorecard(&Vec::from_iter(self.outcomes.iter().map(|one| one.as_ref().or(unbuilt)))))
     }
 
-    /// For each case: whether it can change neither the total nor the promised score of a group.
+    /// Says for each case whether it can change neither the total nor the promised score of a group.
     pub(super) fn can_skip(self) -> Option<Vec<bool>> {
         let card = self.scorecard()?;
         let names = self.solution.expectation.scores().filter_map(ScorePromise::group);
@@ -126,13 +126,13 @@ impl<'a> Row<'a> {
         Some((0..self.outcomes.len()).map(can_skip).collect())
     }
 
-    /// The cases that were not run since they could not change the score.
+    /// Returns the cases that were not run since they could not change the score.
     pub fn skipped(self) -> Vec<usize> {
         let can_skip = self.can_skip().filter(|_| self.solution.program.is_ok()).unwrap_or_default();
         (0..can_skip.len()).filter(|&case| self.outcomes[case].is_none() && can_skip[case]).collect()
     }
 
-    /// What it is meant to do and has not done, though every case that bears on that was run.
+    /// Describes a promise that the solution has not kept, though every case that bears on it was run.
     pub fn broken_promise(self) -> Option<String> {
         self.results().next()?;
         let expectation = &self.solution.expectation;
@@ -158,8 +158,8 @@ impl<'a> Row<'a> {
         verdict.or_else(|| expectation.0.iter().find_map(message)).or_else(score)
     }
 
-    /// Whether running the cases after this one could not change how the row stands. A promised TLE
-    /// is taken to settle it too, since every further case may cost the whole limit.
+    /// Returns whether the cases after `case` can no longer change how the row stands. A promised TLE is taken to
+    /// settle it too, since every further case may cost the whole limit.
     pub(super) fn is_settled_by(self, case: usize) -> bool {
         let Some(outcome) = &self.outcomes[case] else { return false };
         let expectation = &self.solution.expectation;
@@ -200,7 +200,7 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// The first unexpected verdict, or else the first failure, as an online judge would report it.
+    /// Returns the first unexpected verdict, or else the first failure, as an online judge would report it.
     pub fn verdict(self) -> Option<Verdict> {
         let verdicts = || self.results().map(|(_, outcome)| outcome.verdict);
         let trouble = verdicts().find(|&verdict| verdict == Verdict::JudgeError);

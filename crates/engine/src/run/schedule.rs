@@ -1,4 +1,4 @@
-//! Which case runs next, and which are no longer needed.
+//! Decides which case runs next, and which are no longer needed.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -18,13 +18,13 @@ pub enum StopWhen {
 }
 
 impl StopWhen {
-    /// Whether a result in `suite` can turn out to be unneeded, by one that comes before it and ends later.
+    /// Returns whether a result in `suite` can be made needless by a case that comes before it and ends later.
     pub(super) fn skips_in(self, suite: &Suite) -> bool {
         self == Self::Settled || (self != Self::AllHaveRun && suite.groups.is_some())
     }
 }
 
-/// One solution on one case, by their places.
+/// One solution on one case, given by their indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct JudgeTask {
     pub suite: usize,
@@ -36,25 +36,25 @@ pub struct Schedule {
     stop_when: StopWhen,
     stop: Cancel,
     queue: VecDeque<JudgeTask>,
-    /// Each with the flag that cancels it.
+    /// The running tasks, each with the flag that cancels it.
     running: Vec<(JudgeTask, Cancel)>,
     /// The case that settled each solution, by suite and solution.
     settled_by: HashMap<(usize, usize), usize>,
-    /// For each solution whose cases are in groups, by suite and solution.
+    /// The state of each solution whose cases are in groups, by suite and solution.
     scored: HashMap<(usize, usize), Scored>,
-    /// How many tasks of each suite are queued or running.
+    /// The number of each suite's tasks that are queued or running.
     pending: HashMap<usize, usize>,
 }
 
 struct Scored {
-    /// By case.
+    /// Says for each case whether it can no longer change the score.
     can_skip: Vec<bool>,
-    /// Whether its promises need no case that its score does not.
+    /// This is true where the solution's promises need no case that its score does not.
     follows_score: bool,
 }
 
 impl Schedule {
-    /// For the outcomes that `plan` lacks: the urgent cases first, and otherwise in order.
+    /// Queues a task for each outcome that `plan` lacks: the urgent cases first, and otherwise in order.
     pub fn new(plan: &[Results], stop_when: StopWhen, cancel: &Cancel) -> Self {
         let mut schedule = Self {
             stop_when,
@@ -87,7 +87,7 @@ impl Schedule {
         self.queue.len()
     }
 
-    /// With the flag that cancels it.
+    /// Takes the next task that is needed, and returns it with the flag that cancels it.
     pub fn start_next(&mut self) -> Option<(JudgeTask, Cancel)> {
         while !self.stop.is_set() {
             let task = self.queue.pop_front()?;
@@ -100,7 +100,8 @@ impl Schedule {
         None
     }
 
-    /// `row` has the task's outcome, unless it was cancelled.
+    /// Ends `task`, and cancels the running tasks that it makes needless. `row` has its outcome, unless it was
+    /// cancelled.
     pub fn finish(&mut self, task: JudgeTask, row: Row) {
         self.running.retain(|(other, _)| *other != task);
         if row.outcomes[task.case].is_some() {

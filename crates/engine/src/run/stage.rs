@@ -1,4 +1,4 @@
-//! A working folder that is made for one run: for files in place of streams, and a program's own files.
+//! Makes a working folder for one run, with the program's own files and those that replace its streams.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -16,11 +16,11 @@ use tempfile::TempDir;
 
 use crate::workspace::cases;
 
-/// What a program may write to files other than its output is its output limit, kept within these bounds.
+/// A program's quota for files other than its output equals its output limit, kept within these bounds.
 const LEAST_QUOTA: u64 = 256 * MIB;
 const GREATEST_QUOTA: u64 = GIB;
 
-/// A program with its folder, which goes when this does.
+/// A program with its working folder, which is removed when the stage is dropped.
 pub struct Stage {
     pub program: Program,
     folder: Option<TempDir>,
@@ -40,7 +40,7 @@ impl Stage {
         Ok(stage)
     }
 
-    /// Most programs need no files, and run in the launcher's own empty folder.
+    /// Makes a folder with the program's files. Most programs have none, and run in the launcher's own empty folder.
     fn with_files(program: &Program, launcher: &Launcher) -> Result<Self> {
         let Some(wanted) = &program.files else {
             return Ok(Self { program: program.clone(), folder: None });
@@ -50,7 +50,7 @@ impl Stage {
             for path in cases::walk(source, &|_| {}) {
                 let path = path?;
                 let copy = folder.path().join(path.strip_prefix(source)?);
-                // One that is there already may be read-only.
+                // A file that is there already may be read-only.
                 let _ = fs::remove_file(&copy);
                 fs::create_dir_all(copy.with_file_name(""))
                     .and_then(|()| fs::copy(&path, &copy))
@@ -87,7 +87,7 @@ impl Stage {
     ) -> Result<Result<(), Fault>> {
         let Some((folder, name)) = self.output_file() else { return Ok(Ok(())) };
         let path = folder.join(name);
-        // By the listing, since a site minds letter case where this file system may not.
+        // The name is looked up in the listing, since a site minds letter case where this file system may not.
         let written = files::entries(&path.with_file_name("")).unwrap_or_default();
         let metadata =
             path.symlink_metadata().ok().filter(|found| found.is_file() && written.contains(&path));
@@ -106,8 +106,8 @@ impl Stage {
     }
 }
 
-/// As [`Launcher::run`], with `program`'s files in place of its streams where it has those.
-/// The fault is that of an output file that is missing.
+/// Works as [`Launcher::run`] does, but uses `program`'s files in place of its streams where it has those. The fault
+/// says that the output file is missing.
 pub fn run(
     launcher: &mut Launcher,
     (program, budget): (&Program, Budget),
@@ -136,7 +136,7 @@ pub fn run(
     Ok((ended, missing))
 }
 
-/// For a solver that failed: whether its source misspells the input file, or never opens it.
+/// Returns a hint for a failed solver whose source misspells the input file, or never names it.
 pub fn input_hint(solver: &Program) -> Option<String> {
     let name = solver.files.as_ref()?.input.as_ref()?;
     let sources = solver.inputs.iter().filter(|path| !is_system(path)).flat_map(fs::read);
@@ -155,7 +155,7 @@ pub fn input_hint(solver: &Program) -> Option<String> {
     })
 }
 
-/// For a solver that printed nothing.
+/// Returns a hint for a solver that printed nothing and wrote a file.
 pub fn output_hint(solver: &Program, launcher: &Launcher) -> Option<String> {
     let name = launcher
         .leftovers()

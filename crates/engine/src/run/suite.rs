@@ -1,4 +1,4 @@
-//! A plan of solutions by cases.
+//! A suite says which solutions run on which cases, and by what rules.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,22 +11,22 @@ use super::{Baseline, Expectation, Group, Outcome};
 use crate::check::{AnyOrder, Comparison, Protocol, Scale};
 use crate::workspace::CaseFiles;
 
-/// How a case is judged.
+/// The rules by which a case is judged.
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub limits: Limits,
     pub comparison: Comparison,
     /// Where it is set, outputs compare as JSON values, as those of a LeetCode class always do.
     pub any_order: Option<AnyOrder>,
-    /// Inputs on which a LeetCode class runs once more, after all of these in one process.
+    /// A LeetCode class runs once more on each of these inputs, after all of them in one process.
     pub run_together: Vec<PathBuf>,
     pub jury: Jury,
     pub extras: Extras,
     /// The folder in which outputs outlast their case, if they do.
     pub keeps_outputs: Option<PathBuf>,
-    /// How many times the time limit a solver may run, so that one can tell by how much it misses.
+    /// A solver may run this many times its time limit, so that one can tell by how much it misses.
     pub overtime: f64,
-    /// Whether case files are used byte for byte, with no care for CRLF or a BOM.
+    /// If this is set, case files are used byte for byte, with no care for CRLF or a BOM.
     pub verbatim: bool,
 }
 
@@ -39,13 +39,13 @@ pub struct Jury {
     pub args: Vec<String>,
     pub limits: Limits,
     pub scale: Scale,
-    /// How often the solver may run on a case, each time on the `nextpass.in` of the last.
+    /// The solver may run this often on a case, each time on the `nextpass.in` of the run before.
     pub passes: usize,
     /// The texts to look for in judgemessage.txt.
     pub sought: Arc<[String]>,
 }
 
-/// What a package's case gives the solver beside its input.
+/// The arguments and files that a package's case gives the solver beside its input.
 #[derive(Clone, Debug, Default)]
 pub struct Extras {
     pub args: Vec<String>,
@@ -76,7 +76,7 @@ impl Rules {
         }
     }
 
-    /// Whether the solver passed the time limit, but by so little that it was not stopped.
+    /// Returns whether the solver passed the time limit, but by so little that it was not stopped.
     pub fn is_near_miss(&self, outcome: &Outcome) -> bool {
         (self.limits.time..self.budget(1.0).cpu).contains(&outcome.usage().cpu)
     }
@@ -93,7 +93,7 @@ pub struct Case {
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
     pub rules: Arc<Rules>,
-    /// Whether it runs ahead of the others.
+    /// An urgent case runs ahead of the others.
     pub urgent: bool,
     /// The solution that printed the answer, where one did.
     pub answer_source: Option<Box<str>>,
@@ -104,7 +104,7 @@ impl Case {
         Self { name, input, answer, rules, urgent: false, answer_source: None }
     }
 
-    /// The folder that it lies in: `secret/large` of `secret/large/1`.
+    /// Returns the folder that the case lies in, such as `secret/large` for `secret/large/1`.
     pub fn group(&self) -> Option<&str> {
         self.name.rsplit_once('/').map(|(group, _)| group)
     }
@@ -113,27 +113,27 @@ impl Case {
 #[derive(Clone)]
 pub struct Solution {
     pub name: String,
-    /// Or why it cannot be run at all.
+    /// The error says why the solution cannot be run at all.
     pub program: Result<Program, Outcome>,
-    /// The compiler's.
+    /// The compiler's warnings.
     pub warnings: String,
     pub expectation: Expectation,
 }
 
-/// Every solution is to run on every case.
+/// In a suite, every solution is to run on every case.
 #[derive(Clone, Default)]
 pub struct Suite {
     pub problem: String,
     pub solutions: Vec<Solution>,
     pub cases: Vec<Case>,
-    /// Set where groups of cases earn points.
+    /// This is set where groups of cases earn points.
     pub groups: Option<Arc<Group>>,
-    /// Set where scores are held against earlier ones.
+    /// This is set where scores are held against earlier ones.
     pub baseline: Option<Arc<Baseline>>,
 }
 
 impl Suite {
-    /// Whether one TLE says all of a solution: no score, and no margin, depends on its other cases.
+    /// Returns whether one TLE decides a solution, since no score and no margin depends on its other cases.
     pub(super) fn is_pass_or_fail(&self) -> bool {
         let has_margin = self.cases.first().is_some_and(|case| case.rules.overtime > 1.0);
         self.groups.is_none() && self.baseline.is_none() && !has_margin

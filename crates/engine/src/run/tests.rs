@@ -1,4 +1,4 @@
-//! Scheduling and ordering, with outcomes made by hand in place of programs.
+//! Tests scheduling and ordering, with made-up outcomes in place of programs.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::*;
 use crate::check::Comparison;
 use crate::workspace::CaseFiles;
 
-/// A suite of one solution that is meant to get `meant`.
+/// Returns a suite of one solution that is meant to get `meant`.
 pub fn suite(problem: &str, cases: usize, meant: Verdict) -> Suite {
     let rules = Arc::new(Rules::plain(Limits::DEFAULT, Comparison::default()));
     let case = |number: usize| {

@@ -1,4 +1,4 @@
-//! The end of an interaction, both directions in order.
+//! Keeps the last lines of an interaction, both directions in order.
 
 use std::collections::VecDeque;
 
@@ -9,9 +9,9 @@ const LONGEST_LINE: usize = 400;
 
 #[derive(Debug, Default)]
 pub struct Transcript {
-    /// Each with its newline, if it had one.
+    /// The last lines, each with its newline if it had one.
     pub lines: VecDeque<(Side, Vec<u8>)>,
-    /// How many came before `lines`.
+    /// This many lines came before `lines`.
     pub skipped: u64,
 }
 

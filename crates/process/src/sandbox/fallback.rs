@@ -1,4 +1,4 @@
-//! Filters of system calls for what Landlock does not check in older kernels.
+//! Filters system calls for what Landlock does not check in older kernels.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -8,11 +8,11 @@ use seccompiler::{BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, Sec
 
 use super::syscalls::compile;
 
-/// Stands in a filter for the id of a program that has not started yet. No process has an id so large.
+/// In a filter, this value stands for the id of a program that has not started yet. No process has an id so large.
 const OWN_ID: i32 = 0x7fff_fff0;
 const F_SETOWN_EX: i32 = 15;
 
-/// Holds when all `tests` do. Each is the place of an argument, a comparison and a value.
+/// Makes a rule that holds when all `tests` do. Each test is the index of an argument, a comparison and a value.
 fn rule(tests: &[(u8, SeccompCmpOp, i32)]) -> Result<SeccompRule, BackendError> {
     let conditions = tests.iter().cloned().map(|(argument, comparison, value)| {
         SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, (value as u32).into())
@@ -44,7 +44,7 @@ pub fn truncation_filter() -> Result<BpfProgram, BackendError> {
 pub struct SignalFilter(BpfProgram);
 
 impl SignalFilter {
-    /// Called in the launcher.
+    /// Compiles the filter. The launcher calls this once.
     pub fn new() -> Result<Self, BackendError> {
         let launcher = rustix::process::getpid().as_raw_pid();
         let to_another = (0, Ne, OWN_ID);
@@ -65,7 +65,7 @@ impl SignalFilter {
         compile(refused, SeccompAction::Allow, SeccompAction::Errno(libc::EPERM as u32)).map(Self)
     }
 
-    /// Called in the new process before `exec`, so it allocates nothing.
+    /// Installs the filter. The new process calls this before `exec`, so it allocates nothing.
     pub fn apply(&mut self) -> io::Result<()> {
         let own = rustix::process::getpid().as_raw_pid();
         for instruction in self.0.iter_mut().filter(|one| (one.k as i32).unsigned_abs() == OWN_ID as u32) {

@@ -1,4 +1,4 @@
-//! A policy as Landlock's rules.
+//! Turns a policy into Landlock's rules.
 
 use std::ffi::OsString;
 use std::os::fd::OwnedFd;
@@ -13,7 +13,8 @@ use landlock::{
 
 use crate::Policy;
 
-/// As globs. Landlock keeps a program out of the memory, environment and files of others under /proc.
+/// Every program may read the paths that these globs match. Landlock keeps a program out of the memory, environment
+/// and files of others under /proc.
 const SYSTEM: [&str; 27] = [
     "/usr",
     "/bin",
@@ -44,12 +45,13 @@ const SYSTEM: [&str; 27] = [
     "/sys/kernel/mm/transparent_hugepage",
 ];
 
-/// The kernel's version of Landlock, of those that differ here. They came with Linux 6.12, 6.2, 5.19 and 5.13.
+/// Returns the kernel's version of Landlock, among the versions that differ here. They came with Linux 6.12, 6.2,
+/// 5.19 and 5.13.
 pub fn version() -> Option<ABI> {
     [ABI::V6, ABI::V3, ABI::V2, ABI::V1].into_iter().find(|&version| empty_ruleset(version).is_ok())
 }
 
-/// Denies everything that `version` can.
+/// Makes a ruleset that denies everything that `version` can deny.
 fn empty_ruleset(version: ABI) -> Result<RulesetCreated, RulesetError> {
     let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
     let ruleset = ruleset.handle_access(AccessFs::from_all(version))?;
@@ -73,7 +75,7 @@ pub fn ruleset(version: ABI, policy: &Policy, work: &Path) -> io::Result<OwnedFd
     let writable = real(&policy.write).into_iter().chain([work.into(), "/dev/null".into()]);
 
     let read = AccessFs::from_read(version);
-    // With no links, pipes or sockets, which could mislead the judge when it opens a file there.
+    // A program may make no links, pipes or sockets, which could mislead the judge when it opens a file there.
     let write = read
         | make_bitflags!(AccessFs::{WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer});
     let rules = path_beneath_rules(readable, read)
@@ -84,7 +86,7 @@ pub fn ruleset(version: ABI, policy: &Policy, work: &Path) -> io::Result<OwnedFd
     Option::from(ruleset).ok_or_else(|| io::Error::other("Landlock is not available"))
 }
 
-/// Paths that cover all of `path` but `hidden`. Landlock has no rule that takes a right away.
+/// Returns paths that cover all of `path` but `hidden`. Landlock has no rule that takes a right away.
 fn without(path: PathBuf, hidden: &[PathBuf]) -> Vec<PathBuf> {
     if hidden.contains(&path) {
         return Vec::new();

@@ -1,4 +1,4 @@
-//! Inside a launcher: confining programs with Landlock, seccomp and resource limits.
+//! Confines a launcher's programs with Landlock, seccomp and resource limits.
 //!
 //! A filter of system calls takes longer to install than a small case takes to run. So the launcher
 //! itself gives up, once, all that neither it nor its programs need, and they inherit that. Landlock is
@@ -23,10 +23,10 @@ use fallback::SignalFilter;
 
 const NO_LANDLOCK: &str = "it takes Linux 5.13 or later, with Landlock switched on";
 const LARGEST_FILE: u64 = GIB;
-/// How many threads may come on top of those that the machine has when a launcher starts.
+/// This many threads may come on top of those that the machine has when a launcher starts.
 const SPARE_THREADS: u64 = 4096;
 
-/// How the names of the variables start that programs keep. None holds a secret.
+/// Programs keep the variables whose names start like this. None of them holds a secret.
 const VARIABLES: [&str; 12] = [
     "PATH",
     "LANG",
@@ -42,7 +42,7 @@ const VARIABLES: [&str; 12] = [
     "TZ",
 ];
 
-/// The error says what this system lacks.
+/// Checks that this system can confine programs. The error says what it lacks.
 pub fn check_sandbox() -> Result<(), String> {
     syscalls::filters(false).map_err(|_| "the judge has no filter of system calls for this processor")?;
     files::version().map(drop).ok_or_else(|| NO_LANDLOCK.into())
@@ -52,7 +52,7 @@ pub struct Sandbox {
     policy: Policy,
     version: ABI,
     signals: Option<SignalFilter>,
-    /// With the work folder that it is for.
+    /// The last ruleset, with the work folder that it was made for.
     ruleset: Option<(PathBuf, OwnedFd)>,
 }
 
@@ -78,7 +78,7 @@ impl Sandbox {
         self.policy.is_compiler
     }
 
-    /// For a program that may write in `work`. It holds until the next call.
+    /// Returns the restriction for a program that may write in `work`. It is valid until the next call.
     pub fn restriction(&mut self, executable: &Path, work: &Path) -> io::Result<Restriction> {
         // The first Landlock lets no file move to another folder, as rustc moves a library. That is no fault of a source.
         if self.version == ABI::V1 && executable.ends_with("cargo") {
@@ -96,14 +96,14 @@ impl Sandbox {
     }
 }
 
-/// What a new process applies to itself before `exec`.
+/// A new process applies a restriction to itself before `exec`.
 pub struct Restriction {
     ruleset: RawFd,
     signals: Option<SignalFilter>,
 }
 
 impl Restriction {
-    /// Also keeps from the program any descriptor that the judge has inherited.
+    /// Restricts this process, and keeps from the program any descriptor that the judge has inherited.
     pub fn apply(&mut self) -> io::Result<()> {
         // SAFETY: both calls take plain numbers.
         let has_failed = unsafe {

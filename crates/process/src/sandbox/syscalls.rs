@@ -38,7 +38,7 @@ const ALLOWED: &[i64] = calls! {
     SYS_seccomp SYS_landlock_create_ruleset SYS_landlock_add_rule SYS_landlock_restrict_self
 };
 
-/// The older forms of those.
+/// x86-64 also has older forms of the allowed calls.
 #[cfg(target_arch = "x86_64")]
 const ALLOWED_HERE: &[i64] = calls! {
     SYS_open SYS_creat SYS_stat SYS_lstat SYS_access SYS_readlink SYS_getdents SYS_mkdir SYS_rmdir
@@ -49,7 +49,7 @@ const ALLOWED_HERE: &[i64] = calls! {
 #[cfg(not(target_arch = "x86_64"))]
 const ALLOWED_HERE: &[i64] = calls! { SYS_renameat };
 
-/// Landlock does not check these, which set a file's mode or date. A linker needs them.
+/// Landlock does not check these calls, which set a file's mode or date. A linker needs them.
 const METADATA: &[i64] = calls! { SYS_fchmod SYS_fchmodat SYS_utimensat };
 #[cfg(target_arch = "x86_64")]
 const METADATA_HERE: &[i64] = calls! { SYS_chmod };
@@ -84,14 +84,14 @@ pub fn filters(is_for_compiler: bool) -> Result<Vec<BpfProgram>, BackendError> {
             requests.into_iter().map(|request| when(1, Eq, request as _)).collect::<Result<_, _>>()?,
         ),
         (libc::SYS_socketpair, connected.into_iter().collect::<Result<_, _>>()?),
-        // On itself, and on no other process.
+        // A program may make these calls on itself, and on no other process.
         (libc::SYS_prlimit64, vec![when(0, Eq, 0)?]),
         (libc::SYS_sched_setaffinity, vec![when(0, Eq, 0)?]),
     ]);
     let mut filters =
         vec![compile(allowed, SeccompAction::Errno(libc::ENOSYS as u32), SeccompAction::Allow)?];
     if !is_for_compiler {
-        // They do nothing and succeed, since a build script that ends in `chmod +x` would fail otherwise.
+        // These calls do nothing and succeed, since a build script that ends in `chmod +x` would fail otherwise.
         filters.push(compile(
             always(&[METADATA, METADATA_HERE]),
             SeccompAction::Allow,
@@ -101,7 +101,7 @@ pub fn filters(is_for_compiler: bool) -> Result<Vec<BpfProgram>, BackendError> {
     Ok(filters)
 }
 
-/// A filter that takes `action` on the calls that fit `rules`.
+/// Compiles a filter that takes `action` on the calls that fit `rules`.
 pub fn compile(
     rules: BTreeMap<i64, Vec<SeccompRule>>,
     otherwise: SeccompAction,

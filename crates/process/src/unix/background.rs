@@ -1,4 +1,4 @@
-//! Work that nobody waits for, and that gives way to the programs being measured.
+//! Runs work that nobody waits for, and that gives way to the programs being measured.
 
 use std::env::ArgsOs;
 use std::os::unix::process::CommandExt;
@@ -18,7 +18,7 @@ const POLL: Duration = Duration::from_millis(5);
 
 /// Puts `command` out of Ctrl-C's reach.
 pub fn detach(command: &mut Command) -> &mut Command {
-    // Not a session of its own: Linux shares the CPU equally among sessions, whatever their priority.
+    // A session of its own would not do: Linux shares the CPU equally among sessions, whatever their priority.
     command.process_group(0)
 }
 
@@ -30,14 +30,14 @@ pub fn start_detached(name: &str, arguments: &[String]) -> io::Result<()> {
     std::thread::Builder::new().spawn(move || child.wait()).map(drop)
 }
 
-/// Its arguments, if this process is the one that [`start_detached`] started under `name`.
+/// Returns this process's arguments, if [`start_detached`] started it under `name`.
 pub fn started_as(name: &str) -> Option<ArgsOs> {
     let mut arguments = std::env::args_os();
     (arguments.next()? == name).then_some(arguments).inspect(|_| close_inherited())
 }
 
-/// For a process that has just started. macOS marks a new pipe as not to be inherited in a second step, so
-/// this one may hold an end of another thread's pipe, whose reader would then wait for ever.
+/// Closes the descriptors that a new process has inherited. macOS marks a new pipe as not to be inherited in a second
+/// step, so this one may hold an end of another thread's pipe, whose reader would then wait for ever.
 pub(super) fn close_inherited() {
     let entries = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
     let open: Vec<i32> = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
@@ -51,12 +51,12 @@ pub(super) fn close_inherited() {
     }
 }
 
-/// In bytes, on the disk of `folder`.
+/// Returns the number of free bytes on the disk of `folder`.
 pub fn free_space(folder: &Path) -> io::Result<u64> {
     Ok(rustix::fs::statvfs(folder).map(|disk| disk.f_bavail * disk.f_frsize)?)
 }
 
-/// For this process, and those that it starts.
+/// Gives the lowest priority to this process, and to those that it starts.
 pub fn lower_priority() -> io::Result<()> {
     Ok(rustix::process::setpriority_process(None, 19)?)
 }

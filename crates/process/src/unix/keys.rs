@@ -1,4 +1,4 @@
-//! Single keys and lines from the terminal.
+//! Reads single keys and lines from the terminal.
 
 use std::io::{self, IsTerminal};
 
@@ -20,13 +20,13 @@ pub fn read_stdin(buffer: &mut [u8], cancel: &Cancel) -> io::Result<usize> {
     }
 }
 
-/// Gives the terminal its modes back when dropped.
+/// Reads single keys, and gives the terminal its modes back when dropped.
 pub struct Keys {
     usual: Termios,
 }
 
 impl Keys {
-    /// `None` unless the judge is in the foreground of a terminal, and shows its results there.
+    /// Returns `None` unless the judge is in the foreground of a terminal, and shows its results there.
     pub fn open() -> Option<Self> {
         termios::tcgetattr(io::stdin())
             .ok()
@@ -34,7 +34,7 @@ impl Keys {
             .map(|usual| Self { usual })
     }
 
-    /// Never waits. Of a paste only the first key counts.
+    /// Returns the key that was pressed, and never waits. Only the first key of a paste counts.
     pub fn pressed(&self) -> Option<char> {
         let mut modes = self.usual.clone();
         modes.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO);
@@ -55,7 +55,7 @@ impl Drop for Keys {
     }
 }
 
-/// A background job that touches the terminal is stopped.
+/// Sets the terminal's modes only from the foreground, since a background job that does so is stopped.
 fn set(modes: &Termios) -> Option<()> {
     is_in_foreground().then(|| termios::tcsetattr(io::stdin(), OptionalActions::Now, modes).ok())?
 }

@@ -22,10 +22,10 @@ pub struct Launcher {
     socket: UnixStream,
     process: Child,
     scratch: TempDir,
-    /// False from an instruction until a good report of it.
+    /// This is false from sending an instruction until a good report of it has come.
     sound: bool,
     fast_start: bool,
-    /// The last one that was sent.
+    /// The policy that was last sent to the launcher.
     policy: Option<Arc<Policy>>,
 }
 
@@ -47,7 +47,7 @@ impl Launcher {
         Ok(Self { socket, process, scratch, sound: true, fast_start: false, policy: None })
     }
 
-    /// It goes when the judge ends, however that is.
+    /// Returns the launcher's folder, which is removed when the judge ends, however it ends.
     pub fn folder(&self) -> &Path {
         self.scratch.path()
     }
@@ -105,7 +105,7 @@ impl Drop for Launcher {
     }
 }
 
-/// A program under way. Dropping this ends it.
+/// A program that is under way. Dropping this ends it.
 pub struct Running<'a> {
     launcher: &'a mut Launcher,
     executable: PathBuf,
@@ -113,12 +113,12 @@ pub struct Running<'a> {
 }
 
 impl Running<'_> {
-    /// Ready once it has ended.
+    /// Returns a watch that is ready once the program has ended.
     pub fn watch(&self) -> Watch<'_> {
         Watch::readable(&self.launcher.socket)
     }
 
-    /// Whether any of its processes is running or queued for a core.
+    /// Returns whether any of the program's processes is running or queued for a core.
     pub fn is_busy(&self) -> bool {
         snapshot::is_busy(self.launcher.pid())
     }

@@ -14,7 +14,7 @@ pub fn all() -> Vec<i32> {
     list(|buffer, size| unsafe { libc::proc_listallpids(buffer, size) })
 }
 
-/// `None` once it is gone.
+/// Reads the state of a process. Returns `None` once the process is gone.
 pub fn snapshot(pid: i32) -> Option<Snapshot> {
     let usage = usage(pid)?;
     // SAFETY: the type is the flavour's own.
@@ -33,24 +33,24 @@ pub fn snapshot(pid: i32) -> Option<Snapshot> {
     })
 }
 
-/// Whether Ctrl-Z, or a signal like it, has suspended it.
+/// Returns whether Ctrl-Z, or a signal like it, has suspended the process.
 pub fn is_suspended(pid: i32) -> bool {
     // SAFETY: the type is the flavour's own.
     let process = unsafe { info::<libc::proc_bsdshortinfo>(pid, libc::PROC_PIDT_SHORTBSDINFO) };
     process.is_some_and(|process| process.pbsi_status == libc::SSTOP)
 }
 
-/// Without the pages of the system's libraries.
+/// Returns the memory of a process without the pages of the system's libraries.
 pub fn fair_share_of_memory(pid: i32) -> Option<u64> {
     usage(pid).map(|usage| usage.ri_phys_footprint)
 }
 
-/// The system does not tell.
+/// Returns `None`, since macOS does not tell the size of a stack.
 pub fn stack_size(_: i32) -> Option<u64> {
     None
 }
 
-/// `fill` returns how many ids it wrote.
+/// Collects process ids in a buffer that grows until they fit. `fill` returns how many ids it wrote.
 fn list(fill: impl Fn(*mut c_void, c_int) -> c_int) -> Vec<i32> {
     let mut pids = vec![0; 2048];
     loop {

@@ -12,12 +12,12 @@ use rustix::process::{getpid, set_child_subreaper};
 use super::snapshot::{Snapshot, session_of, with_descendants};
 use super::table;
 
-/// Whether a launcher that has no child has no descendant either.
+/// This is true where a launcher that has no child has no descendant either.
 pub const ADOPTS_ORPHANS: bool = true;
 
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
 
-/// This very executable, even after a rebuild has replaced its file.
+/// Returns a path to this very executable, even after a rebuild has replaced its file.
 pub fn own_executable() -> PathBuf {
     "/proc/self/exe".into()
 }
@@ -30,7 +30,7 @@ pub fn prepare_launcher() -> io::Result<()> {
     Ok(set_child_subreaper(Some(own))?)
 }
 
-/// A file that is in no folder.
+/// Makes a file that is in no folder.
 pub fn anonymous_file() -> io::Result<fs::File> {
     Ok(rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC)?.into())
 }
@@ -50,7 +50,8 @@ impl GroupKiller {
         Ok(Self(sockets))
     }
 
-    /// The kernel holds on to the group itself, so a later one with the same number is safe.
+    /// Chooses the group to kill. The kernel holds on to the group itself, so a later one with the same number is
+    /// safe.
     pub fn set_group(&self, leader: i32) {
         self.0.iter().for_each(|socket| drop(fcntl(socket, libc::F_SETOWN, -leader)));
     }
@@ -69,7 +70,7 @@ pub fn widen_pipe(pipe: impl AsFd) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }
 
-/// Tells how much of a pipe is unread.
+/// A gauge tells how much of a pipe is unread.
 pub struct Gauge;
 
 impl Gauge {
@@ -82,7 +83,8 @@ impl Gauge {
     }
 }
 
-/// The living processes that are in the session of `launcher`, or have `variable` (as `NAME=value`) in their environment.
+/// Returns the living processes that are in the session of `launcher`, or have `variable` (as `NAME=value`) in their
+/// environment.
 pub fn orphans(launcher: i32, variable: &str) -> Vec<i32> {
     let is_in_session =
         |pid| session_of(pid) == launcher && table::snapshot(pid).is_some_and(|process| !process.has_ended);
@@ -93,7 +95,7 @@ pub fn orphans(launcher: i32, variable: &str) -> Vec<i32> {
     table::all().into_iter().filter(|&pid| is_in_session(pid) || has_variable(pid)).collect()
 }
 
-/// Every process below `launcher`.
+/// Returns every process below `launcher`.
 pub fn descendants(launcher: i32) -> Vec<Snapshot> {
     with_descendants(table::children(&format!("/proc/{launcher}/task/{launcher}")))
 }

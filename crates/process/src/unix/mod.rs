@@ -42,12 +42,12 @@ use std::sync::atomic::AtomicBool;
 
 use rustix::process::{Resource, getrlimit};
 
-/// The largest stack that the user's limits let a program have. On macOS its executable decides.
+/// Returns the largest stack that the user's limits let a program have. On macOS its executable decides.
 pub fn stack_ceiling() -> u64 {
     getrlimit(Resource::Stack).maximum.filter(|_| cfg!(target_os = "linux")).unwrap_or(u64::MAX)
 }
 
-/// How many cases can run at once before the judge runs out of file descriptors.
+/// Returns how many cases can run at once before the judge runs out of file descriptors.
 pub fn most_jobs() -> usize {
     const RESERVED: u64 = 8;
     const PER_JOB: u64 = 20;
@@ -62,7 +62,7 @@ pub fn run_as_judge<T: Send>(main: impl FnOnce() -> T + Send) -> std::io::Result
     Ok(main())
 }
 
-/// Ctrl-C sets `flag`, or ends the judge where that is set already.
+/// Has Ctrl-C set `flag`, or end the judge where the flag is set already.
 pub fn on_interrupt(flag: Arc<AtomicBool>) -> std::io::Result<()> {
     signal_hook::flag::register_conditional_shutdown(libc::SIGINT, super::INTERRUPTED, flag.clone())?;
     signal_hook::flag::register(libc::SIGINT, flag).map(drop)

@@ -1,4 +1,4 @@
-//! Inside a launcher: samples the running tree for its watchdog.
+//! Samples a launcher's running tree for its watchdog.
 
 use std::os::unix::process::parent_id;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use super::{os, table};
 use crate::Stop;
 use crate::watchdog::{NEGLIGIBLE, Sample, Watchdog};
 
-/// At once, for a program in the sandbox.
+/// A program in the sandbox may have this many processes at once.
 const MOST_PROCESSES: usize = 64;
 
 pub struct Monitor {
@@ -22,7 +22,8 @@ impl Monitor {
         Self { watchdog, last_total: 0, caps_processes }
     }
 
-    /// `ended_cpu` is the time of the tree's processes that the launcher has reaped.
+    /// Takes a sample, and returns any reason to stop. `ended_cpu` is the time of the processes that the launcher has
+    /// reaped.
     pub fn look(&mut self, ended_cpu: Duration) -> Option<Stop> {
         let tree = os::descendants(std::process::id() as i32);
         if self.caps_processes && tree.len() > MOST_PROCESSES {

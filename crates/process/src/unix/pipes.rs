@@ -30,7 +30,7 @@ pub fn copy_written(mut file: File, to: &mut dyn Write) -> io::Result<()> {
     io::copy(&mut file, to).map(drop)
 }
 
-/// Something to [`wait`] for.
+/// A watch is something to [`wait`] for.
 #[repr(transparent)]
 pub struct Watch<'a>(PollFd<'a>);
 
@@ -70,7 +70,7 @@ impl Pipe {
         Watch::readable(&self.pipe)
     }
 
-    /// What is there, once its watch is ready. `None` at the end.
+    /// Reads what is in the pipe, once its watch is ready. Returns `None` at the end of the stream.
     pub fn read(&mut self) -> io::Result<Option<&[u8]>> {
         if self.buffer.len() == CHUNK {
             os::widen_pipe(&self.pipe);
@@ -84,7 +84,7 @@ impl Pipe {
         Ok((count > 0).then_some(&self.buffer))
     }
 
-    /// What `read` has kept for the next time. Here that is nothing.
+    /// Returns the bytes that `read` has kept for the next time. On Unix there are none.
     pub fn held_back(&self) -> &[u8] {
         &[]
     }
@@ -100,17 +100,17 @@ impl InputPipe {
         Ok((Self(writer, os::Gauge::of(&reader)?), reader))
     }
 
-    /// Ready once it has room.
+    /// Returns a watch that is ready once the pipe has room.
     pub fn watch(&self) -> Watch<'_> {
         Watch(PollFd::new(&self.0, PollFlags::OUT))
     }
 
-    /// Takes what it has room for, or fails with `WouldBlock`.
+    /// Writes as much as the pipe has room for, or fails with `WouldBlock`.
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.write(bytes)
     }
 
-    /// Whether the program has read all that was written.
+    /// Returns whether the program has read all that was written.
     pub fn is_empty(&self) -> bool {
         self.1.unread(&self.0).is_ok_and(|unread| unread == 0)
     }

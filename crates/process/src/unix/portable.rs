@@ -1,4 +1,4 @@
-//! Holding on to a tree of processes with no more than POSIX has, as macOS must.
+//! Holds on to a tree of processes with no more than POSIX has, as macOS must.
 //!
 //! A program's processes are those in its launcher's session, and those below them. One that starts a
 //! session of its own and outlives its parent is lost, and so are all if the judge and the launcher are

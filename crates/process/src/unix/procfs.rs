@@ -14,7 +14,7 @@ pub fn all() -> Vec<i32> {
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }
 
-/// `None` once it is gone.
+/// Reads the state of a process. Returns `None` once the process is gone.
 pub fn snapshot(pid: i32) -> Option<Snapshot> {
     let mut process = Stat::read(&format!("/proc/{pid}"))?;
     let mut found = Vec::new();
@@ -36,17 +36,17 @@ pub fn snapshot(pid: i32) -> Option<Snapshot> {
     Some(Snapshot { pid, cpu, resident, runnable: state == b'R', has_ended: state == b'Z', children: found })
 }
 
-/// Whether Ctrl-Z, or a signal like it, has suspended it.
+/// Returns whether Ctrl-Z, or a signal like it, has suspended the process.
 pub fn is_suspended(pid: i32) -> bool {
     Stat::read(&format!("/proc/{pid}")).is_some_and(|process| process.state == b'T')
 }
 
-/// Resident bytes, with each shared page split among those who share it. Costs more than a snapshot.
+/// Returns the resident bytes, with each shared page split among those who share it. This costs more than a snapshot.
 pub fn fair_share_of_memory(pid: i32) -> Option<u64> {
     size_in(&format!("/proc/{pid}/smaps_rollup"), "Pss:")
 }
 
-/// Of the main thread, in bytes.
+/// Returns the size of the main thread's stack, in bytes.
 pub fn stack_size(pid: i32) -> Option<u64> {
     size_in(&format!("/proc/{pid}/status"), "VmStk:")
 }
@@ -61,13 +61,13 @@ fn size_in(path: &str, label: &str) -> Option<u64> {
     Some(kib.ok()? * 1024)
 }
 
-/// `thread` is its folder in /proc.
+/// Lists the children of the thread whose folder in /proc is `thread`.
 pub fn children(thread: &str) -> Vec<i32> {
     let list = read(&format!("{thread}/children")).unwrap_or_default();
     list.split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
 }
 
-/// Of a process or a thread.
+/// The figures in the `stat` file of a process or a thread.
 struct Stat {
     state: u8,
     cpu: Duration,

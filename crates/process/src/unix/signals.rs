@@ -1,4 +1,4 @@
-//! What a signal says about the program that it ended.
+//! Interprets the signal that ended a program.
 
 use crate::{Cause, Exit};
 

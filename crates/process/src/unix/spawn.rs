@@ -1,4 +1,4 @@
-//! Inside a launcher: starting a program, in a process group of its own.
+//! Starts a launcher's program, in a process group of its own.
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -39,7 +39,8 @@ impl Spawn<'_> {
         Ok(Pid::from_child(&command.spawn()?))
     }
 
-    /// `posix_spawn` cannot apply a restriction, and spends over a hundred system calls on signals.
+    /// Starts the program by hand, since `posix_spawn` cannot apply a restriction and spends over a hundred system
+    /// calls on signals.
     #[cfg(target_os = "linux")]
     fn vfork(mut self) -> io::Result<Pid> {
         use std::convert::Infallible;

@@ -43,7 +43,7 @@ pub fn serve_if_launcher() -> Option<ExitCode> {
 
 struct Supervisor<'a> {
     socket: &'a UnixStream,
-    /// Readable after a SIGCHLD.
+    /// This socket is readable after a SIGCHLD.
     child_ended: UnixStream,
     usual_stack: Rlimit,
     usual_file_size: Option<u64>,
@@ -54,7 +54,7 @@ struct Supervisor<'a> {
 
 impl<'a> Supervisor<'a> {
     fn new(socket: &'a UnixStream, scratch: &Path) -> io::Result<Self> {
-        // Out of reach of the terminal's signals, and of a kill aimed at the judge's process group.
+        // A new session is out of reach of the terminal's signals, and of a kill aimed at the judge's process group.
         setsid()?;
         setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
         let (child_ended, signal_end) = UnixStream::pair()?;
@@ -83,7 +83,7 @@ impl<'a> Supervisor<'a> {
 
     fn run(&mut self, launch: &Launch, streams: Vec<OwnedFd>, fast_start: bool) -> io::Result<Facts> {
         let streams = streams.try_into().map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))?;
-        // The program inherits it, since a vfork leaves no room to set it in the child.
+        // The program inherits the limit on its stack, since a vfork leaves no room to set it in the child.
         let stack = launch
             .budget
             .filter(|budget| budget.deep_stack)
@@ -140,7 +140,7 @@ impl<'a> Supervisor<'a> {
             fstat(stream).is_ok_and(|status| FileType::from_raw_mode(status.st_mode) == FileType::RegularFile)
         });
         let maximum = getrlimit(Resource::Fsize).maximum;
-        // Twice the quota, so that the watchdog steps in first: some runtimes go on after a write has failed.
+        // The bound is twice the quota, so that the watchdog steps in first: some runtimes go on after a write has failed.
         let wanted = quota.filter(|_| !is_redirected).map(|quota| {
             quota.others.max(quota.output.as_ref().map_or(0, |(_, limit)| *limit)).saturating_mul(2)
         });
@@ -149,21 +149,21 @@ impl<'a> Supervisor<'a> {
         Ok(current.filter(|_| current != self.usual_file_size))
     }
 
-    /// Returns when the program has ended, or with the reason why it has to.
+    /// Waits until the program has ended, or returns the reason why it has to be stopped.
     fn watch(&self, tree: &mut ProcessTree, monitor: &mut Option<Monitor>) -> io::Result<Option<Stop>> {
         loop {
             let mut watched = [&self.child_ended, self.socket].map(Watch::readable);
             wait(&mut watched, monitor.as_ref().map_or(Duration::MAX, |one| one.watchdog.until_next_look()))?;
             let [child_ended, judge_spoke] = watched.map(|one| one.is_ready());
             if child_ended {
-                // Before reaping, so that a process that ends later wakes the loop again.
+                // The socket is drained before reaping, so that a process that ends later wakes the loop again.
                 let _drained = (&self.child_ended).read(&mut [0; 256])?;
             }
             tree.reap();
             if tree.exit.is_some() {
                 return Ok(None);
             }
-            // Either `Instruction::Stop` or the end of the judge; `serve` reads which.
+            // The judge has sent `Instruction::Stop`, or has ended; `serve` reads which.
             if judge_spoke {
                 return Ok(Some(Stop::Asked));
             }

@@ -1,4 +1,4 @@
-//! Inside a launcher: a program with all that it starts, from its start to the last `wait`.
+//! Accounts for a launcher's program and all that it starts, up to the last `wait`.
 
 use std::time::{Duration, Instant};
 
@@ -7,16 +7,16 @@ use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
 use super::{os, signals, table};
 use crate::Exit;
 
-/// A process that changed its user may be beyond our reach.
+/// Killing gives up after this long, since a process that changed its user may be out of reach.
 pub const KILL_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct ProcessTree {
     pub root: Pid,
-    /// How the program itself ended.
+    /// The way in which the program's first process ended.
     pub exit: Option<Exit>,
-    /// Summed over the processes that have ended.
+    /// The CPU time of all processes that have ended.
     pub cpu: Duration,
-    /// The peak of the largest process that has ended.
+    /// The peak memory of the largest process that has ended.
     pub memory: u64,
 }
 
@@ -58,7 +58,7 @@ impl ProcessTree {
             if !has_children && os::ADOPTS_ORPHANS {
                 return;
             }
-            // Before any is killed, since some can be found only through their parents.
+            // All are listed before any is killed, since some can be found only through their parents.
             let mut left = os::descendants(getpid().as_raw_pid());
             left.retain(|process| !process.has_ended);
             if !has_children && left.is_empty() {

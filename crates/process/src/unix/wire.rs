@@ -17,18 +17,19 @@ use crate::{Facts, Launch, Policy};
 /// The name under which this executable acts as a launcher. `pkill -9 judge` must not match it.
 pub const LAUNCHER_NAME: &str = "case-launcher";
 
-/// Holds a launcher's scratch folder, and so tells its programs from all other processes.
+/// This variable holds a launcher's scratch folder, and so tells its programs from all other processes.
 pub const LAUNCHER_VARIABLE: &str = "JUDGE_LAUNCHER";
 
 #[derive(Serialize, Deserialize)]
 pub enum Instruction {
-    /// Comes with stdin, stdout and stderr, and gets one [`RunReport`]. A policy holds until the next one comes.
+    /// The launcher is to run a program on the three attached streams, and to send one [`RunReport`]. A policy holds
+    /// until the next one comes.
     Run { launch: Box<Launch>, fast_start: bool, policy: Option<Policy> },
-    /// Ignored when the program has ended already.
+    /// The launcher is to stop its program, unless that has ended already.
     Stop,
 }
 
-/// What became of the program, or why it could not be started.
+/// The facts of a run, or the reason why the program could not be started.
 pub type RunReport = Result<Facts, String>;
 
 type AncillarySpace = [MaybeUninit<u8>; rustix::cmsg_space!(ScmRights(3))];

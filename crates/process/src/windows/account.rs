@@ -1,4 +1,4 @@
-//! From the figures that Windows gives for a job to a sample of its tree. Nothing here calls the system.
+//! Turns the figures that Windows gives for a job into a sample of its tree. Nothing here calls the system.
 
 use std::time::{Duration, Instant};
 
@@ -8,17 +8,17 @@ use crate::watchdog::{NEGLIGIBLE, Sample};
 /// A job whose CPU time has stood still for less than this may be running.
 const TWO_STEPS: Duration = CPU_STEP.saturating_mul(2);
 
-/// The user and kernel times that Windows gives, in units of 100 ns, together.
+/// Adds the user and kernel times that Windows gives, which are in units of 100 ns.
 pub fn cpu_time(user: i64, kernel: i64) -> Duration {
     Duration::from_nanos(user.saturating_add(kernel).max(0) as u64) * 100
 }
 
-/// Of one process, in bytes.
+/// The memory of one process, in bytes.
 #[derive(Clone, Copy, Default)]
 pub struct Memory {
     pub peak_resident: u64,
     pub resident: u64,
-    /// Of its own, touched or not.
+    /// The process's private memory, touched or not.
     pub committed: u64,
 }
 
@@ -26,13 +26,13 @@ pub struct Memory {
 #[derive(Default)]
 pub struct Activity {
     pub cpu: Duration,
-    /// Whether any thread is running or queued for a core.
+    /// This is true where any thread is running or queued for a core.
     pub runnable: bool,
 }
 
 pub struct Account {
     cpu: Duration,
-    /// When `cpu` last grew, or a thread was seen to be runnable.
+    /// The time at which `cpu` last grew, or a thread was seen to be runnable.
     last_progress: Instant,
     last_activity: Instant,
 }
@@ -64,7 +64,7 @@ impl Account {
     }
 }
 
-/// The peak of the largest process, or what all of them hold now.
+/// Returns the peak memory of the largest process, or what all processes hold now.
 pub fn weigh(processes: &[Memory]) -> u64 {
     let largest = processes.iter().map(|process| process.peak_resident).max().unwrap_or(0);
     // That leaves out most of the DLLs that they share.

@@ -1,4 +1,4 @@
-//! Work that nobody waits for, and that gives way to the programs being measured.
+//! Runs work that nobody waits for, and that gives way to the programs being measured.
 
 use std::env::ArgsOs;
 use std::io;
@@ -28,7 +28,7 @@ pub fn detach(command: &mut Command) -> &mut Command {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW)
 }
 
-/// Windows has no name for a process but its file's, so it comes as an option that no command has.
+/// Turns a process's name into an option that no command has, since Windows knows a process only by its file.
 fn as_option(name: &str) -> String {
     format!("--as-{name}")
 }
@@ -41,13 +41,13 @@ pub fn start_detached(name: &str, arguments: &[String]) -> io::Result<()> {
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(drop)
 }
 
-/// Its arguments, if this process is the one that [`start_detached`] started under `name`.
+/// Returns this process's arguments, if [`start_detached`] started it under `name`.
 pub fn started_as(name: &str) -> Option<ArgsOs> {
     let mut arguments = std::env::args_os();
     (arguments.nth(1)? == *as_option(name)).then_some(arguments)
 }
 
-/// In bytes, on the disk of `folder`.
+/// Returns the number of free bytes on the disk of `folder`.
 pub fn free_space(folder: &Path) -> io::Result<u64> {
     let path = Vec::from_iter(folder.as_os_str().encode_wide().chain([0]));
     let mut free = 0;
@@ -55,7 +55,7 @@ pub fn free_space(folder: &Path) -> io::Result<u64> {
     checked(unsafe { GetDiskFreeSpaceExW(path.as_ptr(), &mut free, null_mut(), null_mut()) }).map(|()| free)
 }
 
-/// For this process, and those that it starts.
+/// Gives the lowest priority to this process, and to those that it starts.
 pub fn lower_priority() -> io::Result<()> {
     // SAFETY: the handle always stands for this process.
     checked(unsafe { SetPriorityClass(GetCurrentProcess(), IDLE_PRIORITY_CLASS) })

@@ -13,7 +13,7 @@ use windows_sys::core::BOOL;
 use super::checked;
 use crate::INTERRUPTED;
 
-/// False for a console that would show escapes as text.
+/// Turns on escape codes. Returns false for a console that would show them as text.
 pub fn allow_colours(output: impl AsRawHandle) -> bool {
     let handle = output.as_raw_handle();
     let mut mode = 0;
@@ -24,7 +24,7 @@ pub fn allow_colours(output: impl AsRawHandle) -> bool {
     }
 }
 
-/// Ctrl-C sets `flag`, or ends the judge where that is set already.
+/// Has Ctrl-C set `flag`, or end the judge where the flag is set already.
 pub fn on_interrupt(flag: Arc<AtomicBool>) -> io::Result<()> {
     static FLAGS: Mutex<Vec<Arc<AtomicBool>>> = Mutex::new(Vec::new());
     // The newest handler comes first, and the others are not called for an event that it takes.
@@ -57,12 +57,12 @@ pub fn read_stdin(buffer: &mut [u8], cancel: &Cancel) -> io::Result<usize> {
 pub struct Keys;
 
 impl Keys {
-    /// `None` unless the judge has a console, and shows its results there.
+    /// Returns `None` unless the judge has a console, and shows its results there.
     pub fn open() -> Option<Self> {
         has_event().filter(|_| io::stdout().is_terminal()).map(|_| Self)
     }
 
-    /// Never waits. Of a paste only the first key counts.
+    /// Returns the key that was pressed, and never waits. Only the first key of a paste counts.
     pub fn pressed(&self) -> Option<char> {
         let console = io::stdin().as_raw_handle();
         while has_event()? {

@@ -1,8 +1,8 @@
-//! What an exit code says about a program. One that crashes exits with the code of its exception.
+//! Interprets exit codes. A program that crashes exits with the code of its exception.
 
 use crate::{Cause, Exit};
 
-/// That of a program that was ended from outside.
+/// A program that was ended from outside exits with this code.
 pub const ENDED: u32 = 0xc000_013a;
 
 const EXCEPTIONS: [(u32, Cause, &str); 16] = [

@@ -1,4 +1,4 @@
-//! A program with all that it starts.
+//! A job object holds a program and all the processes that it starts.
 
 use std::collections::HashMap;
 use std::io;
@@ -17,9 +17,9 @@ use super::account::{Memory, cpu_time};
 use super::table::Table;
 use super::{checked, exceptions, owned, wait_for_any};
 
-/// A process that waits in a driver cannot be ended.
+/// Killing gives up after this long, since a process that waits in a driver cannot be ended.
 const KILL_TIMEOUT: Duration = Duration::from_secs(5);
-/// Past this many at once, the memory of the others is not seen. They are timed and ended all the same.
+/// The memory of only this many processes is seen. Any others are timed and ended all the same.
 const MOST_LISTED: usize = 256;
 
 #[link(name = "ntdll")]
@@ -29,16 +29,17 @@ unsafe extern "system" {
     fn NtSuspendProcess(process: HANDLE) -> NTSTATUS;
 }
 
-/// Dropping this ends all its processes.
+/// A job holds a program's processes. Dropping it ends them all.
 pub struct Job {
     handle: OwnedHandle,
     pub root: Child,
-    /// The others, as last seen. An open handle keeps a process's figures, and its id from being used again.
+    /// The processes other than the root, as last seen. An open handle keeps a process's figures, and keeps its id
+    /// from being used again.
     members: HashMap<u32, OwnedHandle>,
 }
 
 impl Job {
-    /// In a process group of its own, which Ctrl-C does not reach.
+    /// Starts `command` in a new job, and in a process group of its own, which Ctrl-C does not reach.
     pub fn start(mut command: Command) -> io::Result<Self> {
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
         limits.BasicLimitInformation.LimitFlags =
@@ -51,7 +52,7 @@ impl Job {
         checked(unsafe {
             SetInformationJobObject(job, JobObjectExtendedLimitInformation, (&raw const limits).cast(), size)
         })?;
-        // Suspended, so that it starts nothing before it is in the job.
+        // The program starts suspended, so that it starts nothing before it is in the job.
         let mut root = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
         // SAFETY: both handles are open.
         let started =
@@ -65,7 +66,7 @@ impl Job {
         Ok(Self { handle, root, members: HashMap::new() })
     }
 
-    /// With that of the processes that have ended.
+    /// Returns the job's CPU time, including that of the processes that have ended.
     pub fn cpu(&self) -> Duration {
         // SAFETY: the structure is that of its class.
         let totals: JOBOBJECT_BASIC_ACCOUNTING_INFORMATION =
@@ -85,7 +86,7 @@ impl Job {
         list.pids.iter().take(list.listed as usize).map(|&pid| pid as u32).collect()
     }
 
-    /// Zeros where the system does not tell.
+    /// Asks for figures of the job. They are zeros where the system does not tell.
     ///
     /// # Safety
     /// `T` is plain integers, laid out as `class` has them.
@@ -104,7 +105,7 @@ impl Job {
         }
     }
 
-    /// Of each process that lives, and once more of each that has ended.
+    /// Returns the memory of each living process, and one last time of each that has ended.
     pub fn memory(&mut self) -> Vec<Memory> {
         let pids = self.open_members();
         let handles =
@@ -119,7 +120,7 @@ impl Job {
         self.pids().into_iter().filter_map(depth).max()
     }
 
-    /// Returns the ids of all that live.
+    /// Opens a handle to each new process, and returns the ids of all living ones.
     fn open_members(&mut self) -> Vec<u32> {
         let pids = self.pids();
         for &pid in &pids {
@@ -131,7 +132,7 @@ impl Job {
         pids
     }
 
-    /// Stops all its processes until the result is dropped.
+    /// Suspends all processes of the job until the result is dropped.
     pub fn pause(&self) -> Paused {
         let handles = self.pids().into_iter().filter_map(|pid| open(pid, PROCESS_SUSPEND_RESUME));
         // SAFETY: the handle is open.

@@ -1,4 +1,4 @@
-//! Starting a program in a job, and the thread that holds it to its budget.
+//! Starts a program in a job, with a thread that holds it to its budget.
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
@@ -40,7 +40,7 @@ impl Launcher {
         })
     }
 
-    /// It goes when the judge ends, or after a kill when the next one starts.
+    /// Returns the launcher's folder. It is removed when the judge ends or, after a kill, when the next judge starts.
     pub fn folder(&self) -> &Path {
         self.scratch.path()
     }
@@ -79,13 +79,13 @@ impl Launcher {
     }
 }
 
-/// Between a run and its thread.
+/// The state that a run shares with its thread.
 struct Shared {
     stop: OwnedHandle,
     is_busy: AtomicBool,
 }
 
-/// A program under way. Dropping this ends it.
+/// A program that is under way. Dropping this ends it.
 pub struct Running<'a> {
     _launcher: &'a mut Launcher,
     shared: Arc<Shared>,
@@ -93,12 +93,12 @@ pub struct Running<'a> {
 }
 
 impl Running<'_> {
-    /// Ready once it has ended.
+    /// Returns a watch that is ready once the program has ended.
     pub fn watch(&self) -> Watch<'_> {
         Watch::end_of(self.thread.as_ref())
     }
 
-    /// Whether any of its processes was running or queued for a core, at the last look.
+    /// Returns whether any of the program's processes was running or queued for a core at the last look.
     pub fn is_busy(&self) -> bool {
         self.shared.is_busy.load(Ordering::Relaxed)
     }

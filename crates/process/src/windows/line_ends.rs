@@ -35,7 +35,7 @@ impl LineEnds {
         to.extend_from_slice(&chunk[start..chunk.len() - usize::from(self.holds_return)]);
     }
 
-    /// A last CR, of which only the next byte tells whether it ends a line.
+    /// Returns a CR at the end of the last chunk, since only the next byte tells whether it ends a line.
     pub fn held_back(&self) -> &'static [u8] {
         if self.holds_return { b"\r" } else { b"" }
     }

@@ -37,10 +37,10 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 use windows_sys::Win32::System::Threading::{CreateEventW, INFINITE, WaitForMultipleObjects};
 use windows_sys::core::BOOL;
 
-/// That of a main thread on Linux. Windows gives one an eighth of it.
+/// The judge gets the stack of a main thread on Linux. Windows would give it an eighth of that.
 const JUDGE_STACK: usize = 8 << 20;
 
-/// A program's executable decides.
+/// Returns no limit, since a program's executable decides the size of its stack.
 pub fn stack_ceiling() -> u64 {
     u64::MAX
 }
@@ -59,7 +59,7 @@ pub fn run_as_judge<T: Send>(main: impl FnOnce() -> T + Send) -> io::Result<T> {
     unsafe {
         // Programs inherit it, and so a crash or a missing DLL opens no dialog.
         SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
-        // Or every program would hold them open, whatever streams it is given.
+        // Otherwise every program would hold the judge's streams open, whatever streams it is given.
         for own in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
             SetHandleInformation(own, HANDLE_FLAG_INHERIT, 0);
         }
@@ -88,13 +88,13 @@ unsafe fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
     Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
 }
 
-/// One that a successful wait resets.
+/// Makes an event that a successful wait resets.
 fn new_event() -> io::Result<OwnedHandle> {
     // SAFETY: both pointers may be null.
     unsafe { owned(CreateEventW(std::ptr::null(), 0, 0, std::ptr::null())) }
 }
 
-/// The index of the first of `handles` that is signalled, unless `timeout` passes before any is.
+/// Returns the index of the first of `handles` that is signalled, unless `timeout` passes before any is.
 fn wait_for_any(handles: &[HANDLE], timeout: Duration) -> Option<usize> {
     let milliseconds = timeout.as_micros().div_ceil(1000).try_into().unwrap_or(INFINITE);
     // SAFETY: the count is that of the slice.

@@ -27,10 +27,10 @@ struct Transfer {
 
 pub struct End {
     pipe: OwnedHandle,
-    /// Set when any transfer is over.
+    /// This event is set when any transfer is over.
     event: OwnedHandle,
     is_writer: bool,
-    /// Oldest first. Each is from `Box::leak`, and so stays where it is.
+    /// The transfers under way, oldest first. Each is from `Box::leak`, and so stays where it is.
     transfers: VecDeque<NonNull<Transfer>>,
 }
 
@@ -38,7 +38,8 @@ pub struct End {
 unsafe impl Send for End {}
 
 impl End {
-    /// Returns the program's end too. A write that does not fit in `room` bytes goes on until it has been read.
+    /// Opens a pipe, and returns the judge's end and the program's. A write that does not fit in `room` bytes goes on
+    /// until it has been read.
     pub fn open(is_writer: bool, room: u32) -> io::Result<(Self, File)> {
         let name = format!(r"\\.\pipe\judge-{}-{:x}", std::process::id(), RandomState::new().hash_one(()));
         let wide: Vec<u16> = name.encode_utf16().chain([0]).collect();
@@ -59,7 +60,7 @@ impl End {
         self.event.as_raw_handle()
     }
 
-    /// How many bytes can be read at once. It fails at the end of the stream.
+    /// Returns how many bytes can be read at once. It fails at the end of the stream.
     pub fn available(&self) -> io::Result<usize> {
         let mut count = 0;
         // SAFETY: `count` is a live local, and the other pointers may be null.
@@ -94,7 +95,7 @@ impl End {
         self.transfers.is_empty()
     }
 
-    /// The bytes that the oldest transfer has moved, if it is over.
+    /// Returns the bytes that the oldest transfer has moved, if it is over.
     pub fn take_finished(&mut self) -> Option<io::Result<Vec<u8>>> {
         let transfer = self.transfers.front()?.as_ptr();
         let mut count = 0;

@@ -15,7 +15,7 @@ use super::overlapped::End;
 use super::wait_for_any;
 
 const OUTPUT_ROOM: usize = 256 << 10;
-/// As a pipe on Linux has.
+/// A program's stdin holds as many bytes as a pipe on Linux.
 const INPUT_ROOM: usize = 64 << 10;
 
 pub const NULL_DEVICE: &str = "NUL";
@@ -34,11 +34,11 @@ pub fn is_regular_file(file: &File) -> io::Result<bool> {
 enum Source<'a> {
     Output(&'a Pipe),
     Input(&'a InputPipe),
-    /// `None` where it has been joined.
+    /// The handle is `None` where the thread has been joined.
     Thread(Option<BorrowedHandle<'a>>),
 }
 
-/// Something to [`wait`] for.
+/// A watch is something to [`wait`] for.
 pub struct Watch<'a> {
     source: Source<'a>,
     is_ready: bool,
@@ -57,7 +57,7 @@ impl<'a> Watch<'a> {
         self.is_ready
     }
 
-    /// Unless it is ready, returns a handle that is signalled when it may have become so.
+    /// Unless the watch is ready, returns a handle that is signalled when it may have become so.
     fn poll(&mut self) -> Option<HANDLE> {
         let handle = match self.source {
             Source::Output(pipe) => pipe.poll(),
@@ -73,7 +73,7 @@ impl<'a> Watch<'a> {
 
 /// Waits until one of `watched` may be ready, or `timeout` passes.
 pub fn wait(watched: &mut [Watch], timeout: Duration) -> io::Result<()> {
-    // Backwards, since a program's end comes after its pipes: once it shows, so does all that was written.
+    // The watches are polled backwards, since a program's end comes after its pipes: once it shows, so does all that was written.
     let mut poll = || -> Vec<HANDLE> { watched.iter_mut().rev().filter_map(Watch::poll).collect() };
     let handles = poll();
     if handles.len() == watched.len() && !timeout.is_zero() && wait_for_any(&handles, timeout).is_some() {
@@ -107,7 +107,7 @@ impl Pipe {
         (is_empty && (!end.is_idle() || end.begin(Vec::new()).is_ok())).then(|| end.event())
     }
 
-    /// What is there, once its watch is ready. `None` at the end.
+    /// Reads what is in the pipe, once its watch is ready. Returns `None` at the end of the stream.
     pub fn read(&mut self) -> io::Result<Option<&[u8]>> {
         let end = self.end.get_mut();
         let count = match end.available() {
@@ -126,7 +126,7 @@ impl Pipe {
         Ok(Some(&self.buffer))
     }
 
-    /// What `read` has kept for the next time.
+    /// Returns the bytes that `read` has kept for the next time.
     pub fn held_back(&self) -> &[u8] {
         self.line_ends.held_back()
     }
@@ -140,7 +140,7 @@ pub struct InputPipe(RefCell<Option<Writes>>);
 
 struct Writes {
     end: End,
-    /// In bytes. Those that the program left when it closed its end stay unread for good.
+    /// This many bytes are unread. Bytes that the program left when it closed its end stay unread for good.
     unread: usize,
     is_broken: bool,
 }
@@ -161,7 +161,7 @@ impl InputPipe {
         action(writes)
     }
 
-    /// Ready once it has room.
+    /// Returns a watch that is ready once the pipe has room.
     pub fn watch(&self) -> Watch<'_> {
         Watch::new(Source::Input(self))
     }
@@ -172,7 +172,7 @@ impl InputPipe {
         })
     }
 
-    /// Takes what it has room for, or fails with `WouldBlock`.
+    /// Writes as much as the pipe has room for, or fails with `WouldBlock`.
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.with_writes(|writes| match bytes.len().min(INPUT_ROOM - writes.unread) {
             _ if writes.is_broken => Err(io::ErrorKind::BrokenPipe.into()),
@@ -185,7 +185,7 @@ impl InputPipe {
         })
     }
 
-    /// Whether the program has read all that was written.
+    /// Returns whether the program has read all that was written.
     pub fn is_empty(&self) -> bool {
         self.with_writes(|writes| writes.unread == 0)
     }

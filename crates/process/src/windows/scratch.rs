@@ -13,13 +13,13 @@ use tempfile::TempDir;
 
 use crate::SCRATCH_PREFIX;
 
-/// The file of `file_system::lock`, which goes with its holder.
+/// `file_system::lock` makes this file, which is deleted when its holder ends.
 const LOCK: &str = ".judge-lock";
-/// A younger folder may not have its lock yet.
+/// A folder that is younger than this may not have its lock yet.
 const LEAST_AGE: Duration = Duration::from_secs(10);
 
 pub struct Scratch {
-    // First, since an open file would keep the folder.
+    // The lock is dropped first, since an open file would keep the folder.
     _lock: File,
     folder: TempDir,
 }
@@ -27,7 +27,7 @@ pub struct Scratch {
 impl Scratch {
     pub fn new() -> Result<Self> {
         static SWEPT: Once = Once::new();
-        // One folder for all, since listing the temporary folder itself can take long.
+        // All launchers share one parent folder, since listing the temporary folder itself can take long.
         let all = std::env::temp_dir().join("judge-scratch");
         let make = || -> io::Result<Self> {
             fs::create_dir_all(&all)?;

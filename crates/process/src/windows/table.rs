@@ -12,10 +12,11 @@ use windows_sys::Win32::System::WindowsProgramming::{SYSTEM_PROCESS_INFORMATION,
 use super::account::{Activity, cpu_time};
 use super::owned;
 
-/// Ready, running, on standby, in transition, and ready but not yet given a core.
+/// These thread states are ready, running, on standby, in transition, and ready but not yet given a core.
 const RUNNABLE_STATES: [u32; 5] = [1, 2, 3, 6, 7];
 
-/// Words, for their alignment. It is kept, to spare finding its size each time.
+/// The buffer for the table. It is made of words for their alignment, and is kept to spare finding its size each
+/// time.
 #[derive(Default)]
 pub struct Table(Vec<u64>);
 
@@ -32,13 +33,13 @@ impl Table {
         activity
     }
 
-    /// Of any thread of `process`, in bytes.
+    /// Returns the depth in bytes of the deepest stack among the threads of `process`.
     pub fn deepest_stack(&mut self, pid: u32, process: &OwnedHandle) -> Option<u64> {
         let (_, threads) = self.read(&[pid]).pop()?;
         threads.iter().filter_map(|thread| stack_depth(process, thread.ClientId.UniqueThread as u32)).max()
     }
 
-    /// The entries of `pids`.
+    /// Reads the table, and returns the entries of `pids`.
     fn read(&mut self, pids: &[u32]) -> Vec<(SYSTEM_PROCESS_INFORMATION, Vec<SYSTEM_THREAD_INFORMATION>)> {
         loop {
             let size = size_of_val(&self.0[..]) as u32;
