@@ -5,6 +5,7 @@ pub mod file_system;
 pub mod files;
 pub mod from_text;
 pub mod fuzz;
+pub mod lexer;
 pub mod limits;
 pub mod text;
 pub mod verdict;

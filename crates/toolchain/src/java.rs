@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use judge_base::lexer::{self, Syntax, is_word};
+
 #[derive(Debug, PartialEq)]
 pub struct Classes {
     /// The public top-level class, which the file has to be named after.
@@ -24,7 +26,7 @@ pub struct Class {
 impl Classes {
     /// `fallback` stands in where the source does not say.
     pub fn of(source: &str, fallback: &str) -> Self {
-        let tokens = tokens(source);
+        let tokens = lexer::code(source, Syntax::Java);
         let offset = |index: usize| offset_in(source, tokens[index]);
         let mut prefix = String::new();
         let mut package = None;
@@ -42,7 +44,7 @@ impl Classes {
                     package = Some(offset(index)..offset(index + 1 + end) + 1);
                 }
                 ["public", ..] if scopes.is_empty() => public = Some(offset(index)),
-                ["class" | "interface" | "enum" | "record", name, ..] if name.starts_with(is_word) => {
+                ["class" | "interface" | "enum" | "record", name, ..] if is_word(name) => {
                     declared = Some(name);
                     if scopes.is_empty() {
                         let is_annotation = tokens[..index].last() == Some(&"@");
@@ -67,7 +69,7 @@ impl Classes {
 
     /// Whether `other` names one of the top-level classes, in its code or in a string for reflection.
     pub fn are_used_by(&self, other: &str) -> bool {
-        let tokens = tokens(other);
+        let tokens = lexer::code(other, Syntax::Java);
         let is_named = |name: &str| tokens.contains(&name) || other.contains(&format!("\"{name}\""));
         self.top_level.iter().any(|class| is_named(&class.name))
     }
@@ -80,7 +82,7 @@ impl Classes {
 
     /// The binary name of the class that has `main`, for Kotlin in a file called main.kt.
     pub fn kotlin_main(source: &str) -> String {
-        let tokens = tokens(source);
+        let tokens = lexer::code(source, Syntax::Java);
         let mut prefix = String::new();
         let mut file_class = "MainKt";
         let mut depth = 0;
@@ -91,8 +93,10 @@ impl Classes {
                 || source[offset_in(source, tokens[index])..].lines().next().unwrap_or_default();
             match tokens[index..] {
                 ["package", ..] if depth == 0 => {
-                    let words =
-                        self::tokens(rest_of_line()).into_iter().skip(1).take_while(|&word| word != ";");
+                    let words = lexer::code(rest_of_line(), Syntax::Java)
+                        .into_iter()
+                        .skip(1)
+                        .take_while(|&word| word != ";");
                     prefix = words.chain(["."]).filter(|&word| word != "`").collect();
                 }
                 ["file", ":", "JvmName", ..] => {
@@ -113,39 +117,6 @@ impl Classes {
 /// `token` is a slice of `source`.
 fn offset_in(source: &str, token: &str) -> usize {
     token.as_ptr().addr() - source.as_ptr().addr()
-}
-
-fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
-}
-
-/// Words and punctuation, without comments and literals.
-fn tokens(source: &str) -> Vec<&str> {
-    const SKIPPED: [(&str, &str); 5] =
-        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-    let mut tokens = Vec::new();
-    let mut rest = source.trim_start();
-    while let Some(first) = rest.chars().next() {
-        if let Some((open, close)) = SKIPPED.iter().find(|(open, _)| rest.starts_with(open)) {
-            let mut inside = rest[open.len()..].chars();
-            while !inside.as_str().is_empty() && !inside.as_str().starts_with(close) {
-                if inside.next() == Some('\\') && first != '/' {
-                    inside.next();
-                }
-            }
-            rest = inside.as_str().strip_prefix(close).unwrap_or_default();
-        } else {
-            let end = if is_word(first) {
-                rest.find(|c| !is_word(c)).unwrap_or(rest.len())
-            } else {
-                first.len_utf8()
-            };
-            tokens.push(&rest[..end]);
-            rest = &rest[end..];
-        }
-        rest = rest.trim_start();
-    }
-    tokens
 }
 
 #[cfg(test)]

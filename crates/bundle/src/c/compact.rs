@@ -3,23 +3,24 @@
 use std::path::Path;
 
 use judge_base::files;
+use judge_base::lexer::{LexemeKind, Syntax, lex};
 use judge_base::limits::Size;
-
-use super::directives::{is_blank, tokens};
 
 /// `text` without comments, indentation and empty lines. The preprocessor sees the same tokens and gaps.
 pub fn compact(text: &str) -> String {
     let mut output = String::new();
     let mut has_gap = false;
     let mut starts_line = true;
-    for (_, token) in tokens(text) {
-        match token {
-            "\n" if starts_line => {}
-            "\n" => (starts_line, output) = (true, output + token),
-            "\\\n" => {}
-            _ if is_blank(token) => has_gap = true,
+    for lexeme in lex(text, Syntax::Cpp) {
+        match lexeme.kind {
+            LexemeKind::Newline if !starts_line => {
+                output.push('\n');
+                starts_line = true;
+            }
+            LexemeKind::Newline | LexemeKind::Continuation => {}
+            LexemeKind::Blank | LexemeKind::Comment => has_gap = true,
             _ => {
-                output.extend([if has_gap && !starts_line { " " } else { "" }, token]);
+                output.extend([if has_gap && !starts_line { " " } else { "" }, lexeme.text]);
                 has_gap = false;
                 starts_line = false;
             }

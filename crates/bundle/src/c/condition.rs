@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::directives::{is_blank, tokens};
+use judge_base::lexer::{self, Syntax};
 
 /// What each known macro stands for on the site; `None` for one that is not defined there.
 pub type Known = HashMap<String, Option<String>>;
@@ -12,8 +12,7 @@ const MAX_TOKENS: usize = 256;
 
 /// `None` where only the site's compiler can tell.
 pub fn holds(condition: &str, known: &Known) -> Option<bool> {
-    let tokens: Vec<&str> =
-        tokens(condition).map(|(_, token)| token).filter(|token| !is_blank(token)).collect();
+    let tokens = lexer::code(condition, Syntax::Cpp);
     (tokens.len() <= MAX_TOKENS).then(|| value(&tokens, known))?
 }
 

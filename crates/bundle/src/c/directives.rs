@@ -1,7 +1,8 @@
 //! Finds the preprocessor's directives among comments and strings.
 
-use std::iter::from_fn;
 use std::ops::Range;
+
+use judge_base::lexer::{LexemeKind, Syntax, lex};
 
 /// Those that the inliner acts on.
 const NAMES: &str =
@@ -20,7 +21,7 @@ pub struct Directive {
 impl Directive {
     /// The first word of the argument: the macro, in a `#define` or an `#ifdef`.
     pub fn word(&self) -> &str {
-        &self.argument[..word_length(&self.argument)]
+        first_word(&self.argument)
     }
 
     /// The condition as `#if` would have it, where this starts a branch.
@@ -48,29 +49,28 @@ impl Directive {
 
 pub fn find(text: &str) -> Vec<Directive> {
     let mut found = Vec::new();
-    let mut tokens = tokens(text);
+    let mut lexemes = lex(text, Syntax::Cpp);
     let mut starts_line = true;
-    while let Some((at, token)) = tokens.next() {
-        if token != "#" || !starts_line {
-            starts_line = token == "\n" || (starts_line && is_blank(token));
+    while let Some(first) = lexemes.next() {
+        if first.text != "#" || !starts_line {
+            starts_line = first.kind == LexemeKind::Newline || (starts_line && !first.is_code());
             continue;
         }
         let mut line = String::new();
-        let mut end = text.len();
-        for (at, token) in tokens.by_ref() {
-            match token {
-                "\n" => {
-                    end = at + 1;
-                    break;
-                }
-                "\\\n" => {}
-                _ if is_blank(token) => line.push(' '),
-                _ => line += token,
+        let mut end = first.end();
+        for lexeme in lexemes.by_ref() {
+            end = lexeme.end();
+            match lexeme.kind {
+                LexemeKind::Newline => break,
+                LexemeKind::Continuation => {}
+                LexemeKind::Blank | LexemeKind::Comment => line.push(' '),
+                _ => line += lexeme.text,
             }
         }
-        let (name, argument) = line.trim_start().split_at(word_length(line.trim_start()));
+        let line = line.trim_start();
+        let (name, argument) = line.split_at(first_word(line).len());
         let name = NAMES.split(' ').find(|known| *known == name).unwrap_or_default();
-        let start = text[..at].trim_end_matches([' ', '\t']).len();
+        let start = text[..first.start].trim_end_matches([' ', '\t']).len();
         found.push(Directive { name, argument: argument.trim().to_owned(), range: start..end });
     }
     found
@@ -84,63 +84,12 @@ pub fn whole_file_guard<'a>(text: &str, directives: &'a [Directive]) -> Option<&
         depth += i32::from(directive.name.starts_with("if")) - i32::from(directive.name == "endif");
         depth == 0 || (depth == 1 && directive.name.starts_with("el"))
     })?;
-    let mut outside = tokens(&text[..test.range.start]).chain(tokens(&text[last.range.end..]));
-    (test.is_guard(define) && end + 1 == directives.len() && outside.all(|(_, token)| is_blank(token)))
-        .then(|| define.word())
+    let has_code = |part: &str| lex(part, Syntax::Cpp).any(|lexeme| lexeme.is_code());
+    let is_whole = !has_code(&text[..test.range.start]) && !has_code(&text[last.range.end..]);
+    (test.is_guard(define) && end + 1 == directives.len() && is_whole).then(|| define.word())
 }
 
-/// Every piece of the text, blanks and comments too, each with its offset.
-pub fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut end = 0;
-    from_fn(move || {
-        let start = end;
-        end += token_length(&text[start..], text[start..].chars().next()?);
-        Some((start, &text[start..end]))
-    })
-}
-
-pub fn is_blank(token: &str) -> bool {
-    token.trim().is_empty() || token == "\\\n" || token.starts_with("/*") || token.starts_with("//")
-}
-
-fn word_length(text: &str) -> usize {
-    text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len())
-}
-
-fn token_length(rest: &str, first: char) -> usize {
-    let through =
-        |from: usize, end: &str| rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len());
-    let word = word_length(rest);
-    if rest.starts_with("/*") {
-        through(2, "*/")
-    } else if rest.starts_with("//") {
-        let mut ends = rest.match_indices('\n').map(|(at, _)| at);
-        ends.find(|&at| !rest[..at].ends_with('\\')).unwrap_or(rest.len())
-    } else if rest.starts_with("\\\n") {
-        2
-    } else if first == '"' || first == '\'' {
-        quoted_length(rest, first)
-    } else if first.is_ascii_digit() {
-        // The quote in `1'000` opens no literal.
-        rest.find(|c: char| !c.is_alphanumeric() && c != '\'').unwrap_or(rest.len())
-    } else if matches!(&rest[..word], "R" | "LR" | "uR" | "UR" | "u8R") && rest[word..].starts_with('"') {
-        let body = through(word, "(");
-        through(body, &format!("){}\"", rest[word + 1..body].trim_end_matches('(')))
-    } else {
-        word.max(first.len_utf8())
-    }
-}
-
-/// An open quote ends with its line, as in `#error don't`.
-fn quoted_length(rest: &str, quote: char) -> usize {
-    let mut characters = rest.char_indices().skip(1);
-    while let Some((at, character)) = characters.next() {
-        match character {
-            '\\' => drop(characters.next()),
-            '\n' => return at,
-            _ if character == quote => return at + 1,
-            _ => {}
-        }
-    }
-    rest.len()
+fn first_word(text: &str) -> &str {
+    let first = lex(text, Syntax::Cpp).next();
+    first.filter(|first| first.kind == LexemeKind::Word).map_or("", |word| word.text)
 }

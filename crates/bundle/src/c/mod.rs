@@ -18,11 +18,12 @@ pub use search::External;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use judge_base::lexer::{Lexeme, Syntax, lex};
 use judge_toolchain::sites::SiteSettings;
 
 use super::source::{Reader, Refusal, SourceFile, identity};
 use branches::{Branches, Outcome, Place};
-use directives::{Directive, tokens};
+use directives::Directive;
 use macros::Macros;
 use search::{Found, Search};
 
@@ -173,9 +174,10 @@ impl Inliner<'_> {
             return Ok(());
         }
         let text = &file.source.text[start..end];
-        if let Some((at, _)) = tokens(text).find(|(_, token)| *token == INCLUDE_LEVEL && file.depth > 0) {
+        if let Some(level) = lex(text, Syntax::Cpp).find(|word| word.text == INCLUDE_LEVEL && file.depth > 0)
+        {
             let reason = format!("a header can be inlined only if `{INCLUDE_LEVEL}` stands in an `#if`");
-            return Err(file.source.refuse(start + at, reason));
+            return Err(file.source.refuse(start + level.start, reason));
         }
         self.output += text;
         Ok(())
@@ -207,7 +209,7 @@ impl Inliner<'_> {
     fn as_inlined(&mut self, file: &File, text: &str) -> String {
         let mut output = String::new();
         let mut copied = 0;
-        for (at, token) in tokens(text) {
+        for Lexeme { text: token, start: at, .. } in lex(text, Syntax::Cpp) {
             let after = at + token.len();
             let value = match token {
                 _ if at < copied => None,
@@ -232,7 +234,7 @@ impl Inliner<'_> {
 
     /// The length of the `(name)` that starts `rest`, if that header would be inlined.
     fn has_own_header(&mut self, file: &File, rest: &str, next: Option<usize>) -> Option<usize> {
-        let (close, _) = tokens(rest).find(|(_, token)| *token == ")")?;
+        let close = lex(rest, Syntax::Cpp).find(|sign| sign.text == ")")?.start;
         let argument = rest[..close].trim().strip_prefix('(')?.trim();
         self.search.find(self.macros.header_name(argument, &self.branches.place)?, &file.source, next)?;
         Some(close + 1)

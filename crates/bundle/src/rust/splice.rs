@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::tokens::{self, Class};
+use judge_base::lexer::{LexemeKind, Syntax, lex};
+
 use super::tree::File;
 
 const BLANKS: [char; 2] = [' ', '\t'];
@@ -104,14 +105,15 @@ pub fn block(body: &str, margin: &str) -> String {
 
 /// Indents code and closes the gaps that removed items left, but never inside a string or a comment.
 pub fn reindent(code: &str, margin: &str) -> String {
-    let mut verbatim = strings_and_comments(code).into_iter().peekable();
+    let is_verbatim = |kind| matches!(kind, LexemeKind::Comment | LexemeKind::Literal);
+    let mut verbatim = lex(code, Syntax::Rust).filter(|lexeme| is_verbatim(lexeme.kind)).peekable();
     let mut output = String::new();
     let mut start = 0;
     let mut wants_gap = false;
     let mut opens_block = true;
     for line in code.split_inclusive('\n') {
-        while verbatim.next_if(|range| range.end <= start).is_some() {}
-        if verbatim.peek().is_some_and(|range| range.start < start) {
+        while verbatim.next_if(|lexeme| lexeme.end() <= start).is_some() {}
+        if verbatim.peek().is_some_and(|lexeme| lexeme.start < start) {
             output += line;
         } else if line.trim().is_empty() {
             wants_gap = true;
@@ -128,21 +130,4 @@ pub fn reindent(code: &str, margin: &str) -> String {
         output.push('\n');
     }
     output
-}
-
-fn strings_and_comments(code: &str) -> Vec<Range<usize>> {
-    let Ok(stream) = code.parse() else { return Vec::from_iter(Some(0..code.len())) };
-    let block_comments = |gap: Range<usize>| {
-        let text = &code[gap.clone()];
-        Some(gap.start + text.find("/*")?..gap.start + text.rfind("*/")? + 2)
-    };
-    let mut ranges = Vec::new();
-    let mut end = 0;
-    for token in tokens::flatten(stream, code) {
-        ranges.extend(block_comments(end..token.start));
-        ranges.extend(matches!(token.class, Class::Literal | Class::DocComment).then(|| token.range()));
-        end = token.end();
-    }
-    ranges.extend(block_comments(end..code.len()));
-    ranges
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use judge_base::files;
+use judge_base::lexer::{self, Syntax};
 
 use super::programs::Files;
 
@@ -30,7 +31,7 @@ impl<'a> Sources<'a> {
             return Some(name);
         }
         let with_main = |names: &[&'a PathBuf]| -> Vec<&'a PathBuf> {
-            names.iter().copied().filter(|name| has_main(&self.texts[*name])).collect()
+            names.iter().copied().filter(|name| has_main(name, &self.texts[*name])).collect()
         };
         // The linker finds the `main` of C and C++ in any source.
         let is_linked = self.own.first().is_some_and(|name| files::extension(name).starts_with('c'));
@@ -48,13 +49,10 @@ fn is_called(path: &Path, name: &str) -> bool {
 }
 
 /// Whether the word `main` stands before a bracket, or Python's `__main__` anywhere.
-fn has_main(source: &[u8]) -> bool {
+fn has_main(path: &Path, source: &[u8]) -> bool {
     let text = String::from_utf8_lossy(source);
-    let is_function = |(at, word): (usize, &str)| {
-        !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_')
-            && text[at + word.len()..].trim_start().starts_with('(')
-    };
-    text.contains("__main__") || text.match_indices("main").any(is_function)
+    let code = lexer::code(&text, Syntax::of(path).unwrap_or(Syntax::Cpp));
+    text.contains("__main__") || code.windows(2).any(|pair| pair == ["main", "("])
 }
 
 #[cfg(test)]
@@ -82,6 +80,7 @@ mod tests {
             &[("Z.java", "void main (String[] a)"), ("+Kattio.java", "void main(String[] a)")],
             &[("+Main.java", "void main(String[] a)"), ("A.java", "void main(String[] a)")],
             &[("+Grader.java", "void main(String[] a)"), ("A.java", "int domain()")],
+            &[("Z.java", "void main(String[] a)"), ("A.java", "// void main(String[] a)")],
             &[("z.rs", "fn main() {}"), ("+a.rs", "fn main() {}")],
         ] {
             assert_eq!(entry(files, None).as_deref(), Some(files[0].0.trim_start_matches('+')), "{files:?}");

@@ -13,7 +13,8 @@ mod types;
 
 pub use calls::{Calls, Interface};
 pub use case::{read_limited, values_of_case};
-pub use outline::{CONSTRUCTOR, Class, Method, Outline, SOLUTION, Syntax};
+pub use judge_base::lexer::Syntax;
+pub use outline::{CONSTRUCTOR, Class, Method, Outline, SOLUTION};
 pub use signature::{Callable, Signature};
 pub use types::Type;
 

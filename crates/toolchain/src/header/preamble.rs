@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use judge_base::lexer::{LexemeKind, Syntax, lex};
 use serde::{Deserialize, Serialize};
 
 pub const BIG_HEADER: &str = "bits/stdc++.h";
@@ -11,7 +12,7 @@ const LONGEST: usize = 8 << 10;
 const PRAGMAS: [&str; 8] =
     ["GCCoptimize", "GCCtarget", "G++", "optimize", "comment", "warning", "region", "endregion"];
 /// Text that may run on into the next line, or that means something else in another file.
-const UNMOVABLE: [&str; 7] = ["/*", "R\"", "??/", "\r", "..", "__LINE__", "__has_include"];
+const UNMOVABLE: [&str; 9] = ["/*", "R\"", "??/", "\r", "\n", "\u{fffd}", "..", "__LINE__", "__has_include"];
 /// Those that `#pragma GCC optimize` changes.
 const OPTIMIZATION_MACROS: &str = "__OPTIMIZE__ __OPTIMIZE_SIZE__ __FAST_MATH__ __SUPPORT_SNAN__ \
     __NO_MATH_ERRNO__ __FINITE_MATH_ONLY__ __RECIPROCAL_MATH__ __NO_SIGNED_ZEROS__ __NO_TRAPPING_MATH__ \
@@ -37,20 +38,25 @@ impl Preamble {
 
     fn parse(source: &[u8]) -> Option<Self> {
         let text = String::from_utf8_lossy(source);
+        let text = text.trim_start_matches('\u{feff}');
         let mut directives = Vec::new();
         let mut length = 0;
-        let mut in_comment = false;
         let mut depth = 0usize;
         let mut has_header = false;
-        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
-            let code = skip_comments(line, &mut in_comment)?;
-            if code.is_empty() {
+        let mut lexemes = lex(text, Syntax::Cpp);
+        while let Some(first) = lexemes.next() {
+            if first.text.lines().any(may_end_comment) {
+                return None;
+            } else if !first.is_code() {
                 continue;
             }
+            let end = lexemes.find(|lexeme| lexeme.kind == LexemeKind::Newline);
+            let line = &text[first.start..end.map_or(text.len(), |end| end.start)];
+            let code = line.trim_end_matches([' ', '\t', '\r']);
             length += line.len();
             // `...` is a macro's variable arguments, where `..` is a step out of a folder.
             let is_unmovable = UNMOVABLE.iter().any(|sign| code.replace("...", "").contains(sign));
-            if !code.starts_with('#') || is_unmovable || code.contains('\u{fffd}') || length > LONGEST {
+            if first.text != "#" || is_unmovable || code.ends_with('\\') || length > LONGEST {
                 return None;
             }
             match split(code) {
@@ -66,7 +72,7 @@ impl Preamble {
                 }
                 _ => return None,
             }
-            directives.push((index + 1, code.to_owned()));
+            directives.push((text[..first.end()].lines().count(), code.to_owned()));
             if has_header && depth == 0 {
                 return Some(Self { directives });
             }
@@ -127,24 +133,10 @@ impl Preamble {
     }
 }
 
-/// What follows the comments at the start of `line`. `None` where it matters that the next line joins it.
-fn skip_comments<'a>(line: &'a str, in_comment: &mut bool) -> Option<&'a str> {
-    let mut rest = line.trim_ascii();
-    let is_continued = rest.ends_with('\\') || rest.ends_with("??/") || rest.contains('\r');
-    loop {
-        if *in_comment {
-            let Some((_, after)) = rest.split_once("*/") else {
-                return (!rest.ends_with("*\\") && !rest.ends_with("*??/")).then_some("");
-            };
-            rest = after.trim_ascii_start();
-            *in_comment = false;
-        } else if let Some(after) = rest.strip_prefix("/*") {
-            rest = after;
-            *in_comment = true;
-        } else {
-            return (!is_continued).then_some(if rest.starts_with("//") { "" } else { rest });
-        }
-    }
+/// Whether a compiler may end a comment at this line of it, where the lexer does not.
+fn may_end_comment(line: &str) -> bool {
+    let line = line.trim_ascii_end();
+    line.ends_with("*\\") || line.ends_with("??/") || line.contains('\r')
 }
 
 /// A directive's name, and what follows it.

@@ -1,7 +1,7 @@
 //! C++ and Java, which declare classes and methods alike.
 
-use super::tokens::{Token, flat, is_word, items, split_commas, texts};
-use super::{CONSTRUCTOR, Class, Method, Parameter, Scan, Syntax, calls, owned};
+use super::tokens::{Token, flat, items, split_commas, texts};
+use super::{CONSTRUCTOR, Class, Method, Parameter, Scan, Syntax, calls, is_word, owned};
 
 const TYPE_KEYWORDS: [&str; 6] = ["class", "struct", "enum", "union", "interface", "record"];
 /// Words that take brackets and name no method.

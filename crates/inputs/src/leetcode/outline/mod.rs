@@ -11,20 +11,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use judge_base::files;
+use judge_base::lexer::{Syntax, is_word};
 
-use tokens::{Token, is_word};
+use tokens::Token;
 
 pub const SOLUTION: &str = "Solution";
 /// The name of every constructor.
 pub const CONSTRUCTOR: &str = "<init>";
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Syntax {
-    Cpp,
-    Java,
-    Python,
-    Rust,
-}
 
 #[derive(Debug)]
 pub struct Outline {
@@ -87,18 +80,6 @@ fn scan(source: &str, syntax: Syntax) -> (Scan, bool) {
         Syntax::Rust => rust::scan(&tokens),
     };
     (scan, is_balanced)
-}
-
-impl Syntax {
-    pub fn of(path: &Path) -> Option<Self> {
-        match files::extension(path).as_str() {
-            "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cpp),
-            "java" => Some(Self::Java),
-            "py" | "py3" => Some(Self::Python),
-            "rs" => Some(Self::Rust),
-            _ => None,
-        }
-    }
 }
 
 impl Outline {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::tokens::{Token, flat, is_word, items, split_commas, texts};
-use super::{CONSTRUCTOR, Class, Method, Parameter, SOLUTION, Scan, Syntax, calls, owned};
+use super::tokens::{Token, flat, items, split_commas, texts};
+use super::{CONSTRUCTOR, Class, Method, Parameter, SOLUTION, Scan, Syntax, calls, is_word, owned};
 
 /// What each `type` stands for.
 type Aliases<'a> = BTreeMap<&'a str, Vec<&'a str>>;
