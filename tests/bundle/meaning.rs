@@ -81,15 +81,19 @@ fn a_library_is_compacted_only_to_fit_the_limit() {
 
 #[test]
 fn what_would_see_the_bundling_is_named_with_its_line() {
-    for (body, status, words) in [
-        ("pass!(crate::N);", 1, "the bundle has to rewrite this, and `pass!` turns it into text"),
-        ("assert!(module_path!() == \"algo\");", 1, "`module_path!` gives another path"),
-        ("let _ = line!();", 0, "`line!` may give another value"),
-        ("std::any::type_name::<u8>();", 0, "`type_name` may give another value"),
+    for (body, name) in [
+        ("let _ = module_path!();", "module_path!"),
+        ("let _ = line!();", "line!"),
+        ("std::any::type_name::<u8>();", "type_name"),
     ] {
-        lab_of(&library(body))
-            .judge("bundle a --no-verify")
-            .exits(status)
-            .says(&format!("lib.rs:5: {words}"));
+        let run = lab_of(&library(body)).judge("bundle a --no-verify");
+        run.exits(0).says(&format!("lib.rs:5: `{name}` may give another value"));
     }
+}
+
+#[test]
+fn the_proof_shows_a_rewritten_path_that_is_printed() {
+    let lab = lab_of(&library(r#"print!("{} ", pass!(crate::N));"#));
+    lab.case("cases/a/1", "", "crate::N ok\n").test("a").gives("AC");
+    lab.judge("bundle a").exits(1).says("WA").says("crate::algo::N");
 }

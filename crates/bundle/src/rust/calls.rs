@@ -9,8 +9,6 @@ pub struct Call {
     pub arguments: Range<usize>,
     /// The arguments that go to stderr or into a panic's message.
     pub message: Option<Range<usize>>,
-    /// Has a `$name` of the macro that it stands in.
-    pub passes_argument: bool,
 }
 
 pub fn find(tokens: &[Token]) -> Vec<Call> {
@@ -25,7 +23,6 @@ pub fn find(tokens: &[Token]) -> Vec<Call> {
             name: name.name(),
             arguments: open.end()..tokens[close].start,
             message: message_start(name.text, inside).map(|start| start..tokens[close].start),
-            passes_argument: inside.iter().any(|token| token.text == "$"),
         })
     };
     tokens.windows(3).enumerate().filter_map(call).collect()

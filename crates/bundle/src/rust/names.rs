@@ -8,7 +8,7 @@ use super::request::{CrateId, SOLVER};
 use super::tree::{ImportId, ItemId, Kind, ScopeId, Tree};
 
 /// The name under which a scope records a glob whose names we cannot list, such as `std::io::*`.
-pub const ANY_NAME: &str = "*";
+const ANY_NAME: &str = "*";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Target {
@@ -131,7 +131,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    pub fn bound_name(&self, id: ImportId) -> String {
+    fn bound_name(&self, id: ImportId) -> String {
         match self.tree.imports[id].leaf.name.as_deref() {
             None => ANY_NAME.to_owned(),
             Some("_") => format!("_ {id}"),

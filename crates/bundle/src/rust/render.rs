@@ -10,7 +10,7 @@ use super::reach::Reach;
 use super::request::{CrateId, Request, SOLVER};
 use super::splice::{self, Edits, INDENT};
 use super::tree::{FileId, ItemId, Kind, ScopeId, Tree};
-use super::{embed, extern_crates, imports, reflection};
+use super::{embed, extern_crates, imports};
 use crate::source::{Reader, Refusal};
 
 /// What joined the prelude in 2021: its module, its name and its method.
@@ -39,7 +39,6 @@ pub fn render(reach: &Reach, request: &Request, form: Form, reader: &mut Reader)
         paths: Paths::new(reach.names, request.edition, wrapper),
         edition: request.edition,
         narrowed: reach.crates.iter().copied().filter(|&id| exposes_crate_items(reach, id)).collect(),
-        stringifying_macros: reflection::stringifying_macros(tree),
         form,
         reader,
         edits: vec![Edits::default(); tree.files.len()],
@@ -77,7 +76,6 @@ struct Renderer<'a> {
     edition: u16,
     /// The libraries whose `pub(crate)` has to name their module.
     narrowed: BTreeSet<CrateId>,
-    stringifying_macros: BTreeSet<&'a str>,
     form: Form<'a>,
     reader: &'a mut Reader,
     edits: Vec<Edits>,
@@ -222,7 +220,13 @@ impl Renderer<'_> {
             item.code.crate_visibilities.iter().for_each(|range| edits.replace(range.clone(), &inside));
         }
         item.upgrades.iter().for_each(|(range, text)| edits.replace(range.clone(), *text));
-        reflection::protect(self.tree, id, &self.stringifying_macros, edits)
+        // `stringify!` would show an edit in its text.
+        item.code
+            .calls
+            .iter()
+            .filter(|call| call.name == "stringify")
+            .for_each(|call| edits.undo(&call.arguments));
+        Ok(())
     }
 
     fn finish(&mut self, file: FileId) -> String {

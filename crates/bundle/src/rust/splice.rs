@@ -48,12 +48,6 @@ impl Edits {
         self.0.retain(|(edited, _)| !range.contains(&edited.start));
     }
 
-    /// Where the edits in `range` that change anything start.
-    pub fn starts_in(&self, range: &Range<usize>) -> impl Iterator<Item = usize> {
-        let changes = self.0.iter().filter(|(edited, text)| !edited.is_empty() || !text.is_empty());
-        changes.map(|(edited, _)| edited.start).filter(|start| range.contains(start))
-    }
-
     /// An edit inside the range of another is dropped.
     pub fn apply(mut self, text: &str) -> String {
         self.0.sort_by_key(|(range, _)| (range.start, !range.is_empty(), Reverse(range.end)));
