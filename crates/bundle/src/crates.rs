@@ -8,17 +8,17 @@ use judge_base::files;
 use judge_toolchain::Language;
 use judge_toolchain::sites::Form;
 
-use super::metadata::{self, Package};
+use super::metadata::{self, CargoPackage};
 use super::package::{Dependency, Manifest};
-use super::rust::{self, Crate, Request};
+use super::rust::{self, Crate, RustInput};
 use super::site_build::SiteSetup;
-use super::source::{Reader, Refusal};
+use super::source::{Refusal, SourceReader};
 use super::{Bundle, Setting, Site};
 
 pub struct Crates<'a> {
     manifest: Manifest,
     /// By the index of its crate. The first is the solver's own.
-    packages: Vec<Package>,
+    packages: Vec<CargoPackage>,
     site: Option<&'a Site>,
 }
 
@@ -33,13 +33,20 @@ impl<'a> Crates<'a> {
     }
 
     /// `is_class` says that a driver runs the solver.
-    pub fn bundle(&self, solver: &Path, is_class: bool, reader: &mut Reader) -> Result<Bundle, Refusal> {
+    pub fn bundle(
+        &self,
+        solver: &Path,
+        is_class: bool,
+        reader: &mut SourceReader,
+    ) -> Result<Bundle, Refusal> {
         let settings = self.site.map(|site| &site.settings);
         let edition = settings.and_then(|site| site.edition).unwrap_or(self.manifest.edition).0;
         let for_leetcode = is_class || settings.is_some_and(|site| site.form == Some(Form::Leetcode));
         let size_limit = settings.and_then(|site| site.source_limit).map(|limit| limit.0);
-        let made =
-            rust::bundle(&Request { crates: self.graph(solver), edition, for_leetcode, size_limit }, reader)?;
+        let made = rust::bundle(
+            &RustInput { crates: self.graph(solver), edition, for_leetcode, size_limit },
+            reader,
+        )?;
         let mut warnings = made.warnings;
         if self.manifest.has_build_script {
             warnings
@@ -48,7 +55,7 @@ impl<'a> Crates<'a> {
         let mut needed = Vec::from_iter(made.driver_dependencies.iter().map(|used| used.id));
         for used in made.dependencies {
             if !self.is_offered(used.id) {
-                let refusal = Refusal { reason: self.explain(used.id, used.through), ..used.place };
+                let refusal = Refusal { reason: self.explain(used.id, used.through), ..used.refusal };
                 match (used.is_conditional, self.site) {
                     (true, _) => continue,
                     (_, Some(_)) => return Err(refusal),
@@ -75,7 +82,7 @@ impl<'a> Crates<'a> {
             dependencies: self.packages.first().map_or_else(BTreeMap::new, |own| own.dependencies.clone()),
             ..Crate::default()
         };
-        let dependency = |(id, package): (usize, &Package)| Crate {
+        let dependency = |(id, package): (usize, &CargoPackage)| Crate {
             name: package.crate_name(),
             root_file: package.library().map(|library| library.src_path.clone()).unwrap_or_default(),
             edition: package.library().and_then(|library| library.edition.parse().ok()).unwrap_or(2015),
@@ -135,7 +142,7 @@ impl<'a> Crates<'a> {
 }
 
 /// Why `package` cannot be inlined.
-fn obstacle(package: &Package) -> Option<&'static str> {
+fn obstacle(package: &CargoPackage) -> Option<&'static str> {
     let proc_macro = package.is_proc_macro().then_some("is a procedural macro");
     proc_macro.or(package.has_build_script().then_some("has a build script"))
 }

@@ -10,7 +10,7 @@ use judge_base::limits::Size;
 use judge_toolchain::Language;
 use judge_toolchain::sites::SiteSettings;
 
-use super::source::Reader;
+use super::source::SourceReader;
 use super::{c, rust};
 
 /// Each holds a solver and a library, as `=== path` lines with the file's text below.
@@ -71,7 +71,7 @@ fn rust_survives_damage() {
                 };
                 let dependencies = [("algo".to_owned(), 1), ("alloc".to_owned(), 2)].into();
                 let solver = rust::Crate { dependencies, ..one("a/main.rs") };
-                let request = rust::Request {
+                let input = rust::RustInput {
                     crates: vec![
                         solver,
                         one("lib/lib.rs"),
@@ -82,7 +82,7 @@ fn rust_survives_damage() {
                     for_leetcode: program == PROGRAMS[0],
                 };
                 let shown = String::from_utf8_lossy(&bytes);
-                let outcome = std::panic::catch_unwind(|| rust::bundle(&request, &mut Reader::default()));
+                let outcome = std::panic::catch_unwind(|| rust::bundle(&input, &mut SourceReader::default()));
                 if let Ok(bundle) = outcome.unwrap_or_else(|_| panic!("a panic on\n{shown}")) {
                     let parsed =
                         syn::parse_file(&bundle.program).map_err(|error| (error.span().start(), error));
@@ -106,11 +106,11 @@ fn preprocessed(file: &Path, flags: &[&str]) -> Option<String> {
 /// Compares the bundle of `solver`, alone in a folder, with its source. Says whether the source is valid.
 #[track_caller]
 fn means_the_same(solver: &Path, flags: &[&str], shown: &str) -> bool {
-    let options = c::Options::new(&Language::default(), "NO_PATH", &[], Path::new(""));
+    let options = c::PreprocessorOptions::new(&Language::default(), "NO_PATH", &[], Path::new(""));
     // Every other source is over its limit, so that its headers are compacted.
     let source_limit = shown.len().is_multiple_of(2).then_some(Size(0));
     let site = SiteSettings { source_limit, ..SiteSettings::default() };
-    let inlined = c::inline(solver, &options, &site, &mut Reader::default());
+    let inlined = c::inline(solver, &options, &site, &mut SourceReader::default());
     let Some(wanted) = preprocessed(solver, flags) else { return false };
     let text = inlined.unwrap_or_else(|refusal| panic!("{refusal}, on\n{shown}")).text;
     let alone = tempfile::tempdir().unwrap();

@@ -25,7 +25,7 @@ use judge_toolchain::{Bundler, Classes, Language, Languages, Source, Tools, grad
 
 use crates::Crates;
 use site_build::SiteSetup;
-use source::{Reader, identity};
+use source::{SourceReader, identity};
 
 /// Where a solver lives, and where its bundle is to go.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ impl Bundle {
         let (name, language) = setting.languages.of_source(source).with_context(unknown)?;
         let mut supplied = Vec::from_iter(source.grader.clone());
         supplied.extend(source.grader.iter().flat_map(|grader| grader_headers(grader)));
-        let mut reader = Reader::default();
+        let mut reader = SourceReader::default();
         let mut bundle = match Self::join(source, (name, language), &supplied, setting, &mut reader)? {
             Ok(bundle) => bundle,
             Err(refusal) => return Ok(Err(refusal)),
@@ -81,7 +81,7 @@ impl Bundle {
         (name, language): (&str, &Language),
         supplied: &[PathBuf],
         setting: Setting,
-        reader: &mut Reader,
+        reader: &mut SourceReader,
     ) -> Result<Result<Self, Refusal>> {
         let solver = &source.path;
         let no_site = SiteSettings::default();
@@ -97,7 +97,8 @@ impl Bundle {
                 let variable = if kind == Bundler::C { "C_INCLUDE_PATH" } else { "CPLUS_INCLUDE_PATH" };
                 let site_flags =
                     settings.build.get(name).and_then(|build| build.flags.clone()).unwrap_or_default();
-                let options = c::Options::new(language, variable, &site_flags.0, setting.tools.root);
+                let options =
+                    c::PreprocessorOptions::new(language, variable, &site_flags.0, setting.tools.root);
                 let inlined = c::inline(solver, &options.with_supplied(supplied), settings, reader);
                 inlined.map(|c::Inlined { text, external, size_advice }| Self {
                     on_site: SiteSetup { external, ..SiteSetup::default() },
@@ -110,7 +111,7 @@ impl Bundle {
             }
             // A row whose commands name their own interpreter offers none to ask about imports.
             (Some(Bundler::Python), _) if language.tool.is_some() => match reader.source(solver) {
-                Ok(source) => python::Scan::of(solver, language, setting.tools, supplied)?.bundle(
+                Ok(source) => python::ImportScan::of(solver, language, setting.tools, supplied)?.bundle(
                     source,
                     name,
                     setting.site,

@@ -11,14 +11,14 @@ use serde::Deserialize;
 use super::tool;
 
 #[derive(Deserialize)]
-pub struct Package {
+pub struct CargoPackage {
     id: String,
     pub name: String,
     pub version: String,
     /// A path dependency has none.
     pub source: Option<String>,
     manifest_path: PathBuf,
-    targets: Vec<Target>,
+    targets: Vec<CargoTarget>,
     #[serde(skip)]
     pub features: BTreeSet<String>,
     /// Indexes of packages, by the name that its code uses.
@@ -27,19 +27,19 @@ pub struct Package {
 }
 
 #[derive(Deserialize)]
-pub struct Target {
+pub struct CargoTarget {
     kind: Vec<String>,
     name: String,
     pub src_path: PathBuf,
     pub edition: String,
 }
 
-impl Package {
-    fn target(&self, kinds: &[&str]) -> Option<&Target> {
+impl CargoPackage {
+    fn target(&self, kinds: &[&str]) -> Option<&CargoTarget> {
         self.targets.iter().find(|target| target.kind.iter().any(|kind| kinds.contains(&kind.as_str())))
     }
 
-    pub fn library(&self) -> Option<&Target> {
+    pub fn library(&self) -> Option<&CargoTarget> {
         self.target(&["lib", "rlib", "dylib", "proc-macro"])
     }
 
@@ -79,26 +79,26 @@ impl Package {
 }
 
 #[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
+struct CargoMetadata {
+    packages: Vec<CargoPackage>,
     resolve: Resolve,
 }
 
 #[derive(Deserialize)]
 struct Resolve {
     root: String,
-    nodes: Vec<Node>,
+    nodes: Vec<ResolveNode>,
 }
 
 #[derive(Deserialize)]
-struct Node {
+struct ResolveNode {
     id: String,
-    deps: Vec<Edge>,
+    deps: Vec<ResolveEdge>,
     features: BTreeSet<String>,
 }
 
 #[derive(Deserialize)]
-struct Edge {
+struct ResolveEdge {
     name: String,
     pkg: String,
     dep_kinds: Vec<EdgeKind>,
@@ -111,7 +111,7 @@ struct EdgeKind {
 }
 
 /// The package of `manifest`, and then those that a solver is linked with, nearest first.
-pub fn packages(manifest: &Path, rust: &Language, tools: &Tools) -> Result<Vec<Package>> {
+pub fn packages(manifest: &Path, rust: &Language, tools: &Tools) -> Result<Vec<CargoPackage>> {
     let cargo = |args: &[OsString]| tool::output(rust, Some("cargo"), args, tools);
     let ask = |line: &[&str]| {
         let common = ["--quiet", "--color=never", "--manifest-path"];
@@ -120,7 +120,7 @@ pub fn packages(manifest: &Path, rust: &Language, tools: &Tools) -> Result<Vec<P
     // Without a platform, cargo would download the dependencies of all the others.
     let version = cargo(&["-vV".into()])?;
     let host = version.lines().find_map(|line| line.strip_prefix("host: ")).context("cargo names no host")?;
-    let Metadata { packages: mut unused, resolve } =
+    let CargoMetadata { packages: mut unused, resolve } =
         serde_json::from_str(&ask(&["metadata", "--format-version=1", "--filter-platform", host])?)?;
     // The features in the metadata include those that only tests or other members of a workspace turn on.
     let tree = ask(&["tree", "--edges=normal,no-proc-macro", "--prefix=none", "--format={f} {p}"])?;

@@ -8,7 +8,7 @@ use judge_base::files;
 use judge_toolchain::sites::Edition;
 use toml_edit::{Array, DocumentMut, Item, Value, value};
 
-use super::metadata::Package;
+use super::metadata::CargoPackage;
 
 pub struct Manifest {
     pub path: PathBuf,
@@ -82,7 +82,7 @@ pub struct Dependency {
 
 impl Dependency {
     /// On exactly this version of `package`, with the features that it has here.
-    pub fn on(package: &Package) -> Self {
+    pub fn on(package: &CargoPackage) -> Self {
         let mut entry = Item::None;
         if package.is_from_crates_io() {
             entry["version"] = value(format!("={}", package.version));

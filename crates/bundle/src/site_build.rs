@@ -80,7 +80,7 @@ impl Bundle {
 
     /// Refuses a program that was built with a header which the site is not known to have.
     pub fn check_headers(&self, program: Program) -> Built {
-        let Some((name, path, place)) = self.on_site.external.unavailable(&program.inputs) else {
+        let Some((name, path, refusal)) = self.on_site.external.unavailable(&program.inputs) else {
             return Ok(program);
         };
         let folder = path.ancestors().nth(name.split('/').count()).unwrap_or(path);
@@ -92,6 +92,6 @@ impl Bundle {
             files::shown(folder),
             self.upload.language,
         );
-        Err(Verdict::CompileError.because(Refusal { reason, ..place.clone() }.to_string()))
+        Err(Verdict::CompileError.because(Refusal { reason, ..refusal.clone() }.to_string()))
     }
 }

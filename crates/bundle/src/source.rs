@@ -55,12 +55,12 @@ fn line_at(bytes: &[u8], offset: usize) -> usize {
 
 /// Reads the files of one bundle, and limits their number and size.
 #[derive(Default)]
-pub struct Reader {
+pub struct SourceReader {
     bytes: u64,
     pub paths: Vec<PathBuf>,
 }
 
-impl Reader {
+impl SourceReader {
     pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>, Refusal> {
         let refuse = |reason: String| Refusal::of(path, reason);
         let unreadable = |error| refuse(format!("cannot be read: {error}"));

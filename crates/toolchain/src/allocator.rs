@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use judge_base::files;
 
-use super::language::Values;
+use super::language::Placeholders;
 use super::search::SearchPath;
 use super::tool::{self, Tools};
 use super::{Builder, Bundler, Language, Source, digest};
@@ -24,7 +24,7 @@ impl Builder<'_> {
         &self,
         source: &Source,
         language: &Language,
-        values: &mut Values,
+        values: &mut Placeholders,
         tools: &Tools,
     ) -> Result<Option<PathBuf>> {
         if language.bundler != Some(Bundler::Cpp) || !language.has_sanitizers(source.profile) {

@@ -21,12 +21,12 @@ pub const STAMP: &str = "stamp";
 /// Another judge may still be running an earlier build.
 const BUILDS_KEPT: usize = 8;
 
-pub struct Slot {
+pub struct LockedFolder {
     pub folder: PathBuf,
     _lock: File,
 }
 
-impl Slot {
+impl LockedFolder {
     pub fn lock(folder: PathBuf, cancel: &Cancel) -> Result<Self> {
         let open = |()| File::options().write(true).create(true).truncate(false).open(folder.join(".lock"));
         let lock = fs::create_dir_all(&folder).and_then(open).writing(&folder)?;

@@ -11,7 +11,7 @@ use judge_base::files::{self, About};
 use judge_process::{Command, Ended, Policy, reserve_stack};
 use serde::Deserialize;
 
-use super::cache::{self, Slot};
+use super::cache::{self, LockedFolder};
 use super::cargo_messages::Messages;
 use super::fingerprint::{self, Fingerprint};
 use super::search::SearchPath;
@@ -25,7 +25,7 @@ const SETTINGS_FILES: [&str; 5] =
     ["Cargo.toml", "Cargo.lock", "build.rs", ".cargo/config.toml", ".cargo/config"];
 
 /// The source of each, by its name.
-type Bins<'a> = BTreeMap<&'a str, &'a Path>;
+type BinSources<'a> = BTreeMap<&'a str, &'a Path>;
 
 pub struct Cargo<'a> {
     manifest: &'a Path,
@@ -77,9 +77,9 @@ impl<'a> Cargo<'a> {
 
     /// Has an entry for the path of each of `sources`.
     pub fn build<'s>(&self, sources: impl Iterator<Item = &'s Source>) -> Result<HashMap<PathBuf, Build>> {
-        let _lock = Slot::lock(self.target.clone(), self.tools.cancel)?;
+        let _lock = LockedFolder::lock(self.target.clone(), self.tools.cancel)?;
         let mut built = HashMap::new();
-        let mut stale = Bins::new();
+        let mut stale = BinSources::new();
         let settings = self.settings();
         for (bin, path) in sources.filter_map(|source| Some((&*source.bin.as_ref()?.name, &*source.path))) {
             match self.unchanged(bin, settings)? {
@@ -104,7 +104,7 @@ impl<'a> Cargo<'a> {
     }
 
     /// Says whether the sources stayed as they were meanwhile.
-    fn rebuild(&self, bins: &Bins, built: &mut HashMap<PathBuf, Build>) -> Result<bool> {
+    fn rebuild(&self, bins: &BinSources, built: &mut HashMap<PathBuf, Build>) -> Result<bool> {
         let hashes_path = self.target.join("hashes.json");
         let mut hashes = SourceHashes::load(&hashes_path, self.manifest);
         let started = SystemTime::now();
@@ -114,7 +114,7 @@ impl<'a> Cargo<'a> {
             self.clean()?;
         }
         let (messages, ended) = self.compile(bins)?;
-        let (made, failed): (Bins, Bins) =
+        let (made, failed): (BinSources, BinSources) =
             bins.iter().partition(|(bin, _)| messages.executable(bin).is_some());
         for (bin, &path) in &failed {
             let manifest = files::shown(self.manifest);
@@ -154,7 +154,7 @@ impl<'a> Cargo<'a> {
         Ok(is_unchanged)
     }
 
-    fn compile(&self, bins: &Bins) -> Result<(Messages, Ended)> {
+    fn compile(&self, bins: &BinSources) -> Result<(Messages, Ended)> {
         let mut stdout = Vec::new();
         let command = ["build", "--keep-going", "--message-format=json"];
         let targets = bins.keys().map(|bin| format!("--bin={bin}"));
@@ -188,8 +188,8 @@ impl<'a> Cargo<'a> {
         Ok(())
     }
 
-    fn slot(&self, bin: &str) -> Result<Slot> {
-        Slot::lock(self.target.join("programs").join(bin), self.tools.cancel)
+    fn slot(&self, bin: &str) -> Result<LockedFolder> {
+        LockedFolder::lock(self.target.join("programs").join(bin), self.tools.cancel)
     }
 
     fn build_in(&self, folder: &Path) -> Build {

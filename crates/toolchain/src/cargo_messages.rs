@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 #[derive(Deserialize)]
-struct Message {
-    target: Target,
+struct CargoMessage {
+    target: MessageTarget,
     executable: Option<PathBuf>,
     /// Of an artifact: whether an earlier run made it.
     fresh: Option<bool>,
@@ -15,7 +15,7 @@ struct Message {
 }
 
 #[derive(Deserialize)]
-struct Target {
+struct MessageTarget {
     name: String,
     kind: Vec<String>,
 }
@@ -39,7 +39,7 @@ impl Messages {
     pub fn read(stdout: &[u8]) -> Self {
         let mut all = Self::default();
         for line in stdout.split(|&byte| byte == b'\n') {
-            let Ok(Message { target, executable, fresh, message }) = serde_json::from_slice(line) else {
+            let Ok(CargoMessage { target, executable, fresh, message }) = serde_json::from_slice(line) else {
                 continue;
             };
             let bin = (target.kind == ["bin"]).then_some(target.name);

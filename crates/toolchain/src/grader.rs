@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use judge_base::verdict::Verdict;
 use judge_base::{file_system, files};
 
-use super::language::{Values, Words};
+use super::language::{Placeholders, Words};
 use super::search::SearchPath;
 use super::tool::Tools;
 use super::{Builder, Bundler, Classes, Language, Source, digest, single};
@@ -32,7 +32,7 @@ impl Builder<'_> {
         &self,
         source: &Source,
         language: &mut Language,
-        values: &mut Values,
+        values: &mut Placeholders,
     ) -> Result<Option<PathBuf>> {
         let Some(grader) = &source.grader else { return Ok(None) };
         match language.bundler {

@@ -12,12 +12,12 @@ pub struct Classes {
     pub main: String,
     /// The `package ...;` in the source.
     pub package: Option<Range<usize>>,
-    pub top_level: Vec<Class>,
+    pub top_level: Vec<TopLevelClass>,
 }
 
 /// A top-level class, with the offsets of the words that declare it.
 #[derive(Debug, PartialEq)]
-pub struct Class {
+pub struct TopLevelClass {
     pub name: String,
     pub keyword: usize,
     pub public: Option<usize>,
@@ -49,7 +49,11 @@ impl Classes {
                     if scopes.is_empty() {
                         let is_annotation = tokens[..index].last() == Some(&"@");
                         let keyword = offset(index - usize::from(is_annotation));
-                        top_level.push(Class { name: name.to_owned(), keyword, public: public.take() });
+                        top_level.push(TopLevelClass {
+                            name: name.to_owned(),
+                            keyword,
+                            public: public.take(),
+                        });
                     }
                 }
                 ["{", ..] => scopes.push(declared.take()),

@@ -24,7 +24,7 @@ impl TryFrom<String> for Words {
 }
 
 /// What each `{name}` stands for: one word, or several.
-pub type Values = BTreeMap<&'static str, Vec<OsString>>;
+pub type Placeholders = BTreeMap<&'static str, Vec<OsString>>;
 
 impl Words {
     pub fn mention(&self, placeholder: &str) -> bool {
@@ -36,7 +36,7 @@ impl Words {
     }
 
     /// Fills in `values` in one pass, so that braces in a path stay as they are.
-    pub fn fill(&self, values: &Values) -> Vec<OsString> {
+    pub fn fill(&self, values: &Placeholders) -> Vec<OsString> {
         let mut words = Vec::new();
         for template in &self.0 {
             if let Some(value) = values.get(template.as_str()) {

@@ -198,7 +198,7 @@ impl Builder<'_> {
     }
 
     /// The precompiled header that a build of `source` could use. They are made outside the sandbox, and so stay out of it.
-    fn header_of(&self, source: &Source, language: &Language) -> Option<header::Header> {
+    fn header_of(&self, source: &Source, language: &Language) -> Option<header::PrecompiledHeader> {
         let precompile = language
             .precompile
             .as_ref()
@@ -208,7 +208,11 @@ impl Builder<'_> {
         let compiler = tool::command(precompile.fill(&values), &self.root, None).ok()?;
         let folder = Some(self.root.clone().into());
         let clean_env = source.on_site.is_some();
-        header::Header::of(&source.path, Command { folder, clean_env, ..compiler }, &values["{flags}"])
+        header::PrecompiledHeader::of(
+            &source.path,
+            Command { folder, clean_env, ..compiler },
+            &values["{flags}"],
+        )
     }
 
     /// Builds whatever has changed, on the current thread pool, and hands each result to `done` with its key.

@@ -13,11 +13,11 @@ use judge_base::limits::MIB;
 use judge_base::verdict::{Fault, Verdict};
 use judge_process::{Command, Facts, Policy, reserve_stack};
 
-use super::cache::{self, Slot};
+use super::cache::{self, LockedFolder};
 use super::fallback::Fallback;
 use super::fingerprint::{Fingerprint, digest};
-use super::header::{self, Header};
-use super::language::{Values, Words};
+use super::header::{self, PrecompiledHeader};
+use super::language::{Placeholders, Words};
 use super::search::SearchPath;
 use super::tool::{self, COMPILER_BUDGET, Tools};
 use super::{
@@ -90,9 +90,9 @@ pub fn build_with(
 }
 
 /// The placeholders that are known before anything runs.
-pub fn values_of(source: &Source, language: &Language) -> Values {
+pub fn values_of(source: &Source, language: &Language) -> Placeholders {
     let one = |value: &dyn ToString| vec![OsString::from(value.to_string())];
-    let mut values = Values::from([
+    let mut values = Placeholders::from([
         ("{source}", std::iter::once(&source.path).chain(&source.companions).map(Into::into).collect()),
         ("{folder}", source.path.parent().into_iter().map(Into::into).collect()),
         ("{standard}", language.standard.iter().map(Into::into).collect()),
@@ -109,7 +109,7 @@ struct Compilation<'a> {
     source: &'a Source,
     language: &'a Language,
     tools: &'a Tools<'a>,
-    values: Values,
+    values: Placeholders,
     /// Complete once it is compiled.
     inputs: Vec<PathBuf>,
     /// For Java: the name that the compiler wants the file to have, and its text.
@@ -141,7 +141,7 @@ impl Compilation<'_> {
         self.command_with(words, &self.values)
     }
 
-    fn command_with(&self, words: &Words, values: &Values) -> Result<Command> {
+    fn command_with(&self, words: &Words, values: &Placeholders) -> Result<Command> {
         let command =
             tool::command(words.fill(values), &self.builder.root, self.language.install.as_deref())?;
         Ok(Command { clean_env: self.source.on_site.is_some(), ..command })
@@ -228,7 +228,7 @@ impl Compilation<'_> {
         named.extend(self.ask_for_inputs()?);
         let Source { path, profile, on_site, sandbox, .. } = self.source;
         let slot = digest((path, profile, on_site.is_some(), sandbox.is_some()));
-        let slot = Slot::lock(self.builder.cache.join("programs").join(slot), self.tools.cancel)?;
+        let slot = LockedFolder::lock(self.builder.cache.join("programs").join(slot), self.tools.cancel)?;
         if let Some(folder) = slot.latest()? {
             self.inputs = self.list_inputs(&folder, &search, &named);
             if cache::is_stamped(&folder, Fingerprint::of(recipe, &self.inputs, &search).value) {
@@ -299,7 +299,8 @@ impl Compilation<'_> {
                 judge_base::text::shortened(&String::from_utf8_lossy(&stdout), 8 << 10) + &ended.stderr,
             ))
         };
-        let keep_deps = |header: &Header| fs::copy(header.deps(), folder.join(cache::HEADER_DEPS)).is_ok();
+        let keep_deps =
+            |header: &PrecompiledHeader| fs::copy(header.deps(), folder.join(cache::HEADER_DEPS)).is_ok();
         let header = self.builder.header_of(self.source, self.language).filter(|_| self.may_use_header);
         let Some(header) = header else { return run(compiler) };
         if !header.prepare_for_build(self.tools.cancel) || !keep_deps(&header) {

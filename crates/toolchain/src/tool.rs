@@ -14,7 +14,7 @@ use judge_base::limits::{GIB, MIB};
 use judge_process::{Budget, Command, Ended, Launchers};
 
 use super::Language;
-use super::language::{Values, Words};
+use super::language::{Placeholders, Words};
 
 /// Stops a compiler that reads `/dev/zero` or expands templates for ever.
 pub const COMPILER_BUDGET: Budget = Budget {
@@ -127,7 +127,7 @@ impl<'a> Tools<'a> {
             return Ok(words);
         };
 
-        let asking = command(locate.fill(&Values::from([("{tool}", words.clone())])), self.root, None)?;
+        let asking = command(locate.fill(&Placeholders::from([("{tool}", words.clone())])), self.root, None)?;
         let answer = self.ask(asking)?;
         ensure!(answer.succeeded, "`{}` does not start: {}", words[0].display(), answer.stderr.trim());
         let located = path_from_bytes(answer.stdout.trim_ascii()).into();

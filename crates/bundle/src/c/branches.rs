@@ -2,9 +2,9 @@
 
 /// The undecided branches around a line, outermost first, each by a number of its own.
 #[derive(Clone, Default)]
-pub struct Place(Vec<usize>);
+pub struct BranchPath(Vec<usize>);
 
-impl Place {
+impl BranchPath {
     /// Whether the compiler, when it reads `later`, is sure to have read this.
     pub fn covers(&self, later: &Self) -> bool {
         later.0.starts_with(&self.0)
@@ -16,7 +16,7 @@ impl Place {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Outcome {
+pub enum Decision {
     Taken,
     Skipped,
     Undecided,
@@ -25,20 +25,20 @@ pub enum Outcome {
 }
 
 /// From an `#if` to its `#endif`.
-struct Group {
+struct IfGroup {
     /// One of its branches has been written with a directive before it.
     is_written: bool,
     /// No later branch can be taken.
     is_settled: bool,
-    outcome: Outcome,
-    outside: Place,
+    decision: Decision,
+    outside: BranchPath,
 }
 
 #[derive(Default)]
 pub struct Branches {
-    groups: Vec<Group>,
+    groups: Vec<IfGroup>,
     count: usize,
-    pub place: Place,
+    pub branch_path: BranchPath,
 }
 
 impl Branches {
@@ -47,35 +47,35 @@ impl Branches {
     }
 
     pub fn is_skipping(&self) -> bool {
-        self.groups.last().is_some_and(|group| group.outcome == Outcome::Skipped)
+        self.groups.last().is_some_and(|group| group.decision == Decision::Skipped)
     }
 
     /// Makes all that follows conditional.
     pub fn make_conditional(&mut self) {
         self.count += 1;
-        self.place.0.push(self.count);
+        self.branch_path.0.push(self.count);
     }
 
     pub fn open(&mut self) {
         let is_settled = self.is_skipping();
-        let outside = self.place.clone();
-        self.groups.push(Group { is_written: false, is_settled, outcome: Outcome::Skipped, outside });
+        let outside = self.branch_path.clone();
+        self.groups.push(IfGroup { is_written: false, is_settled, decision: Decision::Skipped, outside });
     }
 
     /// Starts the next branch of the open group, and gives the directive that starts it in the bundle.
-    pub fn enter(&mut self, outcome: Outcome) -> Option<&'static str> {
+    pub fn enter(&mut self, decision: Decision) -> Option<&'static str> {
         let group = self.groups.last_mut()?;
-        self.place = group.outside.clone();
-        group.outcome = if group.is_settled { Outcome::Skipped } else { outcome };
-        group.is_settled |= outcome == Outcome::Taken;
-        let directive = match (group.outcome, group.is_written) {
-            (Outcome::Skipped, _) | (Outcome::Taken, false) => return None,
-            (Outcome::Taken, true) => "else",
+        self.branch_path = group.outside.clone();
+        group.decision = if group.is_settled { Decision::Skipped } else { decision };
+        group.is_settled |= decision == Decision::Taken;
+        let directive = match (group.decision, group.is_written) {
+            (Decision::Skipped, _) | (Decision::Taken, false) => return None,
+            (Decision::Taken, true) => "else",
             (_, false) => "if",
             (_, true) => "elif",
         };
         group.is_written = true;
-        if outcome != Outcome::Guard {
+        if decision != Decision::Guard {
             self.make_conditional();
         }
         Some(directive)
@@ -84,7 +84,7 @@ impl Branches {
     /// Whether the bundle needs the `#endif`.
     pub fn close(&mut self) -> bool {
         self.groups.pop().is_some_and(|group| {
-            self.place = group.outside;
+            self.branch_path = group.outside;
             group.is_written
         })
     }

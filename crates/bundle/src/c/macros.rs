@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::branches::Place;
+use super::branches::BranchPath;
 use super::condition::Known;
-use super::options::Options;
+use super::options::PreprocessorOptions;
 
 /// Stops at macros that stand for each other.
 const MAX_STEPS: usize = 16;
@@ -20,12 +20,12 @@ pub struct Macros {
 
 struct Definition {
     text: String,
-    place: Place,
+    branch_path: BranchPath,
     file: PathBuf,
 }
 
 impl Macros {
-    pub fn new(options: &Options) -> Self {
+    pub fn new(options: &PreprocessorOptions) -> Self {
         Self {
             known: options.on_site.clone(),
             definitions: HashMap::new(),
@@ -33,10 +33,13 @@ impl Macros {
         }
     }
 
-    pub fn define(&mut self, name: &str, text: &str, place: &Place, file: &Path) {
+    pub fn define(&mut self, name: &str, text: &str, branch_path: &BranchPath, file: &Path) {
         self.known.remove(name);
-        let definition =
-            Definition { text: text.trim().to_owned(), place: place.clone(), file: file.to_owned() };
+        let definition = Definition {
+            text: text.trim().to_owned(),
+            branch_path: branch_path.clone(),
+            file: file.to_owned(),
+        };
         self.definitions.entry(name.to_owned()).or_default().push(definition);
     }
 
@@ -45,8 +48,10 @@ impl Macros {
         self.definitions.insert(name.to_owned(), Vec::new());
     }
 
-    pub fn is_surely_defined(&self, name: &str, place: &Place) -> bool {
-        self.definitions.get(name).is_some_and(|all| all.iter().any(|one| one.place.covers(place)))
+    pub fn is_surely_defined(&self, name: &str, branch_path: &BranchPath) -> bool {
+        self.definitions
+            .get(name)
+            .is_some_and(|all| all.iter().any(|one| one.branch_path.covers(branch_path)))
     }
 
     /// Whether `name` can be defined only because `file` has been read.
@@ -55,13 +60,13 @@ impl Macros {
     }
 
     /// The `"name"` or `<name>` that `text` is, or surely stands for.
-    pub fn header_name<'a>(&'a self, mut text: &'a str, place: &Place) -> Option<&'a str> {
+    pub fn header_name<'a>(&'a self, mut text: &'a str, branch_path: &BranchPath) -> Option<&'a str> {
         for _ in 0..MAX_STEPS {
             if text.starts_with(['"', '<']) {
                 return Some(text[1..].find(['"', '>']).map_or(text, |end| &text[..end + 2]));
             }
             text = match self.definitions.get(text) {
-                Some(all) => &all.last().filter(|last| last.place.covers(place))?.text,
+                Some(all) => &all.last().filter(|last| last.branch_path.covers(branch_path))?.text,
                 None => self.from_flags.get(text)?,
             };
         }

@@ -12,7 +12,7 @@ mod macros;
 mod options;
 mod search;
 
-pub use options::Options;
+pub use options::PreprocessorOptions;
 pub use search::External;
 
 use std::collections::HashMap;
@@ -21,11 +21,11 @@ use std::path::{Path, PathBuf};
 use judge_base::lexer::{Lexeme, Syntax, lex};
 use judge_toolchain::sites::SiteSettings;
 
-use super::source::{Reader, Refusal, SourceFile, identity};
-use branches::{Branches, Outcome, Place};
+use super::source::{Refusal, SourceFile, SourceReader, identity};
+use branches::{BranchPath, Branches, Decision};
 use directives::Directive;
 use macros::Macros;
-use search::{Found, Search};
+use search::{FoundHeader, HeaderSearch};
 
 const MAX_DEPTH: usize = 200;
 const INCLUDE_LEVEL: &str = "__INCLUDE_LEVEL__";
@@ -39,14 +39,14 @@ pub struct Inlined {
 /// Headers lose their comments and indentation only where the site's limit demands it.
 pub fn inline(
     solver: &Path,
-    options: &Options,
+    options: &PreprocessorOptions,
     site: &SiteSettings,
-    reader: &mut Reader,
+    reader: &mut SourceReader,
 ) -> Result<Inlined, Refusal> {
     let whole = inline_with(solver, options, site, false, reader)?;
     match site.source_limit {
         Some(limit) if whole.text.len() as u64 > limit.0 => {
-            inline_with(solver, options, site, true, &mut Reader::default())
+            inline_with(solver, options, site, true, &mut SourceReader::default())
         }
         _ => Ok(whole),
     }
@@ -54,14 +54,14 @@ pub fn inline(
 
 fn inline_with(
     solver: &Path,
-    options: &Options,
+    options: &PreprocessorOptions,
     site: &SiteSettings,
     compacts: bool,
-    reader: &mut Reader,
+    reader: &mut SourceReader,
 ) -> Result<Inlined, Refusal> {
     let offered = site.headers.as_deref().unwrap_or_default();
     let mut inliner = Inliner {
-        search: Search {
+        search: HeaderSearch {
             folders: &options.folders,
             offered,
             supplied: &options.supplied,
@@ -76,7 +76,7 @@ fn inline_with(
         headers: HashMap::new(),
     };
     let file =
-        File { source: inliner.reader.source(solver)?, identity: identity(solver), depth: 0, next: None };
+        OpenFile { source: inliner.reader.source(solver)?, identity: identity(solver), depth: 0, next: None };
     let directives = directives::find(&file.source.text);
     if directives.iter().any(|directive| file.includes_itself(directive)) {
         // The whole bundle is read twice, so each `#pragma once` needs a guard, and a `#define` reaches the
@@ -92,28 +92,28 @@ fn inline_with(
 }
 
 struct Inliner<'a> {
-    search: Search<'a>,
+    search: HeaderSearch<'a>,
     rejected: &'a [String],
     compacts: bool,
-    reader: &'a mut Reader,
+    reader: &'a mut SourceReader,
     output: String,
     branches: Branches,
     macros: Macros,
-    headers: HashMap<PathBuf, Header>,
+    headers: HashMap<PathBuf, SeenHeader>,
 }
 
 #[derive(Default)]
-struct Header {
+struct SeenHeader {
     number: usize,
     size: usize,
     guard: Option<String>,
     /// It says `#pragma once`, or came in by `#import`.
     is_once: bool,
     /// Where its text already stands.
-    places: Vec<Place>,
+    copies: Vec<BranchPath>,
 }
 
-struct File {
+struct OpenFile {
     source: SourceFile,
     identity: PathBuf,
     depth: usize,
@@ -121,7 +121,7 @@ struct File {
     next: Option<usize>,
 }
 
-impl File {
+impl OpenFile {
     /// A solver may do so to put `main` above its helpers, and that works on a site too.
     fn includes_itself(&self, directive: &Directive) -> bool {
         let is_own_name = |name: &str| identity(&self.source.folder().join(name)) == self.identity;
@@ -133,7 +133,7 @@ impl File {
 }
 
 impl Inliner<'_> {
-    fn copy(&mut self, file: &File, directives: &[Directive]) -> Result<(), Refusal> {
+    fn copy(&mut self, file: &OpenFile, directives: &[Directive]) -> Result<(), Refusal> {
         let text = &file.source.text;
         let outer = self.branches.depth();
         let mut copied = 0;
@@ -169,7 +169,7 @@ impl Inliner<'_> {
         self.write(file, copied, text.len())
     }
 
-    fn write(&mut self, file: &File, start: usize, end: usize) -> Result<(), Refusal> {
+    fn write(&mut self, file: &OpenFile, start: usize, end: usize) -> Result<(), Refusal> {
         if self.branches.is_skipping() {
             return Ok(());
         }
@@ -183,19 +183,21 @@ impl Inliner<'_> {
         Ok(())
     }
 
-    fn branch(&mut self, file: &File, directive: &Directive, written: &str, guard: Option<&str>) {
+    fn branch(&mut self, file: &OpenFile, directive: &Directive, written: &str, guard: Option<&str>) {
         let condition = self.as_inlined(file, written);
-        let outcome = match (condition::holds(&condition, &self.macros.known), guard) {
-            (Some(true), _) => Outcome::Taken,
-            (Some(false), _) => Outcome::Skipped,
-            (_, Some(name)) if self.macros.is_surely_defined(name, &self.branches.place) => Outcome::Skipped,
-            (_, Some(name)) if self.macros.belongs_to(name, &file.identity) => Outcome::Guard,
-            _ => Outcome::Undecided,
+        let decision = match (condition::holds(&condition, &self.macros.known), guard) {
+            (Some(true), _) => Decision::Taken,
+            (Some(false), _) => Decision::Skipped,
+            (_, Some(name)) if self.macros.is_surely_defined(name, &self.branches.branch_path) => {
+                Decision::Skipped
+            }
+            (_, Some(name)) if self.macros.belongs_to(name, &file.identity) => Decision::Guard,
+            _ => Decision::Undecided,
         };
         if directive.name.starts_with("if") {
             self.branches.open();
         }
-        match self.branches.enter(outcome) {
+        match self.branches.enter(decision) {
             Some(name) if directive.name.starts_with(name) && condition == written => {
                 self.output += &file.source.text[directive.range.clone()];
             }
@@ -206,7 +208,7 @@ impl Inliner<'_> {
     }
 
     /// `text` with `__has_include` and `__INCLUDE_LEVEL__` replaced, since inlining changes their values.
-    fn as_inlined(&mut self, file: &File, text: &str) -> String {
+    fn as_inlined(&mut self, file: &OpenFile, text: &str) -> String {
         let mut output = String::new();
         let mut copied = 0;
         for Lexeme { text: token, start: at, .. } in lex(text, Syntax::Cpp) {
@@ -233,15 +235,19 @@ impl Inliner<'_> {
     }
 
     /// The length of the `(name)` that starts `rest`, if that header would be inlined.
-    fn has_own_header(&mut self, file: &File, rest: &str, next: Option<usize>) -> Option<usize> {
+    fn has_own_header(&mut self, file: &OpenFile, rest: &str, next: Option<usize>) -> Option<usize> {
         let close = lex(rest, Syntax::Cpp).find(|sign| sign.text == ")")?.start;
         let argument = rest[..close].trim().strip_prefix('(')?.trim();
-        self.search.find(self.macros.header_name(argument, &self.branches.place)?, &file.source, next)?;
+        self.search.find(
+            self.macros.header_name(argument, &self.branches.branch_path)?,
+            &file.source,
+            next,
+        )?;
         Some(close + 1)
     }
 
     /// Any directive other than `#if` and its branches.
-    fn handle_directive(&mut self, file: &File, directive: &Directive) -> Result<(), Refusal> {
+    fn handle_directive(&mut self, file: &OpenFile, directive: &Directive) -> Result<(), Refusal> {
         let Directive { name, argument, range } = directive;
         let word = directive.word();
         self.check_allowed(file, directive)?;
@@ -257,7 +263,7 @@ impl Inliner<'_> {
             }
             "undef" => self.macros.undefine(word),
             "define" => {
-                self.macros.define(word, &argument[word.len()..], &self.branches.place, &file.identity);
+                self.macros.define(word, &argument[word.len()..], &self.branches.branch_path, &file.identity);
                 let inlined = self.as_inlined(file, argument);
                 if inlined != *argument && !argument.contains(INCLUDE_LEVEL) {
                     self.output += &format!("#define {inlined}\n");
@@ -270,10 +276,10 @@ impl Inliner<'_> {
     }
 
     /// Under a condition, the site's compiler may never see it.
-    fn check_allowed(&self, file: &File, directive: &Directive) -> Result<(), Refusal> {
+    fn check_allowed(&self, file: &OpenFile, directive: &Directive) -> Result<(), Refusal> {
         let line = format!("#{}{}", directive.name, directive.argument).replace(' ', "");
         match self.rejected.iter().find(|start| line.starts_with(&start.replace(' ', ""))) {
-            Some(start) if self.branches.place.is_unconditional() => {
+            Some(start) if self.branches.branch_path.is_unconditional() => {
                 let reason =
                     format!("the site does not compile `{start}`; remove it, or put it under `#ifdef LOCAL`");
                 Err(file.source.refuse(directive.range.start, reason))
@@ -282,11 +288,15 @@ impl Inliner<'_> {
         }
     }
 
-    fn include(&mut self, file: &File, directive: &Directive) -> Result<(), Refusal> {
+    fn include(&mut self, file: &OpenFile, directive: &Directive) -> Result<(), Refusal> {
         let refuse = |reason: String| file.source.refuse(directive.range.start, reason);
-        let name = self.macros.header_name(&directive.argument, &self.branches.place).ok_or_else(|| {
-            refuse(format!("cannot tell which file `{}` stands for; write its name here", directive.argument))
-        })?;
+        let name =
+            self.macros.header_name(&directive.argument, &self.branches.branch_path).ok_or_else(|| {
+                refuse(format!(
+                    "cannot tell which file `{}` stands for; write its name here",
+                    directive.argument
+                ))
+            })?;
         if let Some(bare) = self.search.supplied(name) {
             self.output += &format!("#include \"{bare}\"\n");
             return Ok(());
@@ -307,14 +317,15 @@ impl Inliner<'_> {
         self.header(found, file.depth + 1, directive.name == "import")
     }
 
-    fn header(&mut self, found: Found, depth: usize, is_import: bool) -> Result<(), Refusal> {
+    fn header(&mut self, found: FoundHeader, depth: usize, is_import: bool) -> Result<(), Refusal> {
         let identity = identity(&found.path);
-        let place = self.branches.place.clone();
+        let branch_path = self.branches.branch_path.clone();
         let number = self.headers.len();
-        let header = self.headers.entry(identity.clone()).or_insert(Header { number, ..Header::default() });
+        let header =
+            self.headers.entry(identity.clone()).or_insert(SeenHeader { number, ..SeenHeader::default() });
         header.is_once |= is_import;
-        if (header.is_once && header.places.iter().any(|earlier| earlier.covers(&place)))
-            || header.guard.as_ref().is_some_and(|name| self.macros.is_surely_defined(name, &place))
+        if (header.is_once && header.copies.iter().any(|earlier| earlier.covers(&branch_path)))
+            || header.guard.as_ref().is_some_and(|name| self.macros.is_surely_defined(name, &branch_path))
         {
             return Ok(());
         }
@@ -323,13 +334,13 @@ impl Inliner<'_> {
             source.text = compact::compact(&source.text);
         }
         header.size += source.text.len();
-        let file = File { source, identity, depth, next: Some(found.next) };
+        let file = OpenFile { source, identity, depth, next: Some(found.next) };
         let directives = directives::find(&file.source.text);
         header.guard = directives::whole_file_guard(&file.source.text, &directives).map(String::from);
         header.is_once |= directives.iter().any(|one| one.name == "pragma" && one.word() == "once");
         // Only the preprocessor knows whether a copy under an `#if` counts, so it decides.
-        let needs_guard = header.is_once && !(place.is_unconditional() && header.places.is_empty());
-        header.places.push(place);
+        let needs_guard = header.is_once && !(branch_path.is_unconditional() && header.copies.is_empty());
+        header.copies.push(branch_path);
         if needs_guard {
             self.output +=
                 &format!("#ifndef BUNDLED_HEADER_{0}\n#define BUNDLED_HEADER_{0}\n", header.number);

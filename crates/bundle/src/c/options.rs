@@ -13,9 +13,9 @@ const LOCAL: &str = "LOCAL";
 const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 
 #[derive(Default)]
-pub struct Options {
+pub struct PreprocessorOptions {
     /// In the order in which the compiler searches them.
-    pub folders: Vec<(Kind, PathBuf)>,
+    pub folders: Vec<(FolderKind, PathBuf)>,
     pub on_site: Known,
     /// The user's own `-D`.
     pub own_macros: HashMap<String, String>,
@@ -24,14 +24,14 @@ pub struct Options {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum FolderKind {
     /// Searched for `"name"` alone.
     Quoted,
     Own,
     System,
 }
 
-impl Options {
+impl PreprocessorOptions {
     /// `path_variable` is the language's own: `C_INCLUDE_PATH` or `CPLUS_INCLUDE_PATH`.
     pub fn new(language: &Language, path_variable: &str, site_flags: &[String], root: &Path) -> Self {
         let rows = [&language.tool, &language.flags, &language.compile];
@@ -39,15 +39,16 @@ impl Options {
         let flag = |name| values(&words, name).map(PathBuf::from).collect::<Vec<_>>();
         let variable = |name| std::env::var_os(name).iter().flat_map(std::env::split_paths).collect();
         let places = [
-            (Kind::Quoted, flag("-iquote")),
-            (Kind::Own, flag("-I")),
-            (Kind::System, variable("CPATH")),
-            (Kind::System, flag("-isystem")),
-            (Kind::System, variable(path_variable)),
-            (Kind::System, flag("-idirafter")),
+            (FolderKind::Quoted, flag("-iquote")),
+            (FolderKind::Own, flag("-I")),
+            (FolderKind::System, variable("CPATH")),
+            (FolderKind::System, flag("-isystem")),
+            (FolderKind::System, variable(path_variable)),
+            (FolderKind::System, flag("-idirafter")),
         ];
         let folders = places.into_iter().flat_map(|(kind, folders)| {
-            let kind_of = move |folder: &Path| if folder.starts_with("/usr") { Kind::System } else { kind };
+            let kind_of =
+                move |folder: &Path| if folder.starts_with("/usr") { FolderKind::System } else { kind };
             folders.into_iter().map(move |folder| (kind_of(&folder), root.join(folder)))
         });
 
@@ -64,7 +65,7 @@ impl Options {
 
     /// `supplied` are a grader and its headers.
     pub fn with_supplied(mut self, supplied: &[PathBuf]) -> Self {
-        self.folders.extend(supplied.first().map(|grader| (Kind::Own, grader.with_file_name(""))));
+        self.folders.extend(supplied.first().map(|grader| (FolderKind::Own, grader.with_file_name(""))));
         Self { supplied: supplied.iter().map(|path| judge_base::files::name(path)).collect(), ..self }
     }
 }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use judge_base::files;
 
 use super::headers::is_standard;
-use super::options::Kind;
+use super::options::FolderKind;
 use crate::source::{Refusal, SourceFile};
 
 /// A header to inline.
-pub struct Found {
+pub struct FoundHeader {
     pub path: PathBuf,
     /// The folder in which an `#include_next` in it starts.
     pub next: usize,
@@ -28,15 +28,15 @@ pub struct External {
 impl External {
     /// The first of `inputs` that only this machine is known to have, as the place that includes it.
     pub fn unavailable<'a>(&self, inputs: &'a [PathBuf]) -> Option<(&str, &'a Path, &Refusal)> {
-        self.includes.iter().find_map(|(name, place)| {
+        self.includes.iter().find_map(|(name, refusal)| {
             let path = inputs.iter().find(|path| path.ends_with(name) && !is_standard(path))?;
-            Some((name.as_str(), path.as_path(), place))
+            Some((name.as_str(), path.as_path(), refusal))
         })
     }
 }
 
-pub struct Search<'a> {
-    pub folders: &'a [(Kind, PathBuf)],
+pub struct HeaderSearch<'a> {
+    pub folders: &'a [(FolderKind, PathBuf)],
     /// Names of headers, and of folders with a `/` at the end.
     pub offered: &'a [String],
     /// The names of the grader's headers.
@@ -44,32 +44,32 @@ pub struct Search<'a> {
     pub external: External,
 }
 
-impl Search<'_> {
+impl HeaderSearch<'_> {
     /// The name under which the site has the header, if it is the grader's.
     pub fn supplied(&self, written: &str) -> Option<String> {
         Some(files::name(bare(written).as_ref())).filter(|name| self.supplied.contains(name))
     }
 
     /// `written` has its quotes or brackets. `next` is given for an `#include_next`.
-    pub fn find(&mut self, written: &str, source: &SourceFile, next: Option<usize>) -> Option<Found> {
+    pub fn find(&mut self, written: &str, source: &SourceFile, next: Option<usize>) -> Option<FoundHeader> {
         let name = bare(written);
         let is_quoted = written.starts_with('"');
         let beside = source.folder().join(name);
         if ((is_quoted && next.is_none()) || Path::new(name).is_absolute()) && beside.is_file() {
-            return Some(Found { path: beside, next: 0 });
+            return Some(FoundHeader { path: beside, next: 0 });
         }
         let mut folders = self.folders.iter().enumerate().skip(next.unwrap_or(0));
         let (index, (kind, folder)) = folders.find(|(_, (kind, folder))| {
-            (is_quoted || *kind != Kind::Quoted) && folder.join(name).is_file()
+            (is_quoted || *kind != FolderKind::Quoted) && folder.join(name).is_file()
         })?;
         let path = folder.join(name);
-        if *kind == Kind::System && is_standard(&path) {
+        if *kind == FolderKind::System && is_standard(&path) {
             None
-        } else if *kind == Kind::System && self.is_offered(name) {
+        } else if *kind == FolderKind::System && self.is_offered(name) {
             self.external.folders.insert(folder.clone());
             None
         } else {
-            Some(Found { path, next: index + 1 })
+            Some(FoundHeader { path, next: index + 1 })
         }
     }
 

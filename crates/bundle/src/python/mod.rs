@@ -11,7 +11,7 @@ use judge_base::files;
 use judge_toolchain::{Language, Profile, Tools};
 use serde::Deserialize;
 
-use super::source::{Reader, Refusal, SourceFile, identity};
+use super::source::{Refusal, SourceFile, SourceReader, identity};
 use super::{Bundle, Site, tool};
 
 const IMPORTER: &str = include_str!("importer.py");
@@ -22,9 +22,9 @@ type Position = (usize, usize);
 
 /// What `scan.py` prints.
 #[derive(Deserialize)]
-pub struct Scan {
+pub struct ImportScan {
     modules: Vec<Module>,
-    imports: Vec<Import>,
+    imports: Vec<ExternalImport>,
     refusals: Vec<Refusal>,
     warnings: Vec<Refusal>,
     /// Where the modules can be put into the solver.
@@ -42,11 +42,11 @@ struct Module {
 
 /// An import of a package that is not the user's.
 #[derive(Deserialize)]
-struct Import {
+struct ExternalImport {
     file: PathBuf,
     line: usize,
     name: String,
-    kind: Kind,
+    kind: PackageKind,
     path: PathBuf,
     /// It is under no `if` or `try`, and in no function of a library.
     is_certain: bool,
@@ -54,12 +54,12 @@ struct Import {
 
 #[derive(Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum PackageKind {
     Standard,
     Installed,
 }
 
-impl Scan {
+impl ImportScan {
     /// Without the modules in `supplied`.
     pub fn of(solver: &Path, python: &Language, tools: &Tools, supplied: &[PathBuf]) -> Result<Self> {
         let mut args = python.flags(Profile::Normal).to_os();
@@ -81,7 +81,7 @@ impl Scan {
         solver: SourceFile,
         language: &str,
         site: Option<&Site>,
-        reader: &mut Reader,
+        reader: &mut SourceReader,
     ) -> Result<Bundle, Refusal> {
         if let Some(refusal) = self.refusals.first() {
             return Err(refusal.clone());
@@ -147,13 +147,13 @@ fn offset(text: &str, (line, column): Position) -> usize {
     text.split_inclusive('\n').take(line - 1).map(str::len).sum::<usize>() + column
 }
 
-impl Import {
+impl ExternalImport {
     /// Why the import may fail on `site`.
     fn objection(&self, language: &str, site: Option<&Site>) -> Option<String> {
         let name = &self.name;
         let settings = site.map(|site| &site.settings);
         let site_name = site.map_or("the site", |site| &site.name);
-        if self.kind == Kind::Standard {
+        if self.kind == PackageKind::Standard {
             let is_rejected = settings?.rejects.as_ref()?.contains(&format!("import {name}"));
             return is_rejected
                 .then(|| format!("{site_name} has no module `{name}`; remove it, or catch the ImportError"));

@@ -2,24 +2,24 @@
 
 use std::ops::Range;
 
-use super::tokens::{Class, Token, closing};
+use super::tokens::{RustToken, TokenKind, closing};
 
-pub struct Call {
+pub struct MacroCall {
     pub name: String,
     pub arguments: Range<usize>,
     /// The arguments that go to stderr or into a panic's message.
     pub message: Option<Range<usize>>,
 }
 
-pub fn find(tokens: &[Token]) -> Vec<Call> {
-    let call = |(at, three): (usize, &[Token])| {
+pub fn find(tokens: &[RustToken]) -> Vec<MacroCall> {
+    let call = |(at, three): (usize, &[RustToken])| {
         let [name, bang, open] = three else { return None };
-        if (name.class, bang.text, open.class) != (Class::Word, "!", Class::Open) {
+        if (name.kind, bang.text, open.kind) != (TokenKind::Word, "!", TokenKind::Open) {
             return None;
         }
         let close = closing(tokens, at + 2);
         let inside = tokens.get(at + 3..close)?;
-        Some(Call {
+        Some(MacroCall {
             name: name.name(),
             arguments: open.end()..tokens[close].start,
             message: message_start(name.text, inside).map(|start| start..tokens[close].start),
@@ -28,7 +28,7 @@ pub fn find(tokens: &[Token]) -> Vec<Call> {
     tokens.windows(3).enumerate().filter_map(call).collect()
 }
 
-fn message_start(name: &str, arguments: &[Token]) -> Option<usize> {
+fn message_start(name: &str, arguments: &[RustToken]) -> Option<usize> {
     let mut commas = match name.trim_start_matches("debug_") {
         "eprint" | "eprintln" | "panic" | "todo" | "unimplemented" | "unreachable" => 0,
         "assert" => 1,

@@ -5,8 +5,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::calls::{self, Call};
-use super::tokens::{Class, Token, closing};
+use super::calls::{self, MacroCall};
+use super::tokens::{RustToken, TokenKind, closing};
 
 /// Keywords that can stand before `::` or `!` without being part of a path.
 const KEYWORDS: [&str; 19] = [
@@ -66,14 +66,14 @@ pub struct Embed {
 }
 
 /// The trait and the type of an `impl`, without its bounds.
-pub struct Header {
+pub struct ImplHeader {
     pub range: Range<usize>,
     /// The macro arguments in it.
     pub arguments: Vec<String>,
 }
 
 #[derive(Default)]
-pub struct Code {
+pub struct ItemCode {
     pub paths: Vec<Path>,
     pub leaves: Vec<Leaf>,
     pub words: BTreeSet<String>,
@@ -87,7 +87,7 @@ pub struct Code {
     pub declares_function_argument: bool,
     /// The `name` of each `struct $name` or the like that makes a type or a trait.
     pub declared_arguments: BTreeSet<String>,
-    pub impls: Vec<Header>,
+    pub impls: Vec<ImplHeader>,
     /// Has `$module::name` or the like.
     pub extends_argument: bool,
     /// Has `$name!`.
@@ -95,26 +95,26 @@ pub struct Code {
     /// The `crate` of each `pub(crate)`.
     pub crate_visibilities: Vec<Range<usize>>,
     pub embeds: Vec<Embed>,
-    pub calls: Vec<Call>,
+    pub calls: Vec<MacroCall>,
     /// A `mod name;` in a body.
     pub file_module: Option<usize>,
 }
 
-impl Code {
+impl ItemCode {
     /// Whether what stands at `offset` goes only to stderr, or into a panic's message.
     pub fn is_message(&self, offset: usize) -> bool {
         self.calls.iter().filter_map(|call| call.message.as_ref()).any(|message| message.contains(&offset))
     }
 }
 
-pub fn scan(tokens: &[Token]) -> Code {
-    let mut scanner = Scanner { tokens, code: Code::default(), module_end: 0 };
+pub fn scan(tokens: &[RustToken]) -> ItemCode {
+    let mut scanner = CodeScanner { tokens, code: ItemCode::default(), module_end: 0 };
     let mut at = 0;
     while at < tokens.len() {
         at = scanner.step(at);
     }
-    let mut code = Code { calls: calls::find(tokens), ..scanner.code };
-    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.class == Class::Word) {
+    let mut code = ItemCode { calls: calls::find(tokens), ..scanner.code };
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word) {
         let before = at.checked_sub(1).map_or("", |before| tokens[before].text);
         if before != "fn" && before != "$" {
             code.words.insert(token.name());
@@ -123,19 +123,19 @@ pub fn scan(tokens: &[Token]) -> Code {
     code
 }
 
-struct Scanner<'a> {
-    tokens: &'a [Token<'a>],
-    code: Code,
+struct CodeScanner<'a> {
+    tokens: &'a [RustToken<'a>],
+    code: ItemCode,
     module_end: usize,
 }
 
-impl Scanner<'_> {
+impl CodeScanner<'_> {
     fn text(&self, at: usize) -> &str {
         self.tokens.get(at).map_or("", |token| token.text)
     }
 
     fn word(&self, at: usize) -> Option<String> {
-        self.tokens.get(at).filter(|token| token.class == Class::Word).map(Token::name)
+        self.tokens.get(at).filter(|token| token.kind == TokenKind::Word).map(RustToken::name)
     }
 
     /// Reads what starts at `at`, and says where to go on.
@@ -161,8 +161,8 @@ impl Scanner<'_> {
             "$" | "::" if next.is_some() => return self.path(at),
             keyword if DECLARING.contains(&keyword) => return self.declaration(at),
             keyword if KEYWORDS.contains(&keyword) => {}
-            _ if token.class == Class::Word => return self.path(at),
-            _ if token.class == Class::Literal => self.format_arguments(token),
+            _ if token.kind == TokenKind::Word => return self.path(at),
+            _ if token.kind == TokenKind::Literal => self.format_arguments(token),
             _ => {}
         }
         at + 1
@@ -202,7 +202,7 @@ impl Scanner<'_> {
         if start < end {
             self.code
                 .impls
-                .push(Header { range: self.tokens[start].start..self.tokens[end - 1].end(), arguments });
+                .push(ImplHeader { range: self.tokens[start].start..self.tokens[end - 1].end(), arguments });
         }
     }
 
@@ -237,7 +237,7 @@ impl Scanner<'_> {
     fn path(&mut self, at: usize) -> usize {
         let mut path = self.new_path(at, false);
         let end = self.names(at, &mut path);
-        let opens = self.tokens.get(end + 1).is_some_and(|token| token.class == Class::Open);
+        let opens = self.tokens.get(end + 1).is_some_and(|token| token.kind == TokenKind::Open);
         path.is_macro = self.text(end) == "!" && opens;
         path.is_unfinished = self.text(end) == "::" && self.text(end + 1) == "$";
         if path.is_macro && matches!(path.last(), "include" | "include_str" | "include_bytes" | "env") {
@@ -265,7 +265,7 @@ impl Scanner<'_> {
     }
 
     /// `"{LIMIT:WIDTH$}"` names two constants.
-    fn format_arguments(&mut self, literal: Token) {
+    fn format_arguments(&mut self, literal: RustToken) {
         let fields = literal.text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
         for name in fields.flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_')) {
             let name = name.trim_start_matches(|c: char| c.is_ascii_digit());

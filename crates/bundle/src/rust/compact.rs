@@ -1,6 +1,6 @@
 //! Shortens a library whose bundle is over its site's limit.
 
-use super::tokens::{self, Class, Token, closing};
+use super::tokens::{self, RustToken, TokenKind, closing};
 
 /// `code` without comments, indentation, empty lines and most optional spaces. Its tokens stay the same.
 pub fn compact(code: &str) -> String {
@@ -22,7 +22,7 @@ pub fn compact(code: &str) -> String {
             };
         }
         let follows = |distance, text| at.checked_sub(distance).is_some_and(|at| tokens[at].text == text);
-        if token.class == Class::Open && (follows(1, "!") || follows(3, "macro_rules")) {
+        if token.kind == TokenKind::Open && (follows(1, "!") || follows(3, "macro_rules")) {
             macro_end = macro_end.max(closing(&tokens, at));
         }
         output += token.text;
@@ -30,13 +30,14 @@ pub fn compact(code: &str) -> String {
     output
 }
 
-fn may_touch(left: &Token, right: &Token) -> bool {
-    let is_delimiter = |token: &Token| matches!(token.class, Class::Open | Class::Close) || token.text == ",";
+fn may_touch(left: &RustToken, right: &RustToken) -> bool {
+    let is_delimiter =
+        |token: &RustToken| matches!(token.kind, TokenKind::Open | TokenKind::Close) || token.text == ",";
     // After a word, `#` and a lifetime would make it a reserved prefix.
     let is_operator =
-        |token: &Token| token.class == Class::Punctuation && !token.text.starts_with(['#', '\'']);
+        |token: &RustToken| token.kind == TokenKind::Punctuation && !token.text.starts_with(['#', '\'']);
     is_delimiter(left)
         || is_delimiter(right)
-        || (left.class == Class::Word && is_operator(right))
-        || (is_operator(left) && right.class == Class::Word)
+        || (left.kind == TokenKind::Word && is_operator(right))
+        || (is_operator(left) && right.kind == TokenKind::Word)
 }

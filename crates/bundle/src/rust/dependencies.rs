@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::names::{Space, Target};
-use super::reach::Reach;
-use super::request::CrateId;
-use super::tree::{ItemId, Kind};
+use super::input::CrateId;
+use super::names::{Meaning, Namespace};
+use super::reach::Reached;
+use super::tree::{ItemId, ItemKind};
 use crate::source::Refusal;
 
 #[derive(Debug)]
-pub struct Dependency {
+pub struct ExternalCrate {
     pub id: CrateId,
     /// The downloaded crate that needs it, where the user's code does not name it.
     pub through: Option<CrateId>,
     /// The refusal, less its reason, for a site that lacks the crate.
-    pub place: Refusal,
+    pub refusal: Refusal,
     /// Named only under a `#[cfg]`, so that a site may never look for it.
     pub is_conditional: bool,
 }
@@ -27,7 +27,7 @@ struct Mention {
     offset: usize,
 }
 
-pub fn used(reach: &Reach) -> Vec<Dependency> {
+pub fn used(reach: &Reached) -> Vec<ExternalCrate> {
     let tree = reach.names.tree;
     let mentions = first_mentions(reach);
     let dependency = |(&id, first): (&CrateId, &Mention)| {
@@ -39,13 +39,13 @@ pub fn used(reach: &Reach) -> Vec<Dependency> {
             mention = outer;
             through = Some(user);
         }
-        let place = tree.refuse(mention.item, mention.offset, "");
-        Dependency { id, through, place, is_conditional: first.is_conditional }
+        let refusal = tree.refuse(mention.item, mention.offset, "");
+        ExternalCrate { id, through, refusal, is_conditional: first.is_conditional }
     };
     mentions.iter().filter(|(id, _)| !tree.is_inlined(**id)).map(dependency).collect()
 }
 
-fn first_mentions(reach: &Reach) -> BTreeMap<CrateId, Mention> {
+fn first_mentions(reach: &Reached) -> BTreeMap<CrateId, Mention> {
     let names = reach.names;
     let tree = reach.names.tree;
     let is_conditional = |item: ItemId| !tree.items[item].conditions.is_empty();
@@ -56,7 +56,7 @@ fn first_mentions(reach: &Reach) -> BTreeMap<CrateId, Mention> {
         mentions.entry(id).and_modify(|first| *first = mention.min(*first)).or_insert(mention);
     };
     for &id in &reach.items {
-        if let Kind::ExternCrate { original, keyword, .. } = &tree.items[id].kind {
+        if let ItemKind::ExternCrate { original, keyword, .. } = &tree.items[id].kind {
             note(tree.crate_named(tree.items[id].module, original), id, *keyword, is_conditional(id));
         }
     }
@@ -67,8 +67,8 @@ fn first_mentions(reach: &Reach) -> BTreeMap<CrateId, Mention> {
         let scope = tree.items[id].scope;
         note(names.crate_at(scope, path), id, path.head.start, is_conditional(id));
         // A library may re-export a procedural macro, as proconio does `fastout`.
-        for target in names.targets(scope, path, Space::Macro) {
-            let Target::External(import) = target else { continue };
+        for meaning in names.meanings(scope, path, Namespace::Macro) {
+            let Meaning::External(import) = meaning else { continue };
             let import = &tree.imports[import];
             let source = names.crate_at(import.scope, &import.leaf.path);
             let source = source.filter(|&id| tree.crates[id].is_proc_macro && reach.has(import.owner));

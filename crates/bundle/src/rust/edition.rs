@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::tokens::Token;
+use super::tokens::RustToken;
 
-pub fn upgrades(tokens: &[Token], from: u16, to: u16) -> Vec<(Range<usize>, &'static str)> {
+pub fn upgrades(tokens: &[RustToken], from: u16, to: u16) -> Vec<(Range<usize>, &'static str)> {
     let crosses = |edition| from < edition && edition <= to;
-    let upgrade = |(at, token): (usize, &Token)| {
+    let upgrade = |(at, token): (usize, &RustToken)| {
         let before = |distance| at.checked_sub(distance).map_or("", |at| tokens[at].text);
         let is_fragment = before(1) == ":" && before(3) == "$";
         match token.text {
@@ -28,6 +28,6 @@ pub fn upgrades(tokens: &[Token], from: u16, to: u16) -> Vec<(Range<usize>, &'st
 }
 
 /// From 2024 on, `expr` also matches `_` and `const { }`, and could take them from a later rule.
-fn has_rule_for_placeholder(tokens: &[Token]) -> bool {
+fn has_rule_for_placeholder(tokens: &[RustToken]) -> bool {
     tokens.iter().any(|token| matches!(token.text, "_" | "const"))
 }

@@ -1,15 +1,15 @@
 //! Puts the contents of a file in the place of the macro that would read it.
 
 use super::code::Embed;
-use super::request::Crate;
+use super::input::Crate;
 use super::{features, tokens};
-use crate::source::{Reader, Refusal, SourceFile};
+use crate::source::{Refusal, SourceFile, SourceReader};
 
 pub fn contents(
     embed: &Embed,
     source: &SourceFile,
     owner: &Crate,
-    reader: &mut Reader,
+    reader: &mut SourceReader,
 ) -> Result<String, Refusal> {
     let refuse = |reason: String| source.refuse(embed.range.start, reason);
     let name = &embed.name;

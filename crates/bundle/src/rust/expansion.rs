@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::tree::{ItemId, Kind, Tree};
+use super::tree::{ItemId, ItemKind, ItemTree};
 
 /// A macro that gets one of these as an argument does not declare it.
 const BUILT_IN: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize \
@@ -18,23 +18,23 @@ pub struct Expansion {
 }
 
 impl Expansion {
-    pub fn makes_macros(&self, tree: &Tree) -> bool {
+    pub fn makes_macros(&self, tree: &ItemTree) -> bool {
         self.sources.iter().map(|&source| &tree.items[source]).any(|source| {
-            source.code.macro_definitions > usize::from(matches!(source.kind, Kind::Macro { .. }))
+            source.code.macro_definitions > usize::from(matches!(source.kind, ItemKind::Macro { .. }))
         })
     }
 
-    pub fn has(&self, tree: &Tree, keyword: &str) -> bool {
+    pub fn has(&self, tree: &ItemTree, keyword: &str) -> bool {
         self.sources.iter().any(|&source| tree.items[source].code.words.contains(keyword))
     }
 }
 
-pub fn guess_all(tree: &Tree) -> BTreeMap<ItemId, Expansion> {
-    let calls = (0..tree.items.len()).filter(|&id| matches!(tree.items[id].kind, Kind::Expansion));
+pub fn guess_all(tree: &ItemTree) -> BTreeMap<ItemId, Expansion> {
+    let calls = (0..tree.items.len()).filter(|&id| matches!(tree.items[id].kind, ItemKind::Expansion));
     calls.map(|call| (call, guess(tree, call))).collect()
 }
 
-fn guess(tree: &Tree, call: ItemId) -> Expansion {
+fn guess(tree: &ItemTree, call: ItemId) -> Expansion {
     let mut sources = vec![call];
     let mut next = 0;
     while let Some(&source) = sources.get(next) {
@@ -85,13 +85,13 @@ fn guess(tree: &Tree, call: ItemId) -> Expansion {
 }
 
 /// Imports are not resolved yet, so a macro that is not in scope above is any macro of its name.
-fn macros_named(tree: &Tree, call: ItemId, name: &str) -> Vec<ItemId> {
+fn macros_named(tree: &ItemTree, call: ItemId, name: &str) -> Vec<ItemId> {
     let above = tree.macros_above(call, name);
     if !above.is_empty() {
         return above;
     }
     let is_match = |&id: &ItemId| {
-        matches!(tree.items[id].kind, Kind::Macro { .. }) && tree.items[id].name.as_deref() == Some(name)
+        matches!(tree.items[id].kind, ItemKind::Macro { .. }) && tree.items[id].name.as_deref() == Some(name)
     };
     (0..tree.items.len()).filter(is_match).collect()
 }

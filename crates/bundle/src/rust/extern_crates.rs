@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use super::input::SOLVER;
 use super::paths::Paths;
-use super::reach::Reach;
-use super::request::SOLVER;
+use super::reach::Reached;
 use super::splice::Edits;
-use super::tree::{ItemId, Kind, Tree};
+use super::tree::{ItemId, ItemKind, ItemTree};
 
 /// That of an inlined crate becomes an import of its module.
-pub fn edit(tree: &Tree, paths: &Paths, id: ItemId, edits: &mut Edits) {
+pub fn edit(tree: &ItemTree, paths: &Paths, id: ItemId, edits: &mut Edits) {
     let item = &tree.items[id];
     let library = tree.declared_library(id);
-    let (Kind::ExternCrate { keyword, macro_use, .. }, Some(name)) = (&item.kind, &item.name) else { return };
+    let ItemKind::ExternCrate { keyword, macro_use, .. } = &item.kind else { return };
+    let Some(name) = &item.name else { return };
     let file = &tree.files[item.file];
     if library.is_some() || item.module != SOLVER {
         macro_use.iter().for_each(|attribute| edits.remove(file, attribute));
@@ -29,7 +30,7 @@ pub fn edit(tree: &Tree, paths: &Paths, id: ItemId, edits: &mut Edits) {
 }
 
 /// The lines that the root of the bundle needs for the sake of the libraries, and of 2015's `use core::...`.
-pub fn at_root(reach: &Reach, edition: u16) -> Vec<String> {
+pub fn at_root(reach: &Reached, edition: u16) -> Vec<String> {
     let tree = reach.names.tree;
     let mut lines = BTreeMap::new();
     let imports = reach.imports.iter().map(|&id| &tree.imports[id].leaf.path);
@@ -41,9 +42,8 @@ pub fn at_root(reach: &Reach, edition: u16) -> Vec<String> {
     // The solver's items come first, and decide last.
     for &id in reach.items.iter().rev().filter(|&&id| tree.declared_library(id).is_none()) {
         let item = &tree.items[id];
-        let (Kind::ExternCrate { original, macro_use, .. }, Some(name)) = (&item.kind, &item.name) else {
-            continue;
-        };
+        let ItemKind::ExternCrate { original, macro_use, .. } = &item.kind else { continue };
+        let Some(name) = &item.name else { continue };
         if item.module == SOLVER {
             lines.remove(name.as_str());
         } else if item.module == tree.root_of(id) && name != "std" {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::splice::Edits;
-use super::tokens::{self, Token, closing};
+use super::tokens::{self, RustToken, closing};
 use crate::source::{Refusal, SourceFile};
 
 /// Replaces `feature = "name"` with `all()`, which always holds, for each of `enabled`. Lines keep their numbers.
@@ -15,7 +15,7 @@ pub fn substitute(source: &mut SourceFile, enabled: &BTreeSet<String>) -> Result
     let Ok(stream) = source.text.parse() else { return Ok(()) };
     let tokens = tokens::flatten(stream, &source.text);
     let text = |at: usize| tokens.get(at).map_or("", |token| token.text);
-    let is_enabled = |token: &Token| {
+    let is_enabled = |token: &RustToken| {
         syn::parse_str::<syn::LitStr>(token.text).is_ok_and(|name| enabled.contains(&name.value()))
     };
     let mut edits = Edits::default();

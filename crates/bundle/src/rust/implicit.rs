@@ -3,11 +3,11 @@
 
 use std::collections::BTreeSet;
 
-use super::code::{Header, Path};
-use super::names::{Names, Space, Target};
-use super::reach::{Reach, Step};
-use super::request::SOLVER;
-use super::tree::{ItemId, Kind, ScopeId};
+use super::code::{ImplHeader, Path};
+use super::input::SOLVER;
+use super::names::{Meaning, Names, Namespace};
+use super::reach::{ReachStep, Reached};
+use super::tree::{ItemId, ItemKind, ScopeId};
 
 /// The parts of std that people import from and that hold no trait.
 const WITHOUT_TRAITS: [&str; 7] = ["cell", "cmp", "collections", "marker", "mem", "rc", "time"];
@@ -21,34 +21,34 @@ pub fn reach<'a>(
     names: &'a Names<'a>,
     roots: &BTreeSet<ItemId>,
     provided: &'a BTreeSet<ItemId>,
-) -> Reach<'a> {
-    let mut reach = Reach::new(names, roots, provided);
+) -> Reached<'a> {
+    let mut reach = Reached::new(names, roots, provided);
     while reach.extend(needed(&reach)) {}
     reach
 }
 
-fn needed<'a>(reach: &Reach<'a>) -> Vec<Step<'a>> {
+fn needed<'a>(reach: &Reached<'a>) -> Vec<ReachStep<'a>> {
     let names = reach.names;
     let tree = reach.names.tree;
     let all_words: BTreeSet<&str> = reach.words.iter().flatten().copied().collect();
     let items = reach.items.iter().map(|&id| &tree.items[id]);
     let may_override =
-        items.filter(|item| !matches!(item.kind, Kind::Trait | Kind::Impl { members: Some(_), .. }));
+        items.filter(|item| !matches!(item.kind, ItemKind::Trait | ItemKind::Impl { members: Some(_), .. }));
     let declared = may_override.flat_map(|item| &item.code.declared).map(String::as_str).collect();
     let unreached = (0..tree.items.len()).filter(|&id| !reach.has(id));
     let mut steps: Vec<_> = unreached
         .filter(|&id| is_implicitly_used(reach, id, &all_words, &declared))
-        .map(Step::Item)
+        .map(ReachStep::Item)
         .collect();
     for (scope, words) in reach.words.iter().enumerate() {
         let is_open = reach.open_scopes.contains(&scope);
         let words = if is_open { &all_words } else { words };
         for name in names.names_in(scope).filter(|_| !words.is_empty()) {
-            let mut bindings = names.get((scope, name, Space::Type));
+            let mut bindings = names.get((scope, name, Namespace::Type));
             if is_open && words.contains(name) {
-                steps.push(Step::Lookup((scope, name, Space::Any)));
-            } else if bindings.any(|binding| provides_methods(reach, binding.target, words, &all_words)) {
-                steps.push(Step::Lookup((scope, name, Space::Type)));
+                steps.push(ReachStep::Lookup((scope, name, Namespace::Any)));
+            } else if bindings.any(|binding| provides_methods(reach, binding.meaning, words, &all_words)) {
+                steps.push(ReachStep::Lookup((scope, name, Namespace::Type)));
             }
         }
     }
@@ -56,7 +56,12 @@ fn needed<'a>(reach: &Reach<'a>) -> Vec<Step<'a>> {
 }
 
 /// `words` and `declared` are those of all the reached code.
-fn is_implicitly_used(reach: &Reach, id: ItemId, words: &BTreeSet<&str>, declared: &BTreeSet<&str>) -> bool {
+fn is_implicitly_used(
+    reach: &Reached,
+    id: ItemId,
+    words: &BTreeSet<&str>,
+    declared: &BTreeSet<&str>,
+) -> bool {
     let tree = reach.names.tree;
     let item = &tree.items[id];
     let name = item.name.as_deref().unwrap_or_default();
@@ -64,16 +69,17 @@ fn is_implicitly_used(reach: &Reach, id: ItemId, words: &BTreeSet<&str>, declare
     let is_called = |name: &str| name == "write_fmt" || words.contains(name);
     match &item.kind {
         _ if !reach.crates.contains(&tree.root_of(id)) => false,
-        Kind::Impl { header, members, .. } => {
+        ItemKind::Impl { header, members, .. } => {
             members.as_ref().is_none_or(|members| members.iter().any(|name| is_called(name)))
                 && impl_applies(reach, item.module, header)
         }
-        Kind::Method => item.parent.filter(|&parent| reach.has(parent)).is_some_and(|parent| {
-            is_called(name) || (matches!(tree.items[parent].kind, Kind::Trait) && declared.contains(name))
+        ItemKind::Method => item.parent.filter(|&parent| reach.has(parent)).is_some_and(|parent| {
+            is_called(name) || (matches!(tree.items[parent].kind, ItemKind::Trait) && declared.contains(name))
         }),
-        Kind::Expansion => expansion_applies(reach, id),
-        Kind::Allocator => true,
-        Kind::ExternCrate { original, macro_use, .. } => match tree.proc_macros_of(item.module, original) {
+        ItemKind::Expansion => expansion_applies(reach, id),
+        ItemKind::Allocator => true,
+        ItemKind::ExternCrate { original, macro_use, .. } => match tree.proc_macros_of(item.module, original)
+        {
             Some(macros) => macros.iter().any(|name| words.contains(name.as_str())),
             None => {
                 let is_imported_from =
@@ -85,16 +91,16 @@ fn is_implicitly_used(reach: &Reach, id: ItemId, words: &BTreeSet<&str>, declare
     }
 }
 
-fn is_available(reach: &Reach, item: ItemId) -> bool {
+fn is_available(reach: &Reached, item: ItemId) -> bool {
     reach.has(item) || reach.is_provided(item)
 }
 
 /// An `impl` can matter only if each type and trait of ours in its header is available.
-fn all_available(reach: &Reach, local_types: &[Vec<ItemId>]) -> bool {
+fn all_available(reach: &Reached, local_types: &[Vec<ItemId>]) -> bool {
     local_types.iter().all(|items| items.iter().any(|&id| is_available(reach, id)))
 }
 
-fn impl_applies(reach: &Reach, module: ScopeId, header: &[Path]) -> bool {
+fn impl_applies(reach: &Reached, module: ScopeId, header: &[Path]) -> bool {
     match local_types(reach, module, header)[..] {
         [] => !reach.words[module].is_empty(),
         ref local_types => all_available(reach, local_types),
@@ -103,7 +109,7 @@ fn impl_applies(reach: &Reach, module: ScopeId, header: &[Path]) -> bool {
 
 /// For each path that leads to a type or a trait of ours, the items that it may stand for.
 fn local_types<'p>(
-    reach: &Reach<'p>,
+    reach: &Reached<'p>,
     scope: ScopeId,
     paths: impl IntoIterator<Item = &'p Path>,
 ) -> Vec<Vec<ItemId>> {
@@ -113,19 +119,19 @@ fn local_types<'p>(
     let mut local_types = Vec::new();
     while let Some((scope, path)) = pending.pop() {
         let mut items = Vec::new();
-        let targets = reach.names.targets(scope, path, Space::Type);
-        if targets.iter().any(|target| matches!(target, Target::External(_))) {
+        let meanings = reach.names.meanings(scope, path, Namespace::Type);
+        if meanings.iter().any(|meaning| matches!(meaning, Meaning::External(_))) {
             continue;
         }
-        for target in targets {
-            let Target::Item(id) = target else { continue };
+        for meaning in meanings {
+            let Meaning::Item(id) = meaning else { continue };
             let item = &tree.items[id];
             match item.kind {
                 // The aliased type may be in use although the alias is not.
-                Kind::Alias if aliases.insert(id) => {
+                ItemKind::Alias if aliases.insert(id) => {
                     pending.extend(item.code.paths.iter().map(|path| (item.scope, path)))
                 }
-                Kind::Type { .. } | Kind::Trait | Kind::Expansion => items.push(id),
+                ItemKind::Type { .. } | ItemKind::Trait | ItemKind::Expansion => items.push(id),
                 _ => {}
             }
         }
@@ -135,7 +141,7 @@ fn local_types<'p>(
 }
 
 /// A macro call may write imports for its module, or an `impl` for anything that it mentions.
-fn expansion_applies(reach: &Reach, id: ItemId) -> bool {
+fn expansion_applies(reach: &Reached, id: ItemId) -> bool {
     let tree = reach.names.tree;
     let Some(expansion) = reach.names.expansions.get(&id) else { return false };
     let call = &tree.items[id];
@@ -149,7 +155,7 @@ fn expansion_applies(reach: &Reach, id: ItemId) -> bool {
         arguments.iter().flatten().any(|&item| is_available(reach, item))
     };
     sources().any(|source| {
-        let is_for_new_type = |header: &&Header| {
+        let is_for_new_type = |header: &&ImplHeader| {
             header.arguments.iter().any(|name| source.code.declared_arguments.contains(name))
         };
         source.code.impls.iter().filter(|header| !is_for_new_type(header)).any(|header| {
@@ -166,21 +172,21 @@ fn expansion_applies(reach: &Reach, id: ItemId) -> bool {
 
 /// Whether code made of `words` may be calling a method of `target`, as a trait.
 fn provides_methods(
-    reach: &Reach,
-    target: Target,
+    reach: &Reached,
+    meaning: Meaning,
     words: &BTreeSet<&str>,
     all_words: &BTreeSet<&str>,
 ) -> bool {
     let tree = reach.names.tree;
     let any_mentioned = |names: &BTreeSet<String>| names.iter().any(|name| words.contains(name.as_str()));
-    match target {
-        Target::Module(_) => false,
-        Target::Item(id) => match (&tree.items[id].kind, reach.names.expansions.get(&id)) {
-            (Kind::Trait, _) => any_mentioned(&tree.items[id].code.declared),
+    match meaning {
+        Meaning::Module(_) => false,
+        Meaning::Item(id) => match (&tree.items[id].kind, reach.names.expansions.get(&id)) {
+            (ItemKind::Trait, _) => any_mentioned(&tree.items[id].code.declared),
             (_, Some(expansion)) => expansion.has(tree, "trait") && any_mentioned(&expansion.names),
             _ => false,
         },
-        Target::External(id) => {
+        Meaning::External(id) => {
             let leaf = &tree.imports[id].leaf;
             if tree.proc_macros_of(tree.imports[id].scope, leaf.path.first()).is_some() {
                 return false;

@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use super::code::Leaf;
-use super::names::{Space, Target};
+use super::input::SOLVER;
+use super::names::{Meaning, Namespace};
 use super::paths::Paths;
-use super::reach::Reach;
-use super::request::SOLVER;
+use super::reach::Reached;
 use super::splice::Edits;
-use super::tree::{ImportId, Kind};
+use super::tree::{ImportId, ItemKind};
 
 /// With `is_excerpt`, a trait that is imported only for its methods becomes `as _`.
-pub fn edit(reach: &Reach, paths: &Paths, is_excerpt: bool, edits: &mut [Edits]) {
+pub fn edit(reach: &Reached, paths: &Paths, is_excerpt: bool, edits: &mut [Edits]) {
     let tree = reach.names.tree;
     let ids: Vec<ImportId> = (0..tree.imports.len()).collect();
     for siblings in ids.chunk_by(|&a, &b| tree.imports[a].owner == tree.imports[b].owner) {
@@ -20,7 +20,7 @@ pub fn edit(reach: &Reach, paths: &Paths, is_excerpt: bool, edits: &mut [Edits])
         let edits = &mut edits[owner.file];
         let (written, dropped): (Vec<_>, Vec<_>) =
             siblings.iter().partition(|&&id| is_written(reach, paths, id));
-        if written.is_empty() && matches!(owner.kind, Kind::Use) {
+        if written.is_empty() && matches!(owner.kind, ItemKind::Use) {
             edits.remove_item(file, &owner.range);
             continue;
         }
@@ -29,7 +29,10 @@ pub fn edit(reach: &Reach, paths: &Paths, is_excerpt: bool, edits: &mut [Edits])
             rewrite(reach, paths, id, edits);
             edits.insert(tree.imports[id].leaf.end, if is_anonymous(id) { " as _" } else { "" });
         }
-        if let ([only], [_, ..], Kind::Use) = (&written[..], &dropped[..], &owner.kind) {
+        if let [only] = &written[..]
+            && !dropped.is_empty()
+            && matches!(owner.kind, ItemKind::Use)
+        {
             let leaf = &tree.imports[*only].leaf;
             let group = leaf.path.head.end..owner.range.end - 1;
             let has_raw_name_or_comment = file.source.text[group.clone()].contains(['#', '/']);
@@ -51,15 +54,15 @@ pub fn edit(reach: &Reach, paths: &Paths, is_excerpt: bool, edits: &mut [Edits])
 }
 
 /// `use algo;` would clash with the module that now has that name.
-fn is_written(reach: &Reach, paths: &Paths, id: ImportId) -> bool {
+fn is_written(reach: &Reached, paths: &Paths, id: ImportId) -> bool {
     let import = &reach.names.tree.imports[id];
     let clashes = import.scope == SOLVER
-        && matches!(reach.names.targets(SOLVER, &import.leaf.path, Space::Any)[..],
-            [Target::Module(root)] if paths.modules.get(root).is_some_and(|name| import.leaf.name.as_ref() == Some(name)));
+        && matches!(reach.names.meanings(SOLVER, &import.leaf.path, Namespace::Any)[..],
+            [Meaning::Module(root)] if paths.modules.get(root).is_some_and(|name| import.leaf.name.as_ref() == Some(name)));
     reach.imports.contains(&id) && !clashes
 }
 
-fn rewrite(reach: &Reach, paths: &Paths, id: ImportId, edits: &mut Edits) {
+fn rewrite(reach: &Reached, paths: &Paths, id: ImportId, edits: &mut Edits) {
     let leaf = &reach.names.tree.imports[id].leaf;
     let Some(head) = paths.import_head(id) else { return };
     let binds_head = leaf.path.names.len() == 1 && leaf.name.is_some() && !leaf.is_renamed;
@@ -70,7 +73,7 @@ fn rewrite(reach: &Reach, paths: &Paths, id: ImportId, edits: &mut Edits) {
 }
 
 /// A trait wanted for its methods alone needs no name, and then cannot clash with the site's imports.
-fn needs_no_name(reach: &Reach, id: ImportId) -> bool {
+fn needs_no_name(reach: &Reached, id: ImportId) -> bool {
     let tree = reach.names.tree;
     let import = &tree.imports[id];
     let Some(name) = import.leaf.name.as_ref().filter(|_| import.scope == SOLVER && !import.leaf.is_renamed)

@@ -3,20 +3,20 @@
 
 use std::collections::BTreeSet;
 
+use super::input::{RustInput, SOLVER};
 use super::names::Names;
-use super::reach::Reach;
-use super::render::{Form, render};
-use super::request::{Request, SOLVER};
-use super::tree::{ItemId, Kind, Tree};
-use super::{Bundle, dependencies, implicit, reflection, splice};
-use crate::source::{Reader, Refusal};
+use super::reach::Reached;
+use super::render::{Extent, render};
+use super::tree::{ItemId, ItemKind, ItemTree};
+use super::{RustBundle, dependencies, implicit, reflection, splice};
+use crate::source::{Refusal, SourceReader};
 
 const SOLUTION: &str = "Solution";
 /// LeetCode defines these too, each with a `new`.
 const NODES: [&str; 2] = ["ListNode", "TreeNode"];
 const DRIVER: &str = "local_driver";
 
-pub fn bundle(names: &Names, request: &Request, reader: &mut Reader) -> Result<Bundle, Refusal> {
+pub fn bundle(names: &Names, input: &RustInput, reader: &mut SourceReader) -> Result<RustBundle, Refusal> {
     let tree = names.tree;
     let named = |wanted: &[&str]| {
         let is_wanted = |name: &String| wanted.contains(&name.as_str());
@@ -30,31 +30,31 @@ pub fn bundle(names: &Names, request: &Request, reader: &mut Reader) -> Result<B
     let methods = select(tree, |id| implements(tree, id, &[SOLUTION]));
     if main.is_empty() {
         // Where a `Solution` is constructed, the type is the user's to define.
-        let is_constructor = |&id: &ItemId| matches!(&tree.items[id].kind, Kind::Impl { members: Some(members), .. } if members.iter().any(|name| name == "new"));
+        let is_constructor = |&id: &ItemId| matches!(&tree.items[id].kind, ItemKind::Impl { members: Some(members), .. } if members.iter().any(|name| name == "new"));
         let from_site = if methods.iter().any(is_constructor) { BTreeSet::new() } else { solution };
-        return super::whole(names, &from_site, request, reader);
+        return super::whole(names, &from_site, input, reader);
     }
     if methods.is_empty() {
         return Err(Refusal::of(
-            &request.crates[SOLVER].root_file,
+            &input.crates[SOLVER].root_file,
             "LeetCode takes an `impl Solution`, and there is none",
         ));
     }
     let node_impls = select(tree, |id| !nodes.is_empty() && implements(tree, id, &NODES));
     let constructors = select(tree, |id| {
         node_impls.contains(&id)
-            && matches!(&tree.items[id].kind, Kind::Impl { members: Some(members), .. } if members == &["new"])
+            && matches!(&tree.items[id].kind, ItemKind::Impl { members: Some(members), .. } if members == &["new"])
     });
 
     let from_site = &(&solution | &nodes) | &(&constructors | &main);
     let sent = implicit::reach(names, &methods, &from_site);
     refuse_imported_types(&sent)?;
-    let text = render(&sent, request, Form::Excerpt, reader)?;
+    let text = render(&sent, input, Extent::Excerpt, reader)?;
 
     // The solver's `main` replaces the site's. It gets a module of its own, so its imports cannot hide a missing one.
     let from_form = &(&solution | &methods) | &(&node_impls & &sent.items);
     let driver = implicit::reach(names, &(&main | &nodes), &from_form);
-    let body = render(&driver, request, Form::Module(DRIVER), reader)?;
+    let body = render(&driver, input, Extent::Module(DRIVER), reader)?;
     let body = format!(
         "use super::{SOLUTION};\n{body}\npub fn run() -> impl std::process::Termination {{ main() }}\n"
     );
@@ -66,19 +66,20 @@ pub fn bundle(names: &Names, request: &Request, reader: &mut Reader) -> Result<B
         node_names.join(", "),
         splice::block(&body, ""),
     );
-    let [dependencies, driver_dependencies] = [&sent, &driver].map(dependencies::used);
-    Ok(Bundle { text, program, dependencies, driver_dependencies, warnings: reflection::warnings(&sent) })
+    let dependencies = dependencies::used(&sent);
+    let driver_dependencies = dependencies::used(&driver);
+    Ok(RustBundle { text, program, dependencies, driver_dependencies, warnings: reflection::warnings(&sent) })
 }
 
-fn select(tree: &Tree, is_wanted: impl Fn(ItemId) -> bool) -> BTreeSet<ItemId> {
+fn select(tree: &ItemTree, is_wanted: impl Fn(ItemId) -> bool) -> BTreeSet<ItemId> {
     (0..tree.items.len()).filter(|&id| tree.root_of(id) == SOLVER && is_wanted(id)).collect()
 }
 
-fn implements(tree: &Tree, id: ItemId, types: &[&str]) -> bool {
-    matches!(&tree.items[id].kind, Kind::Impl { self_type: Some(name), .. } if types.contains(&name.as_str()))
+fn implements(tree: &ItemTree, id: ItemId, types: &[&str]) -> bool {
+    matches!(&tree.items[id].kind, ItemKind::Impl { self_type: Some(name), .. } if types.contains(&name.as_str()))
 }
 
-fn refuse_imported_types(sent: &Reach) -> Result<(), Refusal> {
+fn refuse_imported_types(sent: &Reached) -> Result<(), Refusal> {
     let tree = sent.names.tree;
     for import in sent.imports.iter().map(|&id| &tree.imports[id]).filter(|import| import.scope == SOLVER) {
         if let Some(name) =

@@ -9,33 +9,33 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
 use super::attributes::{self, Removable};
-use super::code::{self, Code};
-use super::request::{Crate, CrateId, Request, SOLVER};
-use super::shape::{self, Method, Shape};
-use super::tokens::{self, Class, Token};
-use super::tree::{File, FileId, Import, Item, ItemId, Kind, ModuleFile, Scope, ScopeId, Tree};
+use super::code::{self, ItemCode};
+use super::input::{Crate, CrateId, RustInput, SOLVER};
+use super::shape::{self, ItemShape, OptionalMethod};
+use super::tokens::{self, RustToken, TokenKind};
+use super::tree::{FileId, Import, Item, ItemId, ItemKind, ItemTree, ModuleFile, RustFile, Scope, ScopeId};
 use super::{edition, features, proc_macros};
-use crate::source::{Reader, Refusal, identity};
+use crate::source::{Refusal, SourceReader, identity};
 
 const MAX_FILE_DEPTH: usize = 64;
 
 /// Reads the solver, and each library whose name stands in a crate that was read.
-pub fn load(request: &Request, reader: &mut Reader) -> Result<Tree, Refusal> {
-    let crates = request.crates.iter().enumerate();
-    let tree = Tree {
-        crates: request.crates.clone(),
+pub fn load(input: &RustInput, reader: &mut SourceReader) -> Result<ItemTree, Refusal> {
+    let crates = input.crates.iter().enumerate();
+    let tree = ItemTree {
+        crates: input.crates.clone(),
         scopes: crates.clone().map(|(root, _)| Scope { root, ..Scope::default() }).collect(),
         extern_prelude: crates.map(|(id, one)| (id, one.dependencies.clone())).collect(),
-        ..Tree::default()
+        ..ItemTree::default()
     };
-    let mut loader = Loader { tree, request, reader, open_files: Vec::new(), macro_above: None };
+    let mut loader = CrateLoader { tree, input, reader, open_files: Vec::new(), macro_above: None };
     let mut pending = VecDeque::from([SOLVER]);
     let mut seen = BTreeSet::new();
     while let Some(id) = pending.pop_front() {
         let first_item = loader.tree.items.len();
         loader.crate_root(id)?;
         let items = &loader.tree.items[first_item..];
-        for (name, &library) in &request.crates[id].dependencies {
+        for (name, &library) in &input.crates[id].dependencies {
             if items.iter().any(|item| item.code.words.contains(name)) && seen.insert(library) {
                 pending.push_back(library);
             }
@@ -44,10 +44,10 @@ pub fn load(request: &Request, reader: &mut Reader) -> Result<Tree, Refusal> {
     Ok(loader.tree)
 }
 
-struct Loader<'a> {
-    tree: Tree,
-    request: &'a Request,
-    reader: &'a mut Reader,
+struct CrateLoader<'a> {
+    tree: ItemTree,
+    input: &'a RustInput,
+    reader: &'a mut SourceReader,
     open_files: Vec<PathBuf>,
     macro_above: Option<ItemId>,
 }
@@ -65,7 +65,7 @@ struct Context {
 
 impl Context {
     /// With the `#[cfg]`s among `attributes` added.
-    fn under(&self, attributes: &[syn::Attribute], file: &Text) -> Self {
+    fn under(&self, attributes: &[syn::Attribute], file: &FileTokens) -> Self {
         let cfgs = attributes.iter().filter(|attribute| attributes::is_condition(attribute));
         let own = cfgs.map(|cfg| file.text[attributes::range(cfg)].replacen("#!", "#", 1));
         Self { conditions: self.conditions.iter().cloned().chain(own).collect(), ..self.clone() }
@@ -73,22 +73,22 @@ impl Context {
 }
 
 /// The file being read. Its tokens leave out tests and documentation.
-struct Text<'a> {
+struct FileTokens<'a> {
     id: FileId,
     text: &'a str,
-    tokens: Vec<Token<'a>>,
+    tokens: Vec<RustToken<'a>>,
 }
 
-impl Text<'_> {
-    fn tokens_in(&self, range: &Range<usize>) -> &[Token<'_>] {
+impl FileTokens<'_> {
+    fn tokens_in(&self, range: &Range<usize>) -> &[RustToken<'_>] {
         let index = |offset| self.tokens.partition_point(|token| token.start < offset);
         &self.tokens[index(range.start)..index(range.end)]
     }
 }
 
-impl Loader<'_> {
+impl CrateLoader<'_> {
     fn crate_root(&mut self, id: CrateId) -> Result<(), Refusal> {
-        let Crate { root_file, is_external, is_proc_macro, .. } = &self.request.crates[id];
+        let Crate { root_file, is_external, is_proc_macro, .. } = &self.input.crates[id];
         self.macro_above = None;
         if *is_proc_macro {
             self.tree.proc_macros.insert(id, proc_macros::exported_by(&self.reader.source(root_file)?)?);
@@ -131,26 +131,26 @@ impl Loader<'_> {
         if is_disabled {
             removable.disabled.push(0..text.len());
         }
-        let token_ends = tokens.iter().map(Token::end).collect();
+        let token_ends = tokens.iter().map(RustToken::end).collect();
         remove(&mut tokens, removable.disabled.iter().chain(&removable.inert));
 
         let id = self.tree.files.len();
         let inner_attributes = syntax.attrs.iter().map(attributes::range).collect();
-        self.tree.files.push(File { source, root, removable, inner_attributes, token_ends });
+        self.tree.files.push(RustFile { source, root, removable, inner_attributes, token_ends });
         if !is_disabled {
             self.open_files.push(identity(path));
-            self.items(&syntax.items, &Text { id, text: &text, tokens }, context)?;
+            self.items(&syntax.items, &FileTokens { id, text: &text, tokens }, context)?;
             self.open_files.pop();
         }
         Ok(LoadedFile { id, shares_macros: attributes::find(&syntax.attrs, "macro_use").is_some() })
     }
 
-    fn items(&mut self, items: &[syn::Item], file: &Text, context: &Context) -> Result<(), Refusal> {
+    fn items(&mut self, items: &[syn::Item], file: &FileTokens, context: &Context) -> Result<(), Refusal> {
         let mut compiled = items.iter().filter(|item| !attributes::is_disabled(attributes::of_item(item)));
         compiled.try_for_each(|item| self.item(item, file, context))
     }
 
-    fn item(&mut self, syntax: &syn::Item, file: &Text, context: &Context) -> Result<(), Refusal> {
+    fn item(&mut self, syntax: &syn::Item, file: &FileTokens, context: &Context) -> Result<(), Refusal> {
         let id = self.tree.items.len();
         let range = syntax.span().byte_range();
         let scanned = match syntax {
@@ -164,7 +164,7 @@ impl Loader<'_> {
         let inside = Context { parent: Some(id), ..context.under(attributes::of_item(syntax), file) };
         let own = Context { parent: context.parent, ..inside.clone() };
         self.add(file.id, range, &tokens, |code| shape::of(syntax, code), own);
-        for Method { shape, range, attributes } in methods {
+        for OptionalMethod { shape, range, attributes } in methods {
             self.tree.items[id].code.declared.extend(shape.name.clone());
             self.add(
                 file.id,
@@ -179,8 +179,8 @@ impl Loader<'_> {
             syn::Item::ExternCrate(item) => self.extern_crate(id, item),
             syn::Item::Macro(item) if item.ident.is_some() => {
                 self.macro_above = Some(id);
-                let docs = tokens.iter().filter(|token| token.class == Class::DocComment);
-                self.tree.files[file.id].removable.inert.extend(docs.map(Token::range));
+                let docs = tokens.iter().filter(|token| token.kind == TokenKind::DocComment);
+                self.tree.files[file.id].removable.inert.extend(docs.map(RustToken::range));
             }
             syn::Item::Macro(item) if item.mac.path.is_ident("include") => self.include(id, inside)?,
             _ => {}
@@ -192,18 +192,18 @@ impl Loader<'_> {
         &mut self,
         file: FileId,
         range: Range<usize>,
-        tokens: &[Token],
-        shape: impl FnOnce(&Code) -> Shape,
+        tokens: &[RustToken],
+        shape: impl FnOnce(&ItemCode) -> ItemShape,
         Context { module, parent, conditions, .. }: Context,
     ) {
         let owner = self.tree.items.len();
         let mut code = code::scan(tokens);
-        let Shape { kind, name, is_private, is_restricted } = shape(&code);
-        let has_own_scope = !code.leaves.is_empty() && !matches!(kind, Kind::Use);
+        let ItemShape { kind, name, is_private, is_restricted } = shape(&code);
+        let has_own_scope = !code.leaves.is_empty() && !matches!(kind, ItemKind::Use);
         let scope = if has_own_scope { self.new_scope(module, None) } else { module };
         self.tree.imports.extend(code.leaves.drain(..).map(|leaf| Import { leaf, scope, owner }));
         let written_in = self.tree.crates[self.tree.scopes[module].root].edition;
-        let upgrades = edition::upgrades(tokens, written_in, self.request.edition);
+        let upgrades = edition::upgrades(tokens, written_in, self.input.edition);
         let macro_above = self.macro_above;
         self.tree.items.push(Item {
             kind,
@@ -242,7 +242,7 @@ impl Loader<'_> {
         &mut self,
         id: ItemId,
         syntax: &syn::ItemMod,
-        file: &Text,
+        file: &FileTokens,
         outer: Context,
     ) -> Result<(), Refusal> {
         let name = syntax.ident.unraw().to_string();
@@ -270,7 +270,7 @@ impl Loader<'_> {
         if !shares_macros {
             self.macro_above = macro_above;
         }
-        self.tree.items[id].kind = Kind::Module { scope, file: module_file };
+        self.tree.items[id].kind = ItemKind::Module { scope, file: module_file };
         Ok(())
     }
 
@@ -323,8 +323,8 @@ impl Loader<'_> {
             let folder = path.parent().unwrap_or(Path::new("")).to_owned();
             let read =
                 self.file(&path, &Context { module_folder: folder.clone(), path_folder: folder, ..context })?;
-            self.tree.items[id].kind = Kind::Include(read.id);
-            self.tree.items[id].code = Code::default();
+            self.tree.items[id].kind = ItemKind::Include(read.id);
+            self.tree.items[id].code = ItemCode::default();
         }
         Ok(())
     }
@@ -336,7 +336,7 @@ struct LoadedFile {
     shares_macros: bool,
 }
 
-fn remove<'a>(tokens: &mut Vec<Token>, ranges: impl Iterator<Item = &'a Range<usize>>) {
+fn remove<'a>(tokens: &mut Vec<RustToken>, ranges: impl Iterator<Item = &'a Range<usize>>) {
     let mut is_wanted = vec![true; tokens.len()];
     let index = |offset| tokens.partition_point(|token| token.start < offset);
     ranges.for_each(|range| is_wanted[index(range.start)..index(range.end)].fill(false));

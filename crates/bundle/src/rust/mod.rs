@@ -19,6 +19,7 @@ mod extern_crates;
 mod features;
 mod implicit;
 mod imports;
+mod input;
 mod leetcode;
 mod load;
 mod names;
@@ -27,71 +28,70 @@ mod proc_macros;
 mod reach;
 mod reflection;
 mod render;
-mod request;
 mod shape;
 mod splice;
 mod tokens;
 mod tree;
 
-pub use request::{Crate, Request, SOLVER};
+pub use input::{Crate, RustInput, SOLVER};
 
 use std::collections::BTreeSet;
 use std::{panic, thread};
 
-use super::source::{Reader, Refusal};
-use dependencies::Dependency;
+use super::source::{Refusal, SourceReader};
+use dependencies::ExternalCrate;
 use names::Names;
-use render::Form;
+use render::Extent;
 use tree::ItemId;
 
 /// Enough for the deepest code that `tokens::too_deep` accepts. Unused pages cost no memory.
 const STACK_BYTES: usize = 512 << 20;
 
 #[derive(Debug)]
-pub struct Bundle {
+pub struct RustBundle {
     /// What is sent.
     pub text: String,
     /// What is judged: `text`, followed by whatever the site would add.
     pub program: String,
     /// The external crates that `text` uses.
-    pub dependencies: Vec<Dependency>,
+    pub dependencies: Vec<ExternalCrate>,
     /// Those that the rest of `program` uses.
-    pub driver_dependencies: Vec<Dependency>,
+    pub driver_dependencies: Vec<ExternalCrate>,
     pub warnings: Vec<String>,
 }
 
-pub fn bundle(request: &Request, reader: &mut Reader) -> Result<Bundle, Refusal> {
+pub fn bundle(input: &RustInput, reader: &mut SourceReader) -> Result<RustBundle, Refusal> {
     thread::scope(|scope| {
         let worker =
-            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || assemble(request, reader));
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || assemble(input, reader));
         let worker = worker.map_err(|error| {
-            Refusal::of(&request.crates[SOLVER].root_file, format!("cannot start a thread: {error}"))
+            Refusal::of(&input.crates[SOLVER].root_file, format!("cannot start a thread: {error}"))
         })?;
         worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
     })
 }
 
-fn assemble(request: &Request, reader: &mut Reader) -> Result<Bundle, Refusal> {
-    let tree = load::load(request, reader)?;
+fn assemble(input: &RustInput, reader: &mut SourceReader) -> Result<RustBundle, Refusal> {
+    let tree = load::load(input, reader)?;
     let names = Names::resolve(&tree);
-    if request.for_leetcode {
-        return leetcode::bundle(&names, request, reader);
+    if input.for_leetcode {
+        return leetcode::bundle(&names, input, reader);
     }
-    whole(&names, &BTreeSet::new(), request, reader)
+    whole(&names, &BTreeSet::new(), input, reader)
 }
 
 /// All of the solver but what the site has `provided`.
 fn whole(
     names: &Names,
     provided: &BTreeSet<ItemId>,
-    request: &Request,
-    reader: &mut Reader,
-) -> Result<Bundle, Refusal> {
+    input: &RustInput,
+    reader: &mut SourceReader,
+) -> Result<RustBundle, Refusal> {
     let solver: BTreeSet<_> =
         (0..names.tree.items.len()).filter(|&id| names.tree.root_of(id) == SOLVER).collect();
     let reach = implicit::reach(names, &(&solver - provided), provided);
-    let text = render::render(&reach, request, Form::Program, reader)?;
+    let text = render::render(&reach, input, Extent::Program, reader)?;
     let dependencies = dependencies::used(&reach);
     let warnings = reflection::warnings(&reach);
-    Ok(Bundle { program: text.clone(), text, dependencies, driver_dependencies: Vec::new(), warnings })
+    Ok(RustBundle { program: text.clone(), text, dependencies, driver_dependencies: Vec::new(), warnings })
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use super::code::Path;
 use super::expansion::{self, Expansion};
-use super::request::{CrateId, SOLVER};
-use super::tree::{ImportId, ItemId, Kind, ScopeId, Tree};
+use super::input::{CrateId, SOLVER};
+use super::tree::{ImportId, ItemId, ItemKind, ItemTree, ScopeId};
 
 /// The name under which a scope records a glob whose names we cannot list, such as `std::io::*`.
 const ANY_NAME: &str = "*";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Target {
+pub enum Meaning {
     Module(ScopeId),
     Item(ItemId),
     /// Something of std or of a dependency, brought in by this import.
@@ -20,7 +20,7 @@ pub enum Target {
 
 /// Rust's namespaces.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Space {
+pub enum Namespace {
     Module,
     Type,
     Value,
@@ -32,12 +32,12 @@ pub enum Space {
     Any,
 }
 
-impl Space {
-    fn admits(self, found: Space) -> bool {
+impl Namespace {
+    fn admits(self, found: Namespace) -> bool {
         match (self, found) {
-            (Space::Any, _) | (_, Space::Any) => true,
-            (Space::Prefix, _) => matches!(found, Space::Module | Space::Type),
-            (Space::TypeOrValue, _) => matches!(found, Space::Type | Space::Value),
+            (Namespace::Any, _) | (_, Namespace::Any) => true,
+            (Namespace::Prefix, _) => matches!(found, Namespace::Module | Namespace::Type),
+            (Namespace::TypeOrValue, _) => matches!(found, Namespace::Type | Namespace::Value),
             _ => self == found,
         }
     }
@@ -45,9 +45,9 @@ impl Space {
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Binding {
-    pub target: Target,
+    pub meaning: Meaning,
     pub import: Option<ImportId>,
-    space: Space,
+    space: Namespace,
     is_private: bool,
     /// From a glob or a guess, or under a `#[cfg]`: it hides no other binding.
     is_weak: bool,
@@ -57,21 +57,21 @@ pub struct Binding {
 impl Binding {
     /// Whether its scope declares or imports the name explicitly, so that importing it again would be an error.
     pub fn is_explicit(&self) -> bool {
-        !self.is_glob && (self.import.is_some() || self.space != Space::Any)
+        !self.is_glob && (self.import.is_some() || self.space != Namespace::Any)
     }
 }
 
 /// A name looked up in a scope: one step along a path.
-pub type Lookup<'a> = (ScopeId, &'a str, Space);
+pub type Lookup<'a> = (ScopeId, &'a str, Namespace);
 
 pub struct Names<'a> {
-    pub tree: &'a Tree,
+    pub tree: &'a ItemTree,
     pub expansions: BTreeMap<ItemId, Expansion>,
     scopes: Vec<BTreeMap<String, Vec<Binding>>>,
 }
 
 impl<'a> Names<'a> {
-    pub fn resolve(tree: &'a Tree) -> Self {
+    pub fn resolve(tree: &'a ItemTree) -> Self {
         let scopes = vec![BTreeMap::new(); tree.scopes.len()];
         let mut names = Names { tree, expansions: expansion::guess_all(tree), scopes };
         (0..tree.items.len()).for_each(|item| names.declare(item));
@@ -83,7 +83,7 @@ impl<'a> Names<'a> {
             let macros = tree.proc_macros_of(import.scope, import.leaf.path.first());
             let listed = macros.filter(|_| import.leaf.name.is_none()).map(<[_]>::to_vec);
             for name in listed.unwrap_or_else(|| vec![names.bound_name(id)]) {
-                names.bind_import(id, name, Target::External(id), Space::Any);
+                names.bind_import(id, name, Meaning::External(id), Namespace::Any);
             }
         }
         names.import_all();
@@ -92,22 +92,26 @@ impl<'a> Names<'a> {
 
     fn declare(&mut self, id: ItemId) {
         let item = &self.tree.items[id];
-        let (scope, target, space) = match &item.kind {
-            Kind::Module { scope, .. } => (item.module, Target::Module(*scope), Space::Module),
-            Kind::ExternCrate { .. } => (
+        let (scope, meaning, space) = match &item.kind {
+            ItemKind::Module { scope, .. } => (item.module, Meaning::Module(*scope), Namespace::Module),
+            ItemKind::ExternCrate { .. } => (
                 item.module,
-                self.tree.declared_library(id).map_or(Target::Item(id), Target::Module),
-                Space::Module,
+                self.tree.declared_library(id).map_or(Meaning::Item(id), Meaning::Module),
+                Namespace::Module,
             ),
-            Kind::Type { .. } | Kind::Alias | Kind::Trait => (item.module, Target::Item(id), Space::Type),
-            Kind::Value | Kind::Allocator => (item.module, Target::Item(id), Space::Value),
-            Kind::Macro { is_exported: true, .. } => (self.tree.root_of(id), Target::Item(id), Space::Macro),
-            Kind::Expansion => (item.module, Target::Item(id), Space::Any),
+            ItemKind::Type { .. } | ItemKind::Alias | ItemKind::Trait => {
+                (item.module, Meaning::Item(id), Namespace::Type)
+            }
+            ItemKind::Value | ItemKind::Allocator => (item.module, Meaning::Item(id), Namespace::Value),
+            ItemKind::Macro { is_exported: true, .. } => {
+                (self.tree.root_of(id), Meaning::Item(id), Namespace::Macro)
+            }
+            ItemKind::Expansion => (item.module, Meaning::Item(id), Namespace::Any),
             _ => return,
         };
-        let is_weak = space == Space::Any || self.is_conditional(id);
+        let is_weak = space == Namespace::Any || self.is_conditional(id);
         let binding =
-            Binding { target, import: None, space, is_private: item.is_private, is_weak, is_glob: false };
+            Binding { meaning, import: None, space, is_private: item.is_private, is_weak, is_glob: false };
         let guessed = self.expansions.get(&id).into_iter().flat_map(|expansion| &expansion.names);
         for name in item.name.iter().chain(guessed) {
             self.scopes[scope].entry(name.clone()).or_default().push(binding);
@@ -124,8 +128,8 @@ impl<'a> Names<'a> {
         while is_growing {
             is_growing = false;
             for id in 0..self.tree.imports.len() {
-                for (name, target, space) in self.imported(id) {
-                    is_growing |= self.bind_import(id, name, target, space);
+                for (name, meaning, space) in self.imported(id) {
+                    is_growing |= self.bind_import(id, name, meaning, space);
                 }
             }
         }
@@ -139,46 +143,48 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn imported(&self, id: ImportId) -> Vec<(String, Target, Space)> {
+    fn imported(&self, id: ImportId) -> Vec<(String, Meaning, Namespace)> {
         let import = &self.tree.imports[id];
         let is_glob = import.leaf.name.is_none();
-        let space = if is_glob { Space::Prefix } else { Space::Any };
+        let space = if is_glob { Namespace::Prefix } else { Namespace::Any };
         let mut found = self.follow(import.scope, &import.leaf.path, space, &mut |_| {});
         if !is_glob {
-            found.extend(self.imported_macros(id).into_iter().map(|id| (Target::Item(id), Space::Macro)));
-            return found.into_iter().map(|(target, space)| (self.bound_name(id), target, space)).collect();
+            found
+                .extend(self.imported_macros(id).into_iter().map(|id| (Meaning::Item(id), Namespace::Macro)));
+            return found.into_iter().map(|(meaning, space)| (self.bound_name(id), meaning, space)).collect();
         }
         let mut names = Vec::new();
-        for (target, _) in found {
-            match (target, self.variants(target)) {
-                (Target::Module(module), _) => {
+        for (meaning, _) in found {
+            match (meaning, self.variants(meaning)) {
+                (Meaning::Module(module), _) => {
                     let sees_all = self.tree.is_within(import.scope, module);
                     for name in self.scopes[module].keys() {
-                        let seen = self.get((module, name, Space::Any)).filter(|b| sees_all || !b.is_private);
-                        names.extend(seen.map(|binding| (name.clone(), binding.target, binding.space)));
+                        let seen =
+                            self.get((module, name, Namespace::Any)).filter(|b| sees_all || !b.is_private);
+                        names.extend(seen.map(|binding| (name.clone(), binding.meaning, binding.space)));
                     }
                 }
-                (_, []) => names.push((ANY_NAME.to_owned(), target, Space::Any)),
+                (_, []) => names.push((ANY_NAME.to_owned(), meaning, Namespace::Any)),
                 (_, variants) => {
-                    names.extend(variants.iter().map(|name| (name.clone(), target, Space::Value)))
+                    names.extend(variants.iter().map(|name| (name.clone(), meaning, Namespace::Value)))
                 }
             }
         }
         // A glob of an empty module needs a binding too, or it would count as external.
         if names.is_empty() && !self.modules(import.scope, &import.leaf.path).is_empty() {
-            names.push((String::new(), Target::External(id), Space::Module));
+            names.push((String::new(), Meaning::External(id), Namespace::Module));
         }
         names
     }
 
-    pub fn is_guess(&self, target: Target) -> bool {
-        matches!(target, Target::Item(id) if self.expansions.contains_key(&id))
+    pub fn is_guess(&self, meaning: Meaning) -> bool {
+        matches!(meaning, Meaning::Item(id) if self.expansions.contains_key(&id))
     }
 
-    fn variants(&self, target: Target) -> &[String] {
-        match target {
-            Target::Item(id) => match &self.tree.items[id].kind {
-                Kind::Type { variants } => variants,
+    fn variants(&self, meaning: Meaning) -> &[String] {
+        match meaning {
+            Meaning::Item(id) => match &self.tree.items[id].kind {
+                ItemKind::Type { variants } => variants,
                 _ => &[],
             },
             _ => &[],
@@ -192,12 +198,12 @@ impl<'a> Names<'a> {
         name.map_or(Vec::new(), |name| self.tree.macros_above(import.owner, name))
     }
 
-    fn bind_import(&mut self, id: ImportId, name: String, target: Target, space: Space) -> bool {
+    fn bind_import(&mut self, id: ImportId, name: String, meaning: Meaning, space: Namespace) -> bool {
         let import = &self.tree.imports[id];
         let is_glob = import.leaf.name.is_none();
-        let is_weak = is_glob || space == Space::Any || self.is_conditional(import.owner);
+        let is_weak = is_glob || space == Namespace::Any || self.is_conditional(import.owner);
         let is_private = self.tree.items[import.owner].is_private;
-        let binding = Binding { target, import: Some(id), space, is_private, is_weak, is_glob };
+        let binding = Binding { meaning, import: Some(id), space, is_private, is_weak, is_glob };
         let bindings = self.scopes[import.scope].entry(name).or_default();
         let is_new = !bindings.contains(&binding);
         if is_new {
@@ -223,23 +229,23 @@ impl<'a> Names<'a> {
         &self,
         scope: ScopeId,
         path: &'p Path,
-        last: Space,
+        last: Namespace,
         on_lookup: &mut dyn FnMut(Lookup<'p>),
-    ) -> Vec<(Target, Space)> {
+    ) -> Vec<(Meaning, Namespace)> {
         let tree = self.tree;
         let module = tree.module_of(scope);
-        let as_module = |scope| (Target::Module(scope), Space::Module);
+        let as_module = |scope| (Meaning::Module(scope), Namespace::Module);
         let mut look = |scope, name: &'p str, space| {
-            let is_known = self.get((scope, name, space)).any(|found| !self.is_guess(found.target));
+            let is_known = self.get((scope, name, space)).any(|found| !self.is_guess(found.meaning));
             let lookups =
                 [(scope, name, space)].into_iter().chain((!is_known).then_some((scope, ANY_NAME, space)));
             let found = lookups.inspect(|&lookup| on_lookup(lookup)).flat_map(|lookup| self.get(lookup));
-            found.map(|binding| (binding.target, binding.space)).collect::<Vec<_>>()
+            found.map(|binding| (binding.meaning, binding.space)).collect::<Vec<_>>()
         };
         let library = self.library_at(scope, path);
         let mut found = Vec::new();
         for (index, name) in path.names.iter().enumerate() {
-            let space = if index + 1 == path.names.len() { last } else { Space::Prefix };
+            let space = if index + 1 == path.names.len() { last } else { Namespace::Prefix };
             found = match (index, name.as_str()) {
                 (0, _) if library.is_some() => Vec::from_iter(library.map(as_module)),
                 (0, _) if self.starts_at_root(scope, path) => look(tree.scopes[scope].root, name, space),
@@ -250,38 +256,41 @@ impl<'a> Names<'a> {
                 (0, "super") => tree.scopes[module].parent.map(as_module).into_iter().collect(),
                 (0, _) if scope == module => look(module, name, space),
                 (0, _) => [look(scope, name, space), look(module, name, space)].concat(),
-                _ => Vec::from_iter(found.into_iter().flat_map(|(target, _)| match target {
-                    Target::Module(at) if name == "super" => {
+                _ => Vec::from_iter(found.into_iter().flat_map(|(meaning, _)| match meaning {
+                    Meaning::Module(at) if name == "super" => {
                         Vec::from_iter(tree.scopes[at].parent.map(as_module))
                     }
-                    Target::Module(at) => look(at, name, space),
+                    Meaning::Module(at) => look(at, name, space),
                     // A variant or an associated item: it is kept with its type.
-                    _ => vec![(target, Space::Any)],
+                    _ => vec![(meaning, Namespace::Any)],
                 })),
             };
-            found.sort_by_key(|&(target, space)| (target, space as u8));
+            found.sort_by_key(|&(meaning, space)| (meaning, space as u8));
             found.dedup();
         }
         found
     }
 
-    pub fn targets(&self, scope: ScopeId, path: &Path, space: Space) -> Vec<Target> {
-        self.follow(scope, path, space, &mut |_| {}).into_iter().map(|(target, _)| target).collect()
+    pub fn meanings(&self, scope: ScopeId, path: &Path, space: Namespace) -> Vec<Meaning> {
+        self.follow(scope, path, space, &mut |_| {}).into_iter().map(|(meaning, _)| meaning).collect()
     }
 
     pub fn modules(&self, scope: ScopeId, path: &Path) -> Vec<ScopeId> {
-        let as_module = |target| if let Target::Module(module) = target { Some(module) } else { None };
-        self.targets(scope, path, Space::Module).into_iter().filter_map(as_module).collect()
+        let as_module = |meaning| if let Meaning::Module(module) = meaning { Some(module) } else { None };
+        self.meanings(scope, path, Namespace::Module).into_iter().filter_map(as_module).collect()
     }
 
     /// The modules and types of ours that the first name of `path` may stand for.
-    pub fn local_heads(&self, scope: ScopeId, path: &Path) -> impl Iterator<Item = Target> + use<'_> {
+    pub fn local_heads(&self, scope: ScopeId, path: &Path) -> impl Iterator<Item = Meaning> + use<'_> {
         let at_root = self.starts_at_root(scope, path);
         let scopes =
             if at_root { [self.tree.scopes[scope].root; 2] } else { [scope, self.tree.module_of(scope)] };
-        let [inner, outer] = scopes.map(|at| self.get((at, path.first(), Space::Prefix)));
+        let [inner, outer] = scopes.map(|at| self.get((at, path.first(), Namespace::Prefix)));
         let is_ours = at_root || !path.starts_with_colons;
-        inner.chain(outer).filter(move |found| is_ours && found.space != Space::Any).map(|found| found.target)
+        inner
+            .chain(outer)
+            .filter(move |found| is_ours && found.space != Namespace::Any)
+            .map(|found| found.meaning)
     }
 
     /// In 2015, an import and a path with a leading `::` start at the root of their crate.
@@ -295,9 +304,9 @@ impl<'a> Names<'a> {
     pub fn crate_at(&self, scope: ScopeId, path: &Path) -> Option<CrateId> {
         let is_prefix = path.names.len() > 1 || path.is_import || path.is_unfinished;
         let id = self.tree.crate_named(scope, path.first()).filter(|_| is_prefix)?;
-        let is_that_crate = |target| match target {
-            Target::Item(item) => matches!(self.tree.items[item].kind, Kind::ExternCrate { .. }),
-            _ => target == Target::Module(id),
+        let is_that_crate = |meaning| match meaning {
+            Meaning::Item(item) => matches!(self.tree.items[item].kind, ItemKind::ExternCrate { .. }),
+            _ => meaning == Meaning::Module(id),
         };
         self.local_heads(scope, path).all(is_that_crate).then_some(id)
     }
@@ -310,7 +319,7 @@ impl<'a> Names<'a> {
     /// The macros that a plain `name!` in `item` finds with no import.
     pub fn macros_in_scope(&self, id: ItemId, name: &str) -> Vec<ItemId> {
         let item = &self.tree.items[id];
-        let is_macro = matches!(item.kind, Kind::Macro { .. });
+        let is_macro = matches!(item.kind, ItemKind::Macro { .. });
         if item.code.local_macros.contains(name) && !is_macro {
             return Vec::new();
         }
@@ -319,16 +328,16 @@ impl<'a> Names<'a> {
         }
         let above = self.tree.macros_above(id, name);
         let is_imported = || {
-            self.get((item.scope, name, Space::Macro))
-                .chain(self.get((item.module, name, Space::Macro)))
+            self.get((item.scope, name, Namespace::Macro))
+                .chain(self.get((item.module, name, Namespace::Macro)))
                 .next()
                 .is_some()
         };
         if !above.is_empty() {
             return above;
         }
-        let exported = |binding: Binding| match binding.target {
-            Target::Item(id) if self.tree.is_exported_macro(id) => Some(id),
+        let exported = |binding: Binding| match binding.meaning {
+            Meaning::Item(id) if self.tree.is_exported_macro(id) => Some(id),
             _ => None,
         };
         let root = self.tree.root_of(id);
@@ -336,6 +345,6 @@ impl<'a> Names<'a> {
             self.tree.macro_imports.iter().filter(|(importer, _)| *importer == root && !is_imported());
         let crates =
             (root != SOLVER && is_macro).then_some(root).into_iter().chain(imported.map(|&(_, id)| id));
-        crates.flat_map(|library| self.get((library, name, Space::Macro))).filter_map(exported).collect()
+        crates.flat_map(|library| self.get((library, name, Namespace::Macro))).filter_map(exported).collect()
     }
 }

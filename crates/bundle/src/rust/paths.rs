@@ -6,9 +6,9 @@
 use std::collections::BTreeSet;
 
 use super::code::Path;
-use super::names::{Names, Space, Target};
-use super::request::{CrateId, SOLVER};
-use super::tree::{ImportId, ItemId, Kind};
+use super::input::{CrateId, SOLVER};
+use super::names::{Meaning, Names, Namespace};
+use super::tree::{ImportId, ItemId, ItemKind};
 
 pub struct Paths<'a> {
     names: &'a Names<'a>,
@@ -29,7 +29,7 @@ impl<'a> Paths<'a> {
         let imports = (0..tree.imports.len()).filter(|_| edition == 2015);
         let needs_export = imports.flat_map(|id| names.imported_macros(id)).collect();
         let solver = tree.items.iter().filter(|item| tree.scopes[item.module].root == SOLVER);
-        let macros = solver.filter(|item| matches!(item.kind, Kind::Macro { .. }));
+        let macros = solver.filter(|item| matches!(item.kind, ItemKind::Macro { .. }));
         let solver_macros = macros.filter_map(|item| item.name.as_deref()).collect();
         Paths { names, edition, wrapper, modules: module_names(names), needs_export, solver_macros }
     }
@@ -74,7 +74,7 @@ impl<'a> Paths<'a> {
             return match &names.macros_in_scope(id, name)[..] {
                 [] => self.unshadowed_macro(id, name),
                 // A plain name also suits a macro that takes this one as an `ident`.
-                [first, ..] if is_at_root && !matches!(item.kind, Kind::Macro { .. }) => {
+                [first, ..] if is_at_root && !matches!(item.kind, ItemKind::Macro { .. }) => {
                     self.macro_alias(*first)
                 }
                 macros => self.aliased(macros),
@@ -85,15 +85,15 @@ impl<'a> Paths<'a> {
             ("crate", _) => self.moved_root(root),
             ("$crate", _) => self.moved_root(root).map(|path| format!("${path}")),
             (first, Some(library)) => {
-                let may_move = matches!(item.kind, Kind::Macro { .. }) && self.solver_has_modules();
+                let may_move = matches!(item.kind, ItemKind::Macro { .. }) && self.solver_has_modules();
                 let is_unchanged =
                     is_at_root && !may_move && first == self.modules[library] && !path.starts_with_colons;
                 (!is_unchanged).then(|| self.root(library))
             }
             (first, None) if names.starts_at_root(item.scope, path) => {
-                let is_extern_crate = |target| matches!(target, Target::Item(id) if matches!(tree.items[id].kind, Kind::ExternCrate { .. }));
+                let is_extern_crate = |meaning| matches!(meaning, Meaning::Item(id) if matches!(tree.items[id].kind, ItemKind::ExternCrate { .. }));
                 let is_moved =
-                    names.get((root, first, Space::Any)).any(|found| !is_extern_crate(found.target));
+                    names.get((root, first, Namespace::Any)).any(|found| !is_extern_crate(found.meaning));
                 let written = tree.files[item.file].source.text[path.head.clone()].trim_start_matches(':');
                 (is_moved && (root != SOLVER || self.edition > 2015))
                     .then(|| format!("{}::{written}", self.root(root)))
@@ -120,9 +120,9 @@ impl<'a> Paths<'a> {
         if is_own || !self.solver_macros.contains(name) {
             return None;
         }
-        match [item.scope, item.module].map(|scope| self.names.get((scope, name, Space::Macro)).next()) {
+        match [item.scope, item.module].map(|scope| self.names.get((scope, name, Namespace::Macro)).next()) {
             [None, None] => Some(format!("::std::{name}")),
-            [_, Some(found)] if !self.names.is_guess(found.target) => Some(format!("self::{name}")),
+            [_, Some(found)] if !self.names.is_guess(found.meaning) => Some(format!("self::{name}")),
             _ => None,
         }
     }
@@ -130,7 +130,7 @@ impl<'a> Paths<'a> {
     /// In an exported macro, `crate` is the crate of whoever calls it.
     fn means_callers_crate(&self, id: ItemId, path: &Path) -> bool {
         let root = self.names.tree.root_of(id);
-        let is_unknown = |name: &String| self.names.get((root, name, Space::Any)).next().is_none();
+        let is_unknown = |name: &String| self.names.get((root, name, Namespace::Any)).next().is_none();
         self.names.tree.is_exported_macro(id) && path.names.get(1).is_some_and(is_unknown)
     }
 
@@ -146,8 +146,10 @@ impl<'a> Paths<'a> {
         // In 2015 an import starts at the root of the crate, not in its own module.
         let from_self = || {
             let module = tree.module_of(import.scope);
-            let is_local =
-                self.names.get((module, path.first(), Space::Prefix)).any(|found| found.import != Some(id));
+            let is_local = self
+                .names
+                .get((module, path.first(), Namespace::Prefix))
+                .any(|found| found.import != Some(id));
             let is_at_root = module == SOLVER && self.wrapper.is_none();
             let is_relative = !path.starts_with_colons && !self.names.starts_at_root(import.scope, path);
             (self.edition == 2015 && is_local && !is_at_root && is_relative).then(|| {
@@ -167,10 +169,10 @@ fn module_names(names: &Names) -> Vec<String> {
     let mut chosen = Vec::new();
     for (id, library) in tree.crates.iter().enumerate() {
         let is_taken = |name: &String| {
-            let is_other = |target| target != Target::Module(id) && !names.is_guess(target);
+            let is_other = |meaning| meaning != Meaning::Module(id) && !names.is_guess(meaning);
             chosen.contains(name)
                 || tree.crates.iter().any(|other| other.is_external && other.name == *name)
-                || names.get((SOLVER, name, Space::Prefix)).any(|found| is_other(found.target))
+                || names.get((SOLVER, name, Namespace::Prefix)).any(|found| is_other(found.meaning))
                 || match tree.crate_named(SOLVER, name) {
                     Some(named) => named != id,
                     None => solver().any(|item| item.code.words.contains(name)),

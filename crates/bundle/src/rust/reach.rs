@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::code::Path;
-use super::names::{Lookup, Names, Space, Target};
-use super::request::{CrateId, SOLVER};
-use super::tree::{ImportId, ItemId, Kind, ScopeId};
+use super::input::{CrateId, SOLVER};
+use super::names::{Lookup, Meaning, Names, Namespace};
+use super::tree::{ImportId, ItemId, ItemKind, ScopeId};
 
-pub struct Reach<'a> {
+pub struct Reached<'a> {
     pub names: &'a Names<'a>,
     pub items: BTreeSet<ItemId>,
     pub imports: BTreeSet<ImportId>,
@@ -21,10 +21,10 @@ pub struct Reach<'a> {
     provided: &'a BTreeSet<ItemId>,
     looked_up: HashSet<Lookup<'a>>,
     read: HashSet<(ItemId, ItemId)>,
-    pending: Vec<Step<'a>>,
+    pending: Vec<ReachStep<'a>>,
 }
 
-pub enum Step<'a> {
+pub enum ReachStep<'a> {
     Item(ItemId),
     /// An import with all that it names.
     Import(ImportId),
@@ -36,10 +36,10 @@ pub enum Step<'a> {
     },
 }
 
-impl<'a> Reach<'a> {
+impl<'a> Reached<'a> {
     /// What the paths in `roots` lead to.
     pub fn new(names: &'a Names<'a>, roots: &BTreeSet<ItemId>, provided: &'a BTreeSet<ItemId>) -> Self {
-        let mut reach = Reach {
+        let mut reach = Reached {
             names,
             items: BTreeSet::new(),
             imports: BTreeSet::new(),
@@ -53,13 +53,13 @@ impl<'a> Reach<'a> {
         };
         let imports =
             names.tree.imports.iter().enumerate().filter(|(_, import)| roots.contains(&import.owner));
-        let items = roots.iter().map(|&id| Step::Item(id));
-        reach.extend(items.chain(imports.map(|(id, _)| Step::Import(id))).collect());
+        let items = roots.iter().map(|&id| ReachStep::Item(id));
+        reach.extend(items.chain(imports.map(|(id, _)| ReachStep::Import(id))).collect());
         reach
     }
 
     /// Takes `steps` and all that follow from them, and says whether anything new was reached.
-    pub fn extend(&mut self, steps: Vec<Step<'a>>) -> bool {
+    pub fn extend(&mut self, steps: Vec<ReachStep<'a>>) -> bool {
         let before = (self.items.len(), self.looked_up.len());
         self.pending = steps;
         while let Some(step) = self.pending.pop() {
@@ -76,12 +76,12 @@ impl<'a> Reach<'a> {
         self.provided.contains(&item)
     }
 
-    fn take(&mut self, step: Step<'a>) {
+    fn take(&mut self, step: ReachStep<'a>) {
         match step {
-            Step::Item(id) => self.keep_item(id),
-            Step::Import(id) => self.keep_import(id, Space::Any),
-            Step::Lookup(lookup) => self.look_up(lookup),
-            Step::Read { code, within } => self.read(code, within),
+            ReachStep::Item(id) => self.keep_item(id),
+            ReachStep::Import(id) => self.keep_import(id, Namespace::Any),
+            ReachStep::Lookup(lookup) => self.look_up(lookup),
+            ReachStep::Read { code, within } => self.read(code, within),
         }
     }
 
@@ -93,27 +93,27 @@ impl<'a> Reach<'a> {
         let item = &tree.items[id];
         self.crates.insert(tree.root_of(id));
         self.crates.extend(tree.declared_library(id));
-        self.pending.extend(item.parent.map(Step::Item));
-        if !matches!(item.kind, Kind::Use) {
-            self.pending.push(Step::Read { code: id, within: id });
+        self.pending.extend(item.parent.map(ReachStep::Item));
+        if !matches!(item.kind, ItemKind::Use) {
+            self.pending.push(ReachStep::Read { code: id, within: id });
         }
         if item.scope != item.module {
-            let has_macros = matches!(item.kind, Kind::Macro { .. } | Kind::Expansion);
+            let has_macros = matches!(item.kind, ItemKind::Macro { .. } | ItemKind::Expansion);
             self.open_scopes.extend(has_macros.then_some(item.scope));
             let own = (0..tree.imports.len()).filter(|&import| tree.imports[import].owner == id);
-            self.pending.extend(own.map(Step::Import));
+            self.pending.extend(own.map(ReachStep::Import));
         }
     }
 
-    fn keep_import(&mut self, id: ImportId, space: Space) {
+    fn keep_import(&mut self, id: ImportId, space: Namespace) {
         let import = &self.names.tree.imports[id];
         self.imports.insert(id);
-        self.pending.push(Step::Item(import.owner));
-        self.pending.extend(self.names.imported_macros(id).into_iter().map(Step::Item));
+        self.pending.push(ReachStep::Item(import.owner));
+        self.pending.extend(self.names.imported_macros(id).into_iter().map(ReachStep::Item));
         self.follow(
             import.scope,
             &import.leaf.path,
-            if import.leaf.name.is_some() { space } else { Space::Prefix },
+            if import.leaf.name.is_some() { space } else { Namespace::Prefix },
         );
     }
 
@@ -124,28 +124,28 @@ impl<'a> Reach<'a> {
         let names = self.names;
         let (_, name, space) = lookup;
         for binding in names.get(lookup) {
-            match binding.target {
-                Target::Item(id) => self.pending.push(Step::Item(id)),
-                Target::Module(scope) => {
-                    self.pending.extend(names.tree.scopes[scope].declaration.map(Step::Item))
+            match binding.meaning {
+                Meaning::Item(id) => self.pending.push(ReachStep::Item(id)),
+                Meaning::Module(scope) => {
+                    self.pending.extend(names.tree.scopes[scope].declaration.map(ReachStep::Item))
                 }
-                Target::External(_) => {}
+                Meaning::External(_) => {}
             }
             let Some(id) = binding.import else { continue };
             self.keep_import(id, space);
             let import = &names.tree.imports[id];
             if import.leaf.name.is_none() {
                 let sources = names.modules(import.scope, &import.leaf.path).into_iter();
-                self.pending.extend(sources.map(|source| Step::Lookup((source, name, space))));
+                self.pending.extend(sources.map(|source| ReachStep::Lookup((source, name, space))));
             }
         }
     }
 
-    fn follow(&mut self, scope: ScopeId, path: &'a Path, space: Space) -> Vec<Target> {
+    fn follow(&mut self, scope: ScopeId, path: &'a Path, space: Namespace) -> Vec<Meaning> {
         self.crates.extend(self.names.library_at(scope, path));
         let found =
-            self.names.follow(scope, path, space, &mut |lookup| self.pending.push(Step::Lookup(lookup)));
-        found.into_iter().map(|(target, _)| target).collect()
+            self.names.follow(scope, path, space, &mut |lookup| self.pending.push(ReachStep::Lookup(lookup)));
+        found.into_iter().map(|(meaning, _)| meaning).collect()
     }
 
     /// Paths in a macro resolve at the call site, except those that start with `$crate`.
@@ -166,13 +166,13 @@ impl<'a> Reach<'a> {
             } else if path.is_unfinished {
                 self.open(scope, path);
             } else {
-                self.follow(scope, path, Space::TypeOrValue);
+                self.follow(scope, path, Namespace::TypeOrValue);
             }
         }
         if id != within {
             let imports = tree.imports.iter().filter(|import| import.owner == id);
             for path in imports.map(|import| &import.leaf.path).filter(|path| path.first() != "$crate") {
-                self.follow(caller.scope, path, Space::Any);
+                self.follow(caller.scope, path, Namespace::Any);
                 self.open(caller.scope, path);
             }
             if code.extends_argument {
@@ -185,7 +185,7 @@ impl<'a> Reach<'a> {
     fn open(&mut self, scope: ScopeId, path: &'a Path) {
         let modules = self.names.modules(scope, path);
         if !modules.is_empty() || path.is_unfinished {
-            self.follow(scope, path, Space::Prefix);
+            self.follow(scope, path, Namespace::Prefix);
             self.open_scopes.extend(modules);
         }
     }
@@ -199,16 +199,16 @@ impl<'a> Reach<'a> {
             }
         }
         for id in macros {
-            self.pending.extend([Step::Item(id), Step::Read { code: id, within }]);
+            self.pending.extend([ReachStep::Item(id), ReachStep::Read { code: id, within }]);
         }
     }
 
     /// The items that hold the text of the macro that `path` names.
     fn macros(&mut self, path: &'a Path, scope: ScopeId, written_in: ItemId, within: ItemId) -> Vec<ItemId> {
         let names = self.names;
-        let as_item = |target| if let Target::Item(id) = target { Some(id) } else { None };
+        let as_item = |meaning| if let Meaning::Item(id) = meaning { Some(id) } else { None };
         let mut macros: Vec<_> =
-            self.follow(scope, path, Space::Macro).into_iter().filter_map(as_item).collect();
+            self.follow(scope, path, Namespace::Macro).into_iter().filter_map(as_item).collect();
         if let Some(name) = path.bare() {
             macros
                 .extend([written_in, within].into_iter().flat_map(|item| names.macros_in_scope(item, name)));

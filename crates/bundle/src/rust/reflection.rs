@@ -4,10 +4,10 @@
 
 use std::collections::BTreeSet;
 
-use super::reach::Reach;
+use super::reach::Reached;
 
 /// Values that change in a bundle, but that seldom decide an answer.
-pub fn warnings(reach: &Reach) -> Vec<String> {
+pub fn warnings(reach: &Reached) -> Vec<String> {
     let tree = reach.names.tree;
     let mut seen = BTreeSet::new();
     let mut warnings = Vec::new();

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::mem::take;
 
 use super::compact::compact;
-use super::names::Space;
+use super::input::{CrateId, RustInput, SOLVER};
+use super::names::Namespace;
 use super::paths::Paths;
-use super::reach::Reach;
-use super::request::{CrateId, Request, SOLVER};
+use super::reach::Reached;
 use super::splice::{self, Edits, INDENT};
-use super::tree::{FileId, ItemId, Kind, ScopeId, Tree};
+use super::tree::{FileId, ItemId, ItemKind, ItemTree, ScopeId};
 use super::{embed, extern_crates, imports};
-use crate::source::{Reader, Refusal};
+use crate::source::{Refusal, SourceReader};
 
 /// What joined the prelude in 2021: its module, its name and its method.
 const PRELUDE_2021: [(&str, &str, &str); 3] = [
@@ -21,7 +21,7 @@ const PRELUDE_2021: [(&str, &str, &str); 3] = [
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form<'a> {
+pub enum Extent<'a> {
     /// The whole solver.
     Program,
     /// Part of the solver, to be pasted among someone else's code.
@@ -30,37 +30,42 @@ pub enum Form<'a> {
     Module(&'a str),
 }
 
-pub fn render(reach: &Reach, request: &Request, form: Form, reader: &mut Reader) -> Result<String, Refusal> {
+pub fn render(
+    reach: &Reached,
+    input: &RustInput,
+    extent: Extent,
+    reader: &mut SourceReader,
+) -> Result<String, Refusal> {
     let tree = reach.names.tree;
-    let wrapper = if let Form::Module(name) = form { Some(name) } else { None };
+    let wrapper = if let Extent::Module(name) = extent { Some(name) } else { None };
     let mut renderer = Renderer {
         tree,
         reach,
-        paths: Paths::new(reach.names, request.edition, wrapper),
-        edition: request.edition,
+        paths: Paths::new(reach.names, input.edition, wrapper),
+        edition: input.edition,
         narrowed: reach.crates.iter().copied().filter(|&id| exposes_crate_items(reach, id)).collect(),
-        form,
+        extent,
         reader,
         edits: vec![Edits::default(); tree.files.len()],
     };
     renderer.trim_files();
-    imports::edit(reach, &renderer.paths, form == Form::Excerpt, &mut renderer.edits);
+    imports::edit(reach, &renderer.paths, extent == Extent::Excerpt, &mut renderer.edits);
     renderer.complete_modules();
     // A module's items come after it, so this order finishes each file before it is spliced in.
     (0..tree.items.len()).rev().try_for_each(|id| renderer.edit_item(id))?;
-    Ok(renderer.join(request.size_limit))
+    Ok(renderer.join(input.size_limit))
 }
 
 /// Whether something `pub(crate)` in `library` could shadow a name in another crate, once they are one:
 /// as a method, or through a glob import.
-fn exposes_crate_items(reach: &Reach, library: CrateId) -> bool {
+fn exposes_crate_items(reach: &Reached, library: CrateId) -> bool {
     let tree = reach.names.tree;
     let is_internal = |id: ItemId| tree.root_of(id) == library && tree.items[id].is_restricted;
     let imports = || reach.imports.iter().map(|&id| &tree.imports[id]);
     let has_glob =
         imports().any(|import| tree.root_of(import.owner) != library && import.leaf.name.is_none());
     let is_exposed =
-        |id: ItemId| is_internal(id) && (has_glob || matches!(tree.items[id].kind, Kind::Method));
+        |id: ItemId| is_internal(id) && (has_glob || matches!(tree.items[id].kind, ItemKind::Method));
     let declared = reach.items.iter().filter(|&&id| is_exposed(id)).map(|&id| &tree.items[id].name);
     let imported = imports().filter(|import| is_exposed(import.owner)).map(|import| &import.leaf.name);
     let others_mention = |name: &str| {
@@ -70,27 +75,27 @@ fn exposes_crate_items(reach: &Reach, library: CrateId) -> bool {
 }
 
 struct Renderer<'a> {
-    tree: &'a Tree,
-    reach: &'a Reach<'a>,
+    tree: &'a ItemTree,
+    reach: &'a Reached<'a>,
     paths: Paths<'a>,
     edition: u16,
     /// The libraries whose `pub(crate)` has to name their module.
     narrowed: BTreeSet<CrateId>,
-    form: Form<'a>,
-    reader: &'a mut Reader,
+    extent: Extent<'a>,
+    reader: &'a mut SourceReader,
     edits: Vec<Edits>,
 }
 
 impl Renderer<'_> {
     fn trim_files(&mut self) {
         for (id, (file, edits)) in self.tree.files.iter().zip(&mut self.edits).enumerate() {
-            if file.root != SOLVER || self.form != Form::Program {
+            if file.root != SOLVER || self.extent != Extent::Program {
                 file.removable.disabled.iter().for_each(|item| edits.remove_item(file, item));
                 file.removable.settings.iter().for_each(|setting| edits.remove(file, setting));
             }
             if file.root != SOLVER {
                 file.removable.inert.iter().for_each(|attribute| edits.remove(file, attribute));
-            } else if id == 0 && self.form != Form::Program {
+            } else if id == 0 && self.extent != Extent::Program {
                 file.inner_attributes.iter().for_each(|attribute| edits.remove(file, attribute));
             }
         }
@@ -102,8 +107,9 @@ impl Renderer<'_> {
             let Some((file, end)) = scope.end else { continue };
             let lines: Vec<_> = self.prelude(id).into_iter().chain(self.macro_exports(id)).collect();
             let text = &self.tree.files[file].source.text;
-            let (margin, indent) =
-                if end == text.len() { ("", "") } else { (splice::margin(text, end), INDENT) };
+            let is_inline = end < text.len();
+            let margin = if is_inline { splice::margin(text, end) } else { "" };
+            let indent = if is_inline { INDENT } else { "" };
             let added: String = lines.iter().map(|line| format!("{margin}{indent}{line}\n")).collect();
             if !added.is_empty() {
                 self.edits[file].insert(end, format!("\n{added}{margin}"));
@@ -114,7 +120,7 @@ impl Renderer<'_> {
     fn prelude(&self, module: ScopeId) -> Vec<String> {
         let words = &self.reach.words[module];
         let is_bound =
-            |name| self.reach.names.get((module, name, Space::Type)).any(|found| found.is_explicit());
+            |name| self.reach.names.get((module, name, Namespace::Type)).any(|found| found.is_explicit());
         let missing = PRELUDE_2021.iter().filter(|(_, name, method)| {
             self.edition < 2021 && (words.contains(name) || words.contains(method)) && !is_bound(name)
         });
@@ -131,7 +137,7 @@ impl Renderer<'_> {
             let item = &self.tree.items[id];
             let conditions: String =
                 item.conditions.iter().map(|condition| format!("{condition} ")).collect();
-            let Kind::Macro { name, .. } = &item.kind else { return None };
+            let ItemKind::Macro { name, .. } = &item.kind else { return None };
             let name = &self.tree.files[item.file].source.text[name.clone()];
             Some(format!("{conditions}pub use crate::{} as {name};", self.paths.macro_alias(id)?))
         };
@@ -148,7 +154,7 @@ impl Renderer<'_> {
         self.edit_code(id)?;
         let margin = splice::margin(&file.source.text, item.range.start);
         match &item.kind {
-            Kind::Module { file: Some(inner), .. } => {
+            ItemKind::Module { file: Some(inner), .. } => {
                 let body = splice::block(&self.finish(inner.id), margin);
                 self.edits[item.file].replace(item.range.end - 1..item.range.end, format!(" {body}"));
                 inner
@@ -156,14 +162,14 @@ impl Renderer<'_> {
                     .iter()
                     .for_each(|attribute| self.edits[item.file].remove(file, attribute));
             }
-            Kind::ExternCrate { .. } => {
+            ItemKind::ExternCrate { .. } => {
                 extern_crates::edit(self.tree, &self.paths, id, &mut self.edits[item.file])
             }
-            Kind::Include(inner) => {
+            ItemKind::Include(inner) => {
                 let items = self.included(id, *inner, margin);
                 self.edits[item.file].replace(item.range.clone(), items);
             }
-            Kind::Macro { is_exported, keyword, name } => {
+            ItemKind::Macro { is_exported, keyword, name } => {
                 if let Some(alias) = self.paths.macro_alias(id) {
                     self.edits[item.file].replace(name.clone(), alias);
                     self.edits[item.file]
@@ -185,7 +191,7 @@ impl Renderer<'_> {
             include.conditions[inherited..].iter().map(|cfg| format!("{cfg} ")).collect();
         for item in self.reach.items.iter().map(|&id| &tree.items[id]).filter(|item| item.parent == Some(id))
         {
-            if !matches!(item.kind, Kind::Include(_) | Kind::ExternCrate { .. }) {
+            if !matches!(item.kind, ItemKind::Include(_) | ItemKind::ExternCrate { .. }) {
                 self.edits[file].insert(item.range.start, &conditions);
             }
         }
@@ -235,7 +241,7 @@ impl Renderer<'_> {
 
     fn join(&mut self, size_limit: Option<u64>) -> String {
         let mut text = self.finish(0);
-        if self.form != Form::Program {
+        if self.extent != Extent::Program {
             text = splice::reindent(&text, "");
         }
         for declaration in extern_crates::at_root(self.reach, self.edition) {

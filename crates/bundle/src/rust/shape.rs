@@ -7,77 +7,81 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Ident, ImplItem, Item, ItemImpl, TraitItem, Type, Visibility};
 
 use super::attributes;
-use super::code::Code;
-use super::tree::Kind;
+use super::code::ItemCode;
+use super::tree::ItemKind;
 
-pub struct Shape {
-    pub kind: Kind,
+pub struct ItemShape {
+    pub kind: ItemKind,
     pub name: Option<String>,
     pub is_private: bool,
     pub is_restricted: bool,
 }
 
-pub fn of(item: &Item, code: &Code) -> Shape {
-    let named = |kind, name: &Ident, visibility: &Visibility| Shape {
+pub fn of(item: &Item, code: &ItemCode) -> ItemShape {
+    let named = |kind, name: &Ident, visibility: &Visibility| ItemShape {
         kind,
         name: Some(name.unraw().to_string()),
         is_private: matches!(visibility, Visibility::Inherited),
         is_restricted: matches!(visibility, Visibility::Restricted(_)),
     };
-    let nameless = |kind| Shape { kind, name: None, is_private: false, is_restricted: false };
+    let nameless = |kind| ItemShape { kind, name: None, is_private: false, is_restricted: false };
     let has = |attribute| attributes::find(attributes::of_item(item), attribute).is_some();
     match item {
-        Item::Const(item) if item.ident != "_" => named(Kind::Value, &item.ident, &item.vis),
-        Item::Fn(item) => named(Kind::Value, &item.sig.ident, &item.vis),
-        Item::Static(item) if has("global_allocator") => named(Kind::Allocator, &item.ident, &item.vis),
-        Item::Static(item) => named(Kind::Value, &item.ident, &item.vis),
-        Item::Struct(item) => named(Kind::Type { variants: Vec::new() }, &item.ident, &item.vis),
-        Item::Union(item) => named(Kind::Type { variants: Vec::new() }, &item.ident, &item.vis),
+        Item::Const(item) if item.ident != "_" => named(ItemKind::Value, &item.ident, &item.vis),
+        Item::Fn(item) => named(ItemKind::Value, &item.sig.ident, &item.vis),
+        Item::Static(item) if has("global_allocator") => named(ItemKind::Allocator, &item.ident, &item.vis),
+        Item::Static(item) => named(ItemKind::Value, &item.ident, &item.vis),
+        Item::Struct(item) => named(ItemKind::Type { variants: Vec::new() }, &item.ident, &item.vis),
+        Item::Union(item) => named(ItemKind::Type { variants: Vec::new() }, &item.ident, &item.vis),
         Item::Enum(item) => {
             let variants = item.variants.iter().map(|variant| variant.ident.unraw().to_string()).collect();
-            named(Kind::Type { variants }, &item.ident, &item.vis)
+            named(ItemKind::Type { variants }, &item.ident, &item.vis)
         }
-        Item::Type(item) => named(Kind::Alias, &item.ident, &item.vis),
-        Item::Trait(item) => named(Kind::Trait, &item.ident, &item.vis),
+        Item::Type(item) => named(ItemKind::Alias, &item.ident, &item.vis),
+        Item::Trait(item) => named(ItemKind::Trait, &item.ident, &item.vis),
         // The loader gives it its kind once it has read what is inside.
-        Item::Mod(item) => named(Kind::Expansion, &item.ident, &item.vis),
+        Item::Mod(item) => named(ItemKind::Expansion, &item.ident, &item.vis),
         Item::ExternCrate(item) => {
             let name = item.rename.as_ref().map_or(&item.ident, |(_, name)| name);
-            let kind = Kind::ExternCrate {
+            let kind = ItemKind::ExternCrate {
                 original: item.ident.to_string(),
                 keyword: item.extern_token.span.byte_range().start,
                 macro_use: attributes::find(&item.attrs, "macro_use").map(attributes::range),
             };
             named(kind, name, &item.vis)
         }
-        Item::Use(item) => Shape {
+        Item::Use(item) => ItemShape {
             is_private: matches!(item.vis, Visibility::Inherited),
             is_restricted: matches!(item.vis, Visibility::Restricted(_)),
-            ..nameless(Kind::Use)
+            ..nameless(ItemKind::Use)
         },
         Item::Impl(item) => nameless(of_impl(item, code)),
         Item::Macro(syn::ItemMacro { ident: Some(name), mac, .. }) => {
             let is_exported = has("macro_export");
             let keyword = mac.path.span().byte_range().start;
-            let kind = Kind::Macro { is_exported, keyword, name: name.span().byte_range() };
-            Shape { name: Some(name.unraw().to_string()), ..nameless(kind) }
+            let kind = ItemKind::Macro { is_exported, keyword, name: name.span().byte_range() };
+            ItemShape { name: Some(name.unraw().to_string()), ..nameless(kind) }
         }
-        _ => nameless(Kind::Expansion),
+        _ => nameless(ItemKind::Expansion),
     }
 }
 
-pub struct Method<'a> {
-    pub shape: Shape,
+pub struct OptionalMethod<'a> {
+    pub shape: ItemShape,
     pub range: Range<usize>,
     pub attributes: &'a [Attribute],
 }
 
 /// The functions that `item` still compiles without: those of an inherent `impl`, and a trait's provided ones.
-pub fn methods(item: &Item) -> Vec<Method<'_>> {
+pub fn methods(item: &Item) -> Vec<OptionalMethod<'_>> {
     let method = |name: &Ident, is_restricted, span: proc_macro2::Span, attributes| {
         let name = Some(name.unraw().to_string());
-        let shape = Shape { kind: Kind::Method, name, is_private: false, is_restricted };
-        (!attributes::is_disabled(attributes)).then(|| Method { shape, range: span.byte_range(), attributes })
+        let shape = ItemShape { kind: ItemKind::Method, name, is_private: false, is_restricted };
+        (!attributes::is_disabled(attributes)).then(|| OptionalMethod {
+            shape,
+            range: span.byte_range(),
+            attributes,
+        })
     };
     match item {
         Item::Impl(item) if item.trait_.is_none() => Vec::from_iter(item.items.iter().filter_map(|member| {
@@ -94,7 +98,7 @@ pub fn methods(item: &Item) -> Vec<Method<'_>> {
     }
 }
 
-fn of_impl(item: &ItemImpl, code: &Code) -> Kind {
+fn of_impl(item: &ItemImpl, code: &ItemCode) -> ItemKind {
     let self_range = item.self_ty.span().byte_range();
     let start = item.trait_.as_ref().map_or(self_range.start, |(path, _)| path.span().byte_range().start);
     let is_parameter = |name: &str| item.generics.type_params().any(|parameter| parameter.ident == name);
@@ -103,7 +107,7 @@ fn of_impl(item: &ItemImpl, code: &Code) -> Kind {
         Type::Path(path) => path.path.segments.last().map(|segment| segment.ident.to_string()),
         _ => None,
     };
-    Kind::Impl {
+    ItemKind::Impl {
         header: header.filter(|path| !is_parameter(path.first())).cloned().collect(),
         self_type,
         members: item.items.iter().map(member).collect::<Option<_>>().filter(|_| item.trait_.is_none()),

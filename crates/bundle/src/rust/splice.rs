@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use judge_base::lexer::{LexemeKind, Syntax, lex};
 
-use super::tree::File;
+use super::tree::RustFile;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 pub const INDENT: &str = "    ";
@@ -23,12 +23,12 @@ impl Edits {
     }
 
     /// Removes `range`, with its lines when it has them to itself.
-    pub fn remove(&mut self, file: &File, range: &Range<usize>) {
+    pub fn remove(&mut self, file: &RustFile, range: &Range<usize>) {
         self.replace(whole_lines(&file.source.text, range), "");
     }
 
     /// Removes an item, with the comments that lead up to it.
-    pub fn remove_item(&mut self, file: &File, range: &Range<usize>) {
+    pub fn remove_item(&mut self, file: &RustFile, range: &Range<usize>) {
         let text = &file.source.text;
         let Range { mut start, end } = whole_lines(text, range);
         let earlier_tokens = file.token_ends.partition_point(|&end| end <= range.start);

@@ -8,7 +8,7 @@ use syn::parse::Parse;
 use crate::source::{Refusal, SourceFile};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Class {
+pub enum TokenKind {
     Word,
     Literal,
     Open,
@@ -19,13 +19,13 @@ pub enum Class {
 }
 
 #[derive(Clone, Copy)]
-pub struct Token<'a> {
-    pub class: Class,
+pub struct RustToken<'a> {
+    pub kind: TokenKind,
     pub text: &'a str,
     pub start: usize,
 }
 
-impl Token<'_> {
+impl RustToken<'_> {
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
@@ -40,7 +40,7 @@ impl Token<'_> {
 }
 
 /// `text` is that of `source`.
-pub fn parse<'a, T: Parse>(source: &SourceFile, text: &'a str) -> Result<(T, Vec<Token<'a>>), Refusal> {
+pub fn parse<'a, T: Parse>(source: &SourceFile, text: &'a str) -> Result<(T, Vec<RustToken<'a>>), Refusal> {
     let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
         source
             .refuse(error.span().byte_range().start, "a bracket, string or comment here is malformed or open")
@@ -57,9 +57,9 @@ pub fn parse<'a, T: Parse>(source: &SourceFile, text: &'a str) -> Result<(T, Vec
 }
 
 /// `stream` was lexed from `text`.
-pub fn flatten(stream: TokenStream, text: &str) -> Vec<Token<'_>> {
-    let token = |class, range: Range<usize>| Token { class, start: range.start, text: &text[range] };
-    let mut tokens: Vec<Token> = Vec::new();
+pub fn flatten(stream: TokenStream, text: &str) -> Vec<RustToken<'_>> {
+    let token = |kind, range: Range<usize>| RustToken { kind, start: range.start, text: &text[range] };
+    let mut tokens: Vec<RustToken> = Vec::new();
     let mut groups = vec![(stream.into_iter(), None)];
     let mut joint = false;
     while let Some((trees, _)) = groups.last_mut() {
@@ -82,17 +82,17 @@ pub fn flatten(stream: TokenStream, text: &str) -> Vec<Token<'_>> {
             }
         }
         tokens.push(match tree {
-            TokenTree::Ident(_) => token(Class::Word, range),
-            TokenTree::Literal(_) => token(Class::Literal, range),
-            TokenTree::Punct(_) if range.len() > 1 => token(Class::DocComment, range),
+            TokenTree::Ident(_) => token(TokenKind::Word, range),
+            TokenTree::Literal(_) => token(TokenKind::Literal, range),
+            TokenTree::Punct(_) if range.len() > 1 => token(TokenKind::DocComment, range),
             TokenTree::Punct(punct) => {
                 joint = punct.spacing() == Spacing::Joint;
-                token(Class::Punctuation, range)
+                token(TokenKind::Punctuation, range)
             }
             TokenTree::Group(group) => {
-                let close = token(Class::Close, range.end - 1..range.end);
+                let close = token(TokenKind::Close, range.end - 1..range.end);
                 groups.push((group.stream().into_iter(), Some(close)));
-                token(Class::Open, range.start..range.start + 1)
+                token(TokenKind::Open, range.start..range.start + 1)
             }
         });
     }
@@ -100,10 +100,10 @@ pub fn flatten(stream: TokenStream, text: &str) -> Vec<Token<'_>> {
 }
 
 /// The index of the token that closes the group opened at `open`.
-pub fn closing(tokens: &[Token], open: usize) -> usize {
+pub fn closing(tokens: &[RustToken], open: usize) -> usize {
     let mut depth = 0;
-    let closes = |token: &Token| {
-        depth += i32::from(token.class == Class::Open) - i32::from(token.class == Class::Close);
+    let closes = |token: &RustToken| {
+        depth += i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);
         depth == 0
     };
     tokens[open..].iter().position(closes).map_or(tokens.len() - 1, |offset| open + offset)
@@ -112,25 +112,25 @@ pub fn closing(tokens: &[Token], open: usize) -> usize {
 /// Where the code gets so deep that parsing it could exhaust the stack.
 ///
 /// Brackets nest, and so does each link of a chain such as `- - - x` or `a + b + c`.
-fn too_deep(tokens: &[Token]) -> Option<usize> {
+fn too_deep(tokens: &[RustToken]) -> Option<usize> {
     const MAX_CHAIN: usize = 20_000;
     const BRACKET: usize = MAX_CHAIN / 500;
     let mut outer = Vec::new();
     let mut base = 0;
     let mut depth = 0;
     for token in tokens {
-        match (token.class, token.text) {
-            (Class::Open, _) => {
+        match (token.kind, token.text) {
+            (TokenKind::Open, _) => {
                 outer.push((base, depth));
                 base = depth + BRACKET;
                 depth = base;
             }
-            (Class::Close, text) => {
+            (TokenKind::Close, text) => {
                 (base, depth) = outer.pop().unwrap_or_default();
                 depth = if text == "}" { base } else { depth + 1 };
             }
             (_, ";" | ",") => depth = base,
-            (Class::DocComment, _) => {}
+            (TokenKind::DocComment, _) => {}
             _ => depth += 1,
         }
         if depth > MAX_CHAIN {

@@ -5,8 +5,8 @@ use std::iter::successors;
 use std::ops::Range;
 
 use super::attributes::Removable;
-use super::code::{Code, Leaf, Path};
-use super::request::{Crate, CrateId};
+use super::code::{ItemCode, Leaf, Path};
+use super::input::{Crate, CrateId};
 use crate::source::{Refusal, SourceFile};
 
 pub type FileId = usize;
@@ -16,9 +16,9 @@ pub type ItemId = usize;
 pub type ImportId = usize;
 
 #[derive(Default)]
-pub struct Tree {
+pub struct ItemTree {
     pub crates: Vec<Crate>,
-    pub files: Vec<File>,
+    pub files: Vec<RustFile>,
     pub scopes: Vec<Scope>,
     pub items: Vec<Item>,
     pub imports: Vec<Import>,
@@ -30,7 +30,7 @@ pub struct Tree {
     pub proc_macros: BTreeMap<CrateId, Vec<String>>,
 }
 
-pub struct File {
+pub struct RustFile {
     pub source: SourceFile,
     pub root: CrateId,
     pub removable: Removable,
@@ -51,7 +51,7 @@ pub struct Scope {
 }
 
 pub struct Item {
-    pub kind: Kind,
+    pub kind: ItemKind,
     pub name: Option<String>,
     pub is_private: bool,
     /// `pub(crate)` or the like.
@@ -67,12 +67,12 @@ pub struct Item {
     pub macro_above: Option<ItemId>,
     /// The `#[cfg]` attributes on it and on the modules around it.
     pub conditions: Vec<String>,
-    pub code: Code,
+    pub code: ItemCode,
     /// Edits for the edition of the bundle.
     pub upgrades: Vec<(Range<usize>, &'static str)>,
 }
 
-pub enum Kind {
+pub enum ItemKind {
     Module {
         scope: ScopeId,
         file: Option<ModuleFile>,
@@ -123,7 +123,7 @@ pub struct Import {
     pub owner: ItemId,
 }
 
-impl Tree {
+impl ItemTree {
     pub fn root_of(&self, item: ItemId) -> CrateId {
         self.scopes[self.items[item].module].root
     }
@@ -141,7 +141,7 @@ impl Tree {
     }
 
     pub fn is_exported_macro(&self, item: ItemId) -> bool {
-        matches!(self.items[item].kind, Kind::Macro { is_exported: true, .. })
+        matches!(self.items[item].kind, ItemKind::Macro { is_exported: true, .. })
     }
 
     /// The `macro_rules! name` in scope above `item`: one, or several under `#[cfg]`.
@@ -170,7 +170,7 @@ impl Tree {
     /// The inlined library that `item` names, if it is an `extern crate`.
     pub fn declared_library(&self, id: ItemId) -> Option<CrateId> {
         let item = &self.items[id];
-        let Kind::ExternCrate { original, .. } = &item.kind else { return None };
+        let ItemKind::ExternCrate { original, .. } = &item.kind else { return None };
         let named =
             self.crate_named(item.module, if original == "self" { item.name.as_ref()? } else { original });
         named.filter(|&id| self.is_inlined(id))

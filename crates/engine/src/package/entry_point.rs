@@ -7,7 +7,7 @@ use judge_base::lexer::{self, Syntax};
 
 use super::programs::Files;
 
-pub struct Sources<'a> {
+pub struct ProgramSources<'a> {
     /// The program's own.
     pub own: Vec<&'a PathBuf>,
     /// Those that the package's include/ adds.
@@ -17,7 +17,7 @@ pub struct Sources<'a> {
     pub is_interpreted: bool,
 }
 
-impl<'a> Sources<'a> {
+impl<'a> ProgramSources<'a> {
     /// `named` is the `entrypoint` of submissions.yaml. The format has an included driver take the language's usual
     /// name, so any other included file is a helper, unless the program has no `main` without it.
     pub fn entry_point(&self, named: Option<&str>) -> Option<&'a PathBuf> {
@@ -65,7 +65,8 @@ mod tests {
         let texts: Files = files.iter().map(|(name, text)| (path(name), text.as_bytes().into())).collect();
         let (own, included) =
             texts.keys().partition(|key| files.iter().any(|(name, _)| key.as_path() == *name));
-        let sources = Sources { own, included, texts: &texts, is_interpreted: files[0].0.ends_with(".py") };
+        let sources =
+            ProgramSources { own, included, texts: &texts, is_interpreted: files[0].0.ends_with(".py") };
         sources.entry_point(named).map(|name| name.display().to_string())
     }
 

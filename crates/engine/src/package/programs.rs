@@ -10,7 +10,7 @@ use judge_base::files::{self, About};
 use judge_base::limits::{MIB, Size};
 use judge_toolchain::{Builder, Source, WorkFiles, digest};
 
-use super::entry_point::Sources;
+use super::entry_point::ProgramSources;
 use super::languages::Chooser;
 use super::metadata::Metadata;
 use super::promises::Terms;
@@ -128,7 +128,7 @@ impl Reader<'_> {
         };
         let sources: Vec<&PathBuf> = all.keys().filter(is_source).collect();
         let (own_sources, included) = sources.iter().partition(|name| own.contains_key(**name));
-        let candidates = Sources { own: own_sources, included, texts: &all, is_interpreted };
+        let candidates = ProgramSources { own: own_sources, included, texts: &all, is_interpreted };
         let Some(entry) = candidates.entry_point(terms.and_then(|terms| terms.entrypoint.as_deref())) else {
             return Ok(Err("its entry point is unclear".into()));
         };

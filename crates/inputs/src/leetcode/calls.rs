@@ -9,7 +9,7 @@ use judge_base::text::{self, counted};
 use serde_json::Value;
 
 use super::case::{self, Argument};
-use super::types::{Misfit, Type};
+use super::types::{Type, TypeMismatch};
 use super::{CONSTRUCTOR, Class, OWN_MAIN, Outline, SOLUTION, Syntax, is_spelling_of, undefined};
 
 /// What can be called in a solution that is built.
@@ -276,7 +276,7 @@ impl Declaration {
         let mut call = format!(",[{row}");
         for ((name, kind), (_, value)) in self.parameters.iter().zip(values) {
             call.push(',');
-            if let Some(Err(Misfit { path, reason })) =
+            if let Some(Err(TypeMismatch { path, reason })) =
                 kind.as_ref().map(|kind| kind.encode(value, &mut call))
             {
                 let is_reference = matches!(kind, Some(Type::Tree | Type::LinkedList)) && value.is_number();

@@ -27,7 +27,7 @@ const NODE_VALUE: Type = Type::Integer { bits: 32, is_signed: true };
 
 /// Why a value is not of a type.
 #[derive(Debug)]
-pub struct Misfit {
+pub struct TypeMismatch {
     /// Such as `[3][1]`.
     pub path: String,
     pub reason: String,
@@ -75,7 +75,7 @@ impl Type {
     }
 
     /// Appends `value` as a driver reads it: JSON with no blanks, and no escapes but `\"` and `\\`.
-    pub fn encode(&self, value: &Value, out: &mut String) -> Result<(), Misfit> {
+    pub fn encode(&self, value: &Value, out: &mut String) -> Result<(), TypeMismatch> {
         match (self, value) {
             (Self::List(item), Value::Array(items)) => return encode_list(items, |_| item, out),
             (Self::LinkedList, Value::Array(items)) => return encode_list(items, |_| &NODE_VALUE, out),
@@ -98,16 +98,16 @@ impl Type {
                 let least = if is_signed { -(1 << (bits - 1)) } else { 0 };
                 let integer =
                     number.as_i128().filter(|integer| (least..least + (1 << bits)).contains(integer));
-                let _ = write!(out, "{}", integer.ok_or_else(|| self.misfit(value))?);
+                let _ = write!(out, "{}", integer.ok_or_else(|| self.mismatch(value))?);
             }
             (Self::Bool, Value::Bool(_)) | (Self::Any, _) => *out += &value.to_string(),
-            _ => return Err(self.misfit(value)),
+            _ => return Err(self.mismatch(value)),
         }
         Ok(())
     }
 
-    fn misfit(&self, value: &Value) -> Misfit {
-        Misfit {
+    fn mismatch(&self, value: &Value) -> TypeMismatch {
+        TypeMismatch {
             path: String::new(),
             reason: format!("should be {self}, and is `{}`", text::shortened(&value.to_string(), 40)),
         }
@@ -118,24 +118,24 @@ fn encode_list<'t>(
     items: &[Value],
     type_of: impl Fn(&Value) -> &'t Type,
     out: &mut String,
-) -> Result<(), Misfit> {
+) -> Result<(), TypeMismatch> {
     out.push('[');
     for (index, item) in items.iter().enumerate() {
         out.extend((index > 0).then_some(','));
         type_of(item)
             .encode(item, out)
-            .map_err(|misfit| Misfit { path: format!("[{index}]{}", misfit.path), ..misfit })?;
+            .map_err(|mismatch| TypeMismatch { path: format!("[{index}]{}", mismatch.path), ..mismatch })?;
     }
     out.push(']');
     Ok(())
 }
 
 /// Each node makes room for two children.
-fn check_level_order(items: &[Value]) -> Result<(), Misfit> {
+fn check_level_order(items: &[Value]) -> Result<(), TypeMismatch> {
     let mut room = 1;
     for (index, _) in items.iter().enumerate().filter(|(_, item)| !item.is_null()) {
         if index >= room {
-            return Err(Misfit {
+            return Err(TypeMismatch {
                 path: format!("[{index}]"),
                 reason: "has no parent in the tree's level order".into(),
             });
@@ -189,9 +189,12 @@ mod tests {
             ("TreeNode", "[1,null,null,2]", "[3] has no parent in the tree's level order"),
         ] {
             let mut out = String::new();
-            let misfit =
+            let mismatch =
                 Type::named(word).unwrap().encode(&serde_json::from_str(json).unwrap(), &mut out).err();
-            assert_eq!(misfit.map_or(out, |Misfit { path, reason }| format!("{path} {reason}")), wanted);
+            assert_eq!(
+                mismatch.map_or(out, |TypeMismatch { path, reason }| format!("{path} {reason}")),
+                wanted
+            );
         }
         assert_eq!(["?", "[?]", "i128", "", "["].map(Type::named), [None, None, None, None, None]);
     }

@@ -7,8 +7,8 @@ use std::time::Duration;
 use judge_base::cancel::Cancel;
 use judge_process::{lower_priority, start_detached, started_as};
 
-use super::store::{self, Claim};
-use super::{Header, Mode, make};
+use super::store::{self, HeaderClaim};
+use super::{Mode, PrecompiledHeader, make};
 
 /// The name under which this executable does that work.
 const PROCESS_NAME: &str = "judge-precompile";
@@ -19,13 +19,13 @@ const MOST_AT_ONCE: usize = 4;
 const TIMING_LOCK: &str = ".timing";
 
 /// Starts on those among the first few of `headers` that are missing, and that no process is making yet.
-pub fn warm_up(headers: impl Iterator<Item = Header>) {
+pub fn warm_up(headers: impl Iterator<Item = PrecompiledHeader>) {
     if Mode::current() != Mode::Background {
         return;
     }
     let mut keys = std::collections::HashSet::new();
     let distinct = headers.filter(|header| keys.insert(header.key.clone())).take(MOST_AT_ONCE);
-    let wanted = distinct.filter(|header| header.is_missing() && Claim::take(&header.key).is_some());
+    let wanted = distinct.filter(|header| header.is_missing() && HeaderClaim::take(&header.key).is_some());
     let arguments: Vec<String> = wanted.filter_map(|header| serde_json::to_string(&header).ok()).collect();
     if !arguments.is_empty() {
         let _ = start_detached(PROCESS_NAME, &arguments);
@@ -35,12 +35,15 @@ pub fn warm_up(headers: impl Iterator<Item = Header>) {
 /// Makes headers, if this process was started to.
 pub fn serve_if_warm_up() -> Option<ExitCode> {
     let arguments = started_as(PROCESS_NAME)?;
-    let headers = arguments.filter_map(|text| serde_json::from_slice::<Header>(text.as_encoded_bytes()).ok());
+    let headers = arguments
+        .filter_map(|text| serde_json::from_slice::<PrecompiledHeader>(text.as_encoded_bytes()).ok());
     // The claims come first, since a process of low priority may wait long for a core.
-    let claimed: Vec<_> = headers.filter_map(|header| Some((Claim::take(&header.key)?, header))).collect();
-    let (Ok(()), Ok(timing)) = (lower_priority(), store::open(TIMING_LOCK)) else {
+    let claimed: Vec<_> =
+        headers.filter_map(|header| Some((HeaderClaim::take(&header.key)?, header))).collect();
+    if lower_priority().is_err() {
         return Some(ExitCode::FAILURE);
-    };
+    }
+    let Ok(timing) = store::open(TIMING_LOCK) else { return Some(ExitCode::FAILURE) };
     let is_timing = || timing.try_lock().map(|()| timing.unlock()).is_err();
     let deadline = Cancel::default().within(LIFETIME);
     // A cache folder that has been deleted is not made again.

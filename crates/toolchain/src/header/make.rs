@@ -12,20 +12,24 @@ use judge_base::files;
 use judge_process::run_pausable;
 
 use super::preamble::{BIG_HEADER, PRAGMA_MARK};
-use super::{COMPILED, Header, RESET, TEXT, VARIABLES, store, substitute};
-use crate::cache::{self, Slot};
+use super::{COMPILED, PrecompiledHeader, RESET, TEXT, VARIABLES, store, substitute};
+use crate::cache::{self, LockedFolder};
 use crate::tool::COMPILER_BUDGET;
 
 /// One header is made at a time, among all judges. The compiler stands still while `should_pause`.
-pub fn if_missing(header: &Header, cancel: &Cancel, should_pause: &dyn Fn() -> bool) -> Result<()> {
-    let _lock = Slot::lock(store::folder(), cancel)?;
+pub fn if_missing(
+    header: &PrecompiledHeader,
+    cancel: &Cancel,
+    should_pause: &dyn Fn() -> bool,
+) -> Result<()> {
+    let _lock = LockedFolder::lock(store::folder(), cancel)?;
     if !header.is_missing() {
         return Ok(());
     }
     let _ = fs::remove_dir_all(header.folder());
     store::trim();
     ensure!(store::has_room(), "the disk is nearly full");
-    let made = Maker { header, cancel, should_pause }.make();
+    let made = HeaderMaker { header, cancel, should_pause }.make();
     // The compiler runs in the workspace. That one has gone says nothing about the header, which others share.
     if let Err(error) = &made
         && !cancel.is_set()
@@ -37,8 +41,8 @@ pub fn if_missing(header: &Header, cancel: &Cancel, should_pause: &dyn Fn() -> b
     made
 }
 
-struct Maker<'a> {
-    header: &'a Header,
+struct HeaderMaker<'a> {
+    header: &'a PrecompiledHeader,
     cancel: &'a Cancel,
     should_pause: &'a dyn Fn() -> bool,
 }
@@ -51,7 +55,7 @@ struct Preprocessed {
     macros: Vec<String>,
 }
 
-impl Maker<'_> {
+impl HeaderMaker<'_> {
     fn make(&self) -> Result<()> {
         let header = self.header;
         let folder = self.header.folder();

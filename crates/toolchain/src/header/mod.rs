@@ -56,14 +56,14 @@ impl Mode {
 
 /// A precompiled header that a source could use, whether it is made yet or not.
 #[derive(Serialize, Deserialize)]
-pub struct Header {
+pub struct PrecompiledHeader {
     /// Of all that decides what the header holds, apart from the state of the system's headers.
     key: String,
     compiler: Command,
     preamble: Preamble,
 }
 
-impl Header {
+impl PrecompiledHeader {
     /// `compiler` is the row's `precompile` command, with the folder that it runs in.
     pub fn of(source: &Path, mut compiler: Command, flags: &[OsString]) -> Option<Self> {
         let starts_with = |word: &OsStr, options: &[&str]| {

@@ -36,12 +36,12 @@ pub fn open(name: &str) -> io::Result<File> {
 }
 
 /// Says that a process has undertaken to make a header, for as long as that process holds it.
-pub struct Claim {
+pub struct HeaderClaim {
     name: String,
     _lock: File,
 }
 
-impl Claim {
+impl HeaderClaim {
     /// `None` where another process has the claim on the header `key`.
     pub fn take(key: &str) -> Option<Self> {
         let name = format!(".claim-{key}");
@@ -50,7 +50,7 @@ impl Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for HeaderClaim {
     fn drop(&mut self) {
         let _ = fs::remove_file(folder().join(&self.name));
     }

@@ -1,6 +1,6 @@
 //! C++ and Java, which declare classes and methods alike.
 
-use super::tokens::{Token, flat, items, split_commas, texts};
+use super::tokens::{TokenTree, flat, items, split_commas, texts};
 use super::{CONSTRUCTOR, Class, Method, Parameter, Scan, Syntax, calls, is_word, owned};
 
 const TYPE_KEYWORDS: [&str; 6] = ["class", "struct", "enum", "union", "interface", "record"];
@@ -9,7 +9,7 @@ const NOT_NAMES: [&str; 5] = ["__attribute__", "decltype", "alignas", "static_as
 /// What makes a member one that no case can call.
 const NOT_CALLABLE: [&str; 5] = ["template", "operator", "friend", "~", "typedef"];
 
-pub fn scan(tokens: &[Token], syntax: Syntax) -> Scan {
+pub fn scan(tokens: &[TokenTree], syntax: Syntax) -> Scan {
     let has_main = match syntax {
         Syntax::Java => flat(tokens).windows(3).any(|words| words == ["void", "main", "("]),
         _ => texts(tokens).windows(2).any(|words| words == ["main", "("]),
@@ -54,7 +54,7 @@ fn declared_type<'a>(words: &[&'a str]) -> Option<(&'a str, &'a str)> {
     })
 }
 
-fn class(name: &str, body: &[Token], is_struct: bool, syntax: Syntax) -> Class {
+fn class(name: &str, body: &[TokenTree], is_struct: bool, syntax: Syntax) -> Class {
     let mut class = Class { name: name.into(), words: owned(flat(body)), ..Class::default() };
     let mut is_public = is_struct;
     for member in items(body) {
@@ -76,7 +76,7 @@ fn class(name: &str, body: &[Token], is_struct: bool, syntax: Syntax) -> Class {
     class
 }
 
-fn method(class: &str, member: &[Token], is_public: bool, syntax: Syntax) -> Option<Method> {
+fn method(class: &str, member: &[TokenTree], is_public: bool, syntax: Syntax) -> Option<Method> {
     let words = texts(member);
     let mut angles = 0;
     let at = (1..words.len()).find(|&at| {
@@ -106,7 +106,7 @@ fn method(class: &str, member: &[Token], is_public: bool, syntax: Syntax) -> Opt
     })
 }
 
-fn parameter(tokens: &[Token]) -> Parameter {
+fn parameter(tokens: &[TokenTree]) -> Parameter {
     let declaration = tokens.split(|token| token.text == "=").next().unwrap_or_default();
     Parameter {
         name: texts(declaration).into_iter().rfind(|word| is_word(word)).unwrap_or_default().into(),

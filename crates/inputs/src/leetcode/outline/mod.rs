@@ -13,7 +13,7 @@ use std::path::Path;
 use judge_base::files;
 use judge_base::lexer::{Syntax, is_word};
 
-use tokens::Token;
+use tokens::TokenTree;
 
 pub const SOLUTION: &str = "Solution";
 /// The name of every constructor.
@@ -105,8 +105,8 @@ impl Outline {
     }
 
     fn of(source: &str, syntax: Syntax, entry: Option<&str>) -> Option<Self> {
-        let (Scan { mut classes, own_types, has_main, only_defines, hidden_call }, is_balanced) =
-            scan(source, syntax);
+        let (scan, is_balanced) = scan(source, syntax);
+        let Scan { mut classes, own_types, has_main, only_defines, hidden_call } = scan;
         let named = |name: &str| classes.iter().any(|class| class.name == name);
         let chosen = [entry, Some(SOLUTION)].into_iter().flatten().find(|name| named(name));
         let is_used = |class: &&Class| {
@@ -154,7 +154,7 @@ fn owned<'a, T: FromIterator<String>>(words: impl IntoIterator<Item = &'a str>) 
 }
 
 /// The names in `body` that may be those of its own class's methods.
-fn calls(body: &[Token], syntax: Syntax) -> BTreeSet<String> {
+fn calls(body: &[TokenTree], syntax: Syntax) -> BTreeSet<String> {
     let words = [&["", ""][..], &tokens::flat(body), &[""]].concat();
     let callee = |window: &[&str]| match *window {
         [owner, "." | "->" | "::", name, _] if ["self", "Self", "this", SOLUTION].contains(&owner) => {

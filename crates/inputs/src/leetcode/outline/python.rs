@@ -1,10 +1,10 @@
 //! Python, where indentation says what is in a class.
 
-use super::tokens::{Token, flat, split_commas, texts};
+use super::tokens::{TokenTree, flat, split_commas, texts};
 use super::{CONSTRUCTOR, Class, Method, Parameter, SOLUTION, Scan, Syntax, calls, owned};
 use crate::leetcode::HIDDEN;
 
-pub fn scan(tokens: &[Token]) -> Scan {
+pub fn scan(tokens: &[TokenTree]) -> Scan {
     let words = flat(tokens);
     let mut scan =
         Scan { has_main: reads_stdin(&words), hidden_call: hidden_call(&words), ..Scan::default() };
@@ -51,16 +51,16 @@ fn hidden_call(words: &[&str]) -> Option<&'static str> {
 }
 
 /// Each line that is indented no more than the first, with the deeper lines below it.
-fn blocks<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
+fn blocks<'t, 'a>(tokens: &'t [TokenTree<'a>]) -> Vec<&'t [TokenTree<'a>]> {
     let margin = tokens.first().and_then(|token| token.indent).unwrap_or(0);
     tokens.chunk_by(|_, next| next.indent.is_none_or(|indent| indent > margin)).collect()
 }
 
-fn method(block: &[Token]) -> Option<Method> {
-    let [Token { text: "def", .. }, Token { text: name, .. }, parameters, body @ ..] = block else {
+fn method(block: &[TokenTree]) -> Option<Method> {
+    let [TokenTree { text: "def", .. }, TokenTree { text: name, .. }, parameters, body @ ..] = block else {
         return None;
     };
-    let parameter = |tokens: &[Token]| Parameter {
+    let parameter = |tokens: &[TokenTree]| Parameter {
         name: tokens[0].text.into(),
         words: owned(flat(tokens)),
         has_default: texts(tokens).contains(&"="),

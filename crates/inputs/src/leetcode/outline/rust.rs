@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::tokens::{Token, flat, items, split_commas, texts};
+use super::tokens::{TokenTree, flat, items, split_commas, texts};
 use super::{CONSTRUCTOR, Class, Method, Parameter, SOLUTION, Scan, Syntax, calls, is_word, owned};
 
 /// What each `type` stands for.
 type Aliases<'a> = BTreeMap<&'a str, Vec<&'a str>>;
 
-pub fn scan(tokens: &[Token]) -> Scan {
+pub fn scan(tokens: &[TokenTree]) -> Scan {
     let mut scan = Scan::default();
     let mut aliases = Aliases::new();
     let mut fields = BTreeMap::new();
@@ -26,7 +26,7 @@ pub fn scan(tokens: &[Token]) -> Scan {
         }
     }
     for item in items {
-        let [Token { text: "impl", .. }, Token { text: name, .. }, body] = item else { continue };
+        let [TokenTree { text: "impl", .. }, TokenTree { text: name, .. }, body] = item else { continue };
         if scan.classes.iter().all(|class| class.name != *name) {
             let words = owned(fields.get(name).into_iter().flatten().copied());
             scan.classes.push(Class { name: (*name).into(), words, ..Class::default() });
@@ -49,7 +49,7 @@ pub fn scan(tokens: &[Token]) -> Scan {
 }
 
 /// Without attributes and `pub`.
-fn without_prefix<'t, 'a>(item: &'t [Token<'a>]) -> &'t [Token<'a>] {
+fn without_prefix<'t, 'a>(item: &'t [TokenTree<'a>]) -> &'t [TokenTree<'a>] {
     &item[item.iter().take_while(|token| ["#", "!", "[", "pub", "("].contains(&token.text)).count()..]
 }
 
@@ -66,13 +66,13 @@ fn expanded<'a>(words: &[&'a str], aliases: &Aliases<'a>) -> Vec<&'a str> {
     plain
 }
 
-fn method(item: &[Token], aliases: &Aliases) -> Option<Method> {
+fn method(item: &[TokenTree], aliases: &Aliases) -> Option<Method> {
     let words = texts(item);
     let at = words.iter().position(|&word| word == "fn")?;
-    let [Token { text: name, .. }, parameters, result @ .., body] = &item[at + 1..] else { return None };
+    let [TokenTree { text: name, .. }, parameters, result @ .., body] = &item[at + 1..] else { return None };
     let (receiver, parameters): (Vec<_>, Vec<_>) =
         split_commas(&parameters.inner).partition(|tokens| texts(tokens).contains(&"self"));
-    let parameter = |tokens: &[Token]| {
+    let parameter = |tokens: &[TokenTree]| {
         let mut halves = tokens.splitn(2, |token| token.text == ":");
         let name = halves.next().and_then(<[_]>::last).map_or("", |token| token.text).into();
         Parameter {

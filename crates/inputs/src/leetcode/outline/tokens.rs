@@ -8,21 +8,21 @@ const DEEPEST: usize = 200;
 const LITERAL: &str = "\"\"";
 
 #[derive(Debug, Default)]
-pub struct Token<'a> {
+pub struct TokenTree<'a> {
     /// Of a group, its opening bracket.
     pub text: &'a str,
-    pub inner: Vec<Token<'a>>,
+    pub inner: Vec<TokenTree<'a>>,
     /// Set where it is the first on its line.
     pub indent: Option<usize>,
 }
 
 /// Those outside brackets.
-pub fn texts<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
+pub fn texts<'a>(tokens: &[TokenTree<'a>]) -> Vec<&'a str> {
     tokens.iter().map(|token| token.text).collect()
 }
 
 /// All of them, with the closing brackets.
-pub fn flat<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
+pub fn flat<'a>(tokens: &[TokenTree<'a>]) -> Vec<&'a str> {
     let mut all = Vec::new();
     for token in tokens {
         all.push(token.text);
@@ -35,9 +35,9 @@ pub fn flat<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
 }
 
 /// Also says whether every bracket has its partner.
-pub fn parse(source: &str, syntax: Syntax) -> (Vec<Token<'_>>, bool) {
+pub fn parse(source: &str, syntax: Syntax) -> (Vec<TokenTree<'_>>, bool) {
     let mut top = Vec::new();
-    let mut open = Vec::<Token>::new();
+    let mut open = Vec::<TokenTree>::new();
     let mut is_balanced = true;
     let mut indent = Some(0);
     let mut is_directive = false;
@@ -56,7 +56,7 @@ pub fn parse(source: &str, syntax: Syntax) -> (Vec<Token<'_>>, bool) {
             LexemeKind::Literal => LITERAL,
             _ => lexeme.text,
         };
-        let mut token = Token { text, inner: Vec::new(), indent: indent.take() };
+        let mut token = TokenTree { text, inner: Vec::new(), indent: indent.take() };
         match text {
             "(" | "[" | "{" if open.len() < DEEPEST => {
                 open.push(token);
@@ -78,9 +78,9 @@ pub fn parse(source: &str, syntax: Syntax) -> (Vec<Token<'_>>, bool) {
 }
 
 /// Splits at the commas that are in no `<...>`.
-pub fn split_commas<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+pub fn split_commas<'t, 'a>(tokens: &'t [TokenTree<'a>]) -> impl Iterator<Item = &'t [TokenTree<'a>]> {
     let mut angles = 0;
-    let is_separator = move |token: &Token| {
+    let is_separator = move |token: &TokenTree| {
         angles += i32::from(token.text == "<") - i32::from(token.text == ">");
         token.text == "," && angles <= 0
     };
@@ -88,7 +88,7 @@ pub fn split_commas<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t
 }
 
 /// Declarations, each up to its `;` or through its braces.
-pub fn items<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
+pub fn items<'t, 'a>(tokens: &'t [TokenTree<'a>]) -> Vec<&'t [TokenTree<'a>]> {
     let mut items = Vec::new();
     let mut start = 0;
     for (index, token) in tokens.iter().enumerate() {

@@ -100,7 +100,8 @@ impl Value for String {
     }
     fn read(input: &mut Input) -> Self {
         input.take("\"");
-        let (mut text, mut chars) = (String::new(), input.0.chars());
+        let mut text = String::new();
+        let mut chars = input.0.chars();
         while let Some(c) = chars.next().filter(|&c| c != '"') {
             text.extend(if c == '\\' { chars.next() } else { Some(c) });
         }
@@ -181,12 +182,14 @@ impl Value for Option<Rc<RefCell<TreeNode>>> {
         let mut unplaced = nodes.iter().cloned();
         let root = unplaced.next().flatten();
         for mut node in nodes.iter().flatten().map(|node| node.borrow_mut()) {
-            (node.left, node.right) = (unplaced.next().flatten(), unplaced.next().flatten());
+            node.left = unplaced.next().flatten();
+            node.right = unplaced.next().flatten();
         }
         root
     }
     fn json(&self) -> String {
-        let (mut nodes, mut next) = (vec![self.clone()], 0);
+        let mut nodes = vec![self.clone()];
+        let mut next = 0;
         while let Some(node) = nodes.get(next).cloned() {
             nodes.extend(
                 node.iter().flat_map(|node| [node.borrow().left.clone(), node.borrow().right.clone()]),
@@ -310,7 +313,9 @@ pub fn run(table: &[Row]) -> std::io::Result<()> {
 }
 
 fn run_case(table: &[Row], input: &mut Input) -> String {
-    let (is_design, mut object, mut results) = (input.scalar(), Box::new(()) as Object, Vec::new());
+    let is_design = input.scalar();
+    let mut object: Object = Box::new(());
+    let mut results = Vec::new();
     while input.take("[") {
         results.push((table[input.scalar::<usize>()].call)(&mut object, input, is_design));
         input.take("]");

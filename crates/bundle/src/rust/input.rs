@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-/// An index into [`Request::crates`].
+/// An index into [`RustInput::crates`].
 pub type CrateId = usize;
 
 pub const SOLVER: CrateId = 0;
 
-pub struct Request {
+pub struct RustInput {
     /// The solver, and then every library that it depends on, directly or not.
     pub crates: Vec<Crate>,
     /// The edition that the bundle will be compiled in.
