@@ -1,4 +1,4 @@
-//! Decides for each crate of a Rust solver whether it is inlined, left to the site, or refused.
+//! This module decides for each crate of a Rust solver whether it is inlined, left to the site, or refused.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -17,7 +17,7 @@ use super::{Bundle, Setting, Site};
 
 pub struct Crates<'a> {
     manifest: Manifest,
-    /// By the index of its crate. The first is the solver's own.
+    /// Each package has the index of its crate. The first is the solver's own.
     packages: Vec<CargoPackage>,
     site: Option<&'a Site>,
 }
@@ -141,7 +141,7 @@ impl<'a> Crates<'a> {
     }
 }
 
-/// Why `package` cannot be inlined.
+/// Says why `package` cannot be inlined.
 fn obstacle(package: &CargoPackage) -> Option<&'static str> {
     let proc_macro = package.is_proc_macro().then_some("is a procedural macro");
     proc_macro.or(package.has_build_script().then_some("has a build script"))

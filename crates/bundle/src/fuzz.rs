@@ -13,7 +13,7 @@ use judge_toolchain::sites::SiteSettings;
 use super::source::SourceReader;
 use super::{c, rust};
 
-/// Each holds a solver and a library, as `=== path` lines with the file's text below.
+/// Each program holds a solver and a library, as `=== path` lines with the file's text below.
 const PROGRAMS: [&str; 9] = [
     include_str!("../../../tests/bundle/leetcode.txt"),
     include_str!("../../../tests/bundle/programs/embedded.txt"),
@@ -96,7 +96,7 @@ fn rust_survives_damage() {
     assert!(bundled > 20, "only {bundled} damaged programs got past the parser");
 }
 
-/// What the preprocessor makes of `file`, without blanks, if it has no complaint.
+/// Returns what the preprocessor makes of `file`, without blanks, if it has no complaint.
 fn preprocessed(file: &Path, flags: &[&str]) -> Option<String> {
     let mut command = Command::new("cc");
     let output = command.args(["-E", "-P", "-std=gnu2x", "-Werror"]).args(flags).arg(file).output().unwrap();
@@ -141,7 +141,7 @@ fn damaged_c_keeps_its_meaning() {
 
 const HEADERS: usize = 4;
 
-/// Words, includes of the headers from `first` on, and conditions around more of the same.
+/// Returns words, includes of the headers from `first` on, and conditions around more of the same.
 fn random_lines(random: &mut fastrand::Rng, first: usize, depth: usize) -> String {
     const CONDITIONS: [&str; 8] = [
         "defined A",

@@ -1,10 +1,10 @@
-//! Fits a Java solver to a site that looks for `main` in one place. No name in it changes.
+//! This module fits a Java solver to a site that looks for `main` in one place. No name in the solver changes.
 
 use judge_toolchain::Classes;
 
 use super::source::{Refusal, SourceFile};
 
-/// In place of a class's name: the site runs whichever class is public.
+/// This word in place of a class's name says that the site runs whichever class is public.
 const ANY_PUBLIC: &str = "public";
 
 pub fn fit(source: &SourceFile, wanted: &str) -> Result<String, Refusal> {

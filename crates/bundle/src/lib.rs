@@ -1,4 +1,4 @@
-//! A solution as the one file that a site takes.
+//! This crate makes a solution into the one file that a site takes.
 
 mod c;
 mod crates;
@@ -27,11 +27,11 @@ use crates::Crates;
 use site_build::SiteSetup;
 use source::{SourceReader, identity};
 
-/// Where a solver lives, and where its bundle is to go.
+/// The setting says where a solver lives, and where its bundle is to go.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
     pub languages: &'a Languages,
-    /// The folder of the Cargo package that Rust solvers belong to.
+    /// Rust solvers belong to the Cargo package in this folder.
     pub package: &'a Path,
     pub site: Option<&'a Site>,
     pub tools: &'a Tools<'a>,
@@ -40,11 +40,11 @@ pub struct Setting<'a> {
 #[derive(Default)]
 pub struct Bundle {
     pub upload: Upload,
-    /// What the user should know before sending the bundle.
+    /// The user should read the warnings before sending the bundle.
     pub warnings: Vec<String>,
-    /// How to make the bundle shorter.
+    /// The advice says how to make the bundle shorter.
     size_advice: Option<String>,
-    /// The files that went into the bundle.
+    /// These files went into the bundle.
     sources: Vec<PathBuf>,
     on_site: SiteSetup,
 }
@@ -154,7 +154,7 @@ impl Bundle {
         }
     }
 
-    /// The Rust edition that the bundle is written in.
+    /// Returns the Rust edition that the bundle is written in.
     pub fn edition(&self) -> Option<u16> {
         self.on_site.edition
     }
@@ -163,7 +163,7 @@ impl Bundle {
         Size(self.upload.text.len() as u64)
     }
 
-    /// Why it is too long for `site`, if it is.
+    /// Says why the bundle is too long for `site`, if it is.
     pub fn excess(&self, site: &Site) -> Option<String> {
         let Size(size) = self.size();
         let Size(limit) = site.settings.source_limit?;

@@ -1,4 +1,4 @@
-//! The packages that problems/Cargo.toml depends on, as cargo resolves them.
+//! This module asks cargo for the packages that problems/Cargo.toml depends on.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -15,13 +15,13 @@ pub struct CargoPackage {
     id: String,
     pub name: String,
     pub version: String,
-    /// A path dependency has none.
+    /// A path dependency has no source.
     pub source: Option<String>,
     manifest_path: PathBuf,
     targets: Vec<CargoTarget>,
     #[serde(skip)]
     pub features: BTreeSet<String>,
-    /// Indexes of packages, by the name that its code uses.
+    /// The map leads from a name in the package's code to the index of a package.
     #[serde(skip)]
     pub dependencies: BTreeMap<String, usize>,
 }
@@ -63,7 +63,7 @@ impl CargoPackage {
         self.manifest_path.parent().unwrap_or(Path::new(""))
     }
 
-    /// Its features, if `tree` lists it. A line there is `std,alloc name v1.0.0 (/path)`.
+    /// Returns the package's features, if `tree` lists it. A line there is `std,alloc name v1.0.0 (/path)`.
     fn features_in(&self, tree: &str) -> Option<BTreeSet<String>> {
         let package = format!("{} v{}", self.name, self.version);
         let path = format!(" ({})", self.folder().display());
@@ -106,11 +106,11 @@ struct ResolveEdge {
 
 #[derive(Deserialize)]
 struct EdgeKind {
-    /// A normal dependency has none.
+    /// A normal dependency has no kind.
     kind: Option<String>,
 }
 
-/// The package of `manifest`, and then those that a solver is linked with, nearest first.
+/// Returns the package of `manifest`, and then those that a solver is linked with, nearest first.
 pub fn packages(manifest: &Path, rust: &Language, tools: &Tools) -> Result<Vec<CargoPackage>> {
     let cargo = |args: &[OsString]| tool::output(rust, Some("cargo"), args, tools);
     let ask = |line: &[&str]| {

@@ -1,4 +1,4 @@
-//! What problems/Cargo.toml says about a Rust solver, and a package for a bundle that needs crates.
+//! This module reads problems/Cargo.toml, and writes a manifest for a bundle that needs crates.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -13,16 +13,16 @@ use super::metadata::CargoPackage;
 pub struct Manifest {
     pub path: PathBuf,
     pub edition: Edition,
-    /// The name and the root file of the workspace's library.
+    /// The workspace's library has this name and this root file.
     pub library: Option<(String, PathBuf)>,
-    /// What `default` turns on.
+    /// `default` turns these features on.
     pub features: BTreeSet<String>,
     pub has_dependencies: bool,
     pub has_build_script: bool,
 }
 
 impl Manifest {
-    /// That of the package in `folder`. Without one, all is as `judge init` sets it.
+    /// Reads the manifest of the package in `folder`. Without one, all is as `judge init` sets it.
     pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join("Cargo.toml");
         let text = if path.exists() { files::read_text(&path)? } else { String::new() };
@@ -73,7 +73,7 @@ fn default_features(document: &DocumentMut) -> BTreeSet<String> {
     enabled
 }
 
-/// A line under `[dependencies]`.
+/// A dependency is a line under `[dependencies]`.
 #[derive(Clone)]
 pub struct Dependency {
     key: String,
@@ -81,7 +81,7 @@ pub struct Dependency {
 }
 
 impl Dependency {
-    /// On exactly this version of `package`, with the features that it has here.
+    /// Depends on exactly this version of `package`, with the features that it has here.
     pub fn on(package: &CargoPackage) -> Self {
         let mut entry = Item::None;
         if package.is_from_crates_io() {
@@ -95,7 +95,7 @@ impl Dependency {
     }
 }
 
-/// A manifest with one binary, `crates`, and nothing else: what a site with crates builds.
+/// Returns the manifest that a site with crates builds: it has one binary, `crates`, and nothing else.
 pub fn manifest_for(name: &str, source: &Path, edition: u16, crates: &[Dependency]) -> Result<String> {
     let file = files::name(source);
     let mut document: DocumentMut = format!(

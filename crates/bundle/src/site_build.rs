@@ -1,4 +1,4 @@
-//! What it takes to build a bundle here as its site would.
+//! This module sets up a bundle to be built here as its site would build it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,18 +13,18 @@ use judge_toolchain::{
 
 use super::{Bundle, Refusal, c, package};
 
-/// What a site has beside the file that it is sent.
+/// The setup is what a site has beside the file that it is sent.
 #[derive(Default)]
 pub struct SiteSetup {
     pub build: SiteBuild,
     pub edition: Option<u16>,
     pub external: c::External,
-    /// The bundle with what the site adds to it, where the site adds anything.
+    /// The completed text is the bundle with what the site adds to it, if it adds anything.
     pub completed: Option<String>,
-    /// The outline of a LeetCode class, which is built with a driver.
+    /// A LeetCode class has an outline, and is built with a driver.
     pub outline: Option<Arc<Outline>>,
     pub crates: Vec<package::Dependency>,
-    /// The site's own files: the grader, if there is one, and then its headers.
+    /// The site has these files itself: the grader, if there is one, and then its headers.
     pub supplied: Vec<PathBuf>,
 }
 

@@ -1,4 +1,4 @@
-//! Source files as the bundlers read them, and the refusal that points into one.
+//! This module reads source files for the bundlers, and has the refusal that points into one.
 
 use std::fmt;
 use std::fs;
@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use judge_base::{file_system, files};
 use serde::Deserialize;
 
-/// The most that one bundle may read, in all. Every known site takes far less.
+/// One bundle may read this much in all. Every known site takes far less.
 const MAX_BYTES: u64 = 16 << 20;
 const MAX_FILES: usize = 4096;
 
-/// Why a solution cannot be made into one file.
+/// A refusal says why a solution cannot be made into one file.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct Refusal {
     pub file: PathBuf,
@@ -32,7 +32,7 @@ impl fmt::Display for Refusal {
     }
 }
 
-/// A file's text, with no BOM and with `\n` ending its lines.
+/// A source file's text has no BOM, and `\n` ends its lines.
 pub struct SourceFile {
     pub path: PathBuf,
     pub text: String,
@@ -53,7 +53,7 @@ fn line_at(bytes: &[u8], offset: usize) -> usize {
     1 + bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count()
 }
 
-/// Reads the files of one bundle, and limits their number and size.
+/// The reader limits the number and the size of one bundle's files.
 #[derive(Default)]
 pub struct SourceReader {
     bytes: u64,
@@ -77,7 +77,7 @@ impl SourceReader {
         fs::read(path).map_err(unreadable)
     }
 
-    /// The text exactly as it is stored.
+    /// Returns the text exactly as it is stored.
     pub fn text(&mut self, path: &Path) -> Result<String, Refusal> {
         utf8(self.bytes(path)?, path)
     }
@@ -96,7 +96,7 @@ fn utf8(bytes: Vec<u8>, path: &Path) -> Result<String, Refusal> {
     })
 }
 
-/// The canonical path, where there is one.
+/// Returns the canonical path, where there is one.
 pub fn identity(path: &Path) -> PathBuf {
     file_system::real_path(path).unwrap_or_else(|_| path.to_owned())
 }

@@ -1,4 +1,4 @@
-//! Asks a language's own tools what they would do: cargo about crates, Python about imports.
+//! This module asks a language's own tools what they would do: cargo about crates, Python about imports.
 
 use std::ffi::OsString;
 
@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use judge_base::{files, text};
 use judge_toolchain::{Language, Tools};
 
-/// Returns what the program called `name` prints. With no name, it is the language's `tool`.
+/// Returns what the program called `name` prints. With no name, the language's `tool` runs.
 pub fn output(language: &Language, name: Option<&str>, args: &[OsString], tools: &Tools) -> Result<String> {
     let words = name.map_or_else(|| tools.of(language), |name| Ok(vec![name.into()]))?;
     let command = judge_toolchain::command(words, tools.root, language.install.as_deref())?.with_args(args);

@@ -1,4 +1,4 @@
-//! Sanitizers for a C++ solver that has its own `operator new`, such as a bump allocator.
+//! This module fits the sanitizers to a C++ solver that has its own `operator new`, such as a bump allocator.
 
 use std::ffi::OsString;
 use std::path::PathBuf;

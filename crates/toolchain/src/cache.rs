@@ -1,4 +1,4 @@
-//! A folder of the cache, held by one judge at a time.
+//! One judge at a time holds a folder of the cache.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -8,17 +8,17 @@ use anyhow::Result;
 use judge_base::cancel::Cancel;
 use judge_base::files::{self, About};
 
-/// What a build's folder holds.
+/// A build's folder holds the files and folders that are named here.
 pub const EXECUTABLE: &str = if std::env::consts::EXE_SUFFIX.is_empty() { "program" } else { "program.exe" };
 pub const DEPS: &str = "program.d";
-/// Those of the precompiled header that it was built with.
+/// This file lists the inputs of the precompiled header that the build used.
 pub const HEADER_DEPS: &str = "header.d";
-/// The headers that the judge supplies.
+/// This folder has the headers that the judge supplies.
 pub const HEADERS: &str = "include";
 const WARNINGS: &str = "warnings";
 pub const STAMP: &str = "stamp";
 
-/// Another judge may still be running an earlier build.
+/// Earlier builds are kept, since another judge may still be running one.
 const BUILDS_KEPT: usize = 8;
 
 pub struct LockedFolder {
@@ -40,12 +40,12 @@ impl LockedFolder {
         }
     }
 
-    /// The folder of the newest build.
+    /// Returns the folder of the newest build.
     pub fn latest(&self) -> Result<Option<PathBuf>> {
         Ok(files::entries(&self.folder)?.pop())
     }
 
-    /// A folder for a new build.
+    /// Makes a folder for a new build.
     pub fn fresh(&self) -> Result<PathBuf> {
         let builds = files::entries(&self.folder)?;
         let number = builds.last().and_then(|latest| files::name(latest).parse().ok()).unwrap_or(0u64) + 1;
@@ -58,7 +58,7 @@ impl LockedFolder {
     }
 }
 
-/// Whether the build in `folder` was finished, and from this very fingerprint.
+/// Says whether the build in `folder` was finished, and from this very fingerprint.
 pub fn is_stamped(folder: &Path, fingerprint: Option<u64>) -> bool {
     fingerprint
         .is_some_and(|wanted| fs::read(folder.join(STAMP)).is_ok_and(|found| found == wanted.to_le_bytes()))
@@ -68,7 +68,7 @@ pub fn stamp(folder: &Path, fingerprint: Option<u64>) -> Result<()> {
     fingerprint.map_or(Ok(()), |value| fs::write(folder.join(STAMP), value.to_le_bytes()).writing(folder))
 }
 
-/// Kept with a build, so that they can be shown for as long as it is used.
+/// Warnings are kept with a build, so that they can be shown for as long as it is used.
 pub fn save_warnings(folder: &Path, warnings: &str) -> Result<()> {
     if warnings.trim().is_empty() {
         Ok(())

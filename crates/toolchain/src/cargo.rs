@@ -1,4 +1,4 @@
-//! Building a workspace's Rust programs, in one run of cargo.
+//! This module builds a workspace's Rust programs in one run of cargo.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Write;
@@ -20,26 +20,26 @@ use super::tool::{self, COMPILER_BUDGET, Tools};
 use super::{Build, Builder, MOST_ATTEMPTS, Source, compile_fault, depfile, sandbox, toolchain};
 use crate::{Profile, Program};
 
-/// Those that cargo reads in a package's folder and the folders above it.
+/// Cargo reads these files in a package's folder and the folders above it.
 const SETTINGS_FILES: [&str; 5] =
     ["Cargo.toml", "Cargo.lock", "build.rs", ".cargo/config.toml", ".cargo/config"];
 
-/// The source of each, by its name.
+/// The map leads from a binary's name to its source.
 type BinSources<'a> = BTreeMap<&'a str, &'a Path>;
 
 pub struct Cargo<'a> {
     manifest: &'a Path,
     tools: &'a Tools<'a>,
     command: Command,
-    /// Apart from the user's own, so that neither waits for the other's lock or undoes its work.
+    /// This target folder is not the user's own, so that neither waits for the other's lock or undoes its work.
     target: PathBuf,
     recipe: u64,
-    /// Set for the one program of a build in the sandbox.
+    /// A policy is set for the one program of a build in the sandbox.
     policy: Option<Policy>,
 }
 
 impl<'a> Cargo<'a> {
-    /// Builds in the way that `model` asks for.
+    /// Sets cargo up to build in the way that `model` asks for.
     pub fn new(builder: &Builder, manifest: &'a Path, model: &Source, tools: &'a Tools) -> Result<Self> {
         let language = builder.language_of(model)?;
         let clean_env = model.on_site.is_some();
@@ -75,7 +75,7 @@ impl<'a> Cargo<'a> {
         })
     }
 
-    /// Has an entry for the path of each of `sources`.
+    /// Returns a build for the path of each of `sources`.
     pub fn build<'s>(&self, sources: impl Iterator<Item = &'s Source>) -> Result<HashMap<PathBuf, Build>> {
         let _lock = LockedFolder::lock(self.target.clone(), self.tools.cancel)?;
         let mut built = HashMap::new();
@@ -95,7 +95,7 @@ impl<'a> Cargo<'a> {
         Ok(built)
     }
 
-    /// The last build of `bin`, if it still holds. That spares the tens of milliseconds that cargo takes to start.
+    /// Returns the last build of `bin`, if it still holds. Cargo would take tens of milliseconds to start.
     fn unchanged(&self, bin: &str, settings: u64) -> Result<Option<Build>> {
         let Some(folder) = self.slot(bin)?.latest()? else { return Ok(None) };
         let build = self.build_in(&folder);
@@ -103,7 +103,7 @@ impl<'a> Cargo<'a> {
         Ok((is_stamped && !build.inputs.is_empty()).then_some(build))
     }
 
-    /// Says whether the sources stayed as they were meanwhile.
+    /// Builds `bins`, and says whether their sources stayed as they were meanwhile.
     fn rebuild(&self, bins: &BinSources, built: &mut HashMap<PathBuf, Build>) -> Result<bool> {
         let hashes_path = self.target.join("hashes.json");
         let mut hashes = SourceHashes::load(&hashes_path, self.manifest);
@@ -256,7 +256,7 @@ impl<'a> Cargo<'a> {
         folders.flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name))).collect()
     }
 
-    /// All that bears on every binary alike.
+    /// Hashes all that bears on every binary alike.
     fn settings(&self) -> u64 {
         let paths = self.settings_files().into_iter();
         fingerprint::hash((self.recipe, paths.map(|path| std::fs::read(path).ok()).collect::<Vec<_>>()))

@@ -1,4 +1,4 @@
-//! What one run of cargo announces with `--message-format=json`.
+//! This module reads what one run of cargo announces with `--message-format=json`.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -9,7 +9,7 @@ use serde::Deserialize;
 struct CargoMessage {
     target: MessageTarget,
     executable: Option<PathBuf>,
-    /// Of an artifact: whether an earlier run made it.
+    /// An artifact is fresh if an earlier run made it.
     fresh: Option<bool>,
     message: Option<Diagnostic>,
 }
@@ -26,7 +26,7 @@ struct Diagnostic {
     rendered: Option<String>,
 }
 
-/// By the name of the binary; `None` stands for the libraries.
+/// The messages are kept by the name of their binary. `None` stands for the libraries.
 #[derive(Default)]
 pub struct Messages {
     executables: HashMap<Option<String>, PathBuf>,

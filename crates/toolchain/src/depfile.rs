@@ -1,11 +1,11 @@
-//! The list of files that a compiler has read, which gcc, rustc and cargo all write as a make rule.
+//! This module reads the list of files that a compiler has read, which gcc, rustc and cargo all write as a make rule.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use judge_base::file_system::path_from_bytes;
 
-/// The prerequisites of the first rule. Relative ones start from `root`.
+/// Returns the prerequisites of the first rule. Relative ones start from `root`.
 pub fn read(path: &Path, root: &Path) -> Option<Vec<PathBuf>> {
     let text = fs::read(path).ok()?;
     let mut rest = &text[memchr::memmem::find(&text, b": ")? + 1..];

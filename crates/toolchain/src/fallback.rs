@@ -1,4 +1,4 @@
-//! Flags that only some toolchains need, which a linker's failure shows.
+//! A fallback adds flags that only some toolchains need, once a linker's failure shows the need.
 
 use std::fs;
 use std::path::PathBuf;
@@ -10,12 +10,12 @@ use super::fingerprint::digest;
 use super::{Builder, Language, Source, tool, toolchain};
 use crate::Profile;
 
-/// After this a build tries its usual flags again, since the toolchain may have gained a library.
+/// After this time a build tries its usual flags again, since the toolchain may have gained a library.
 const REMEMBERED_FOR: Duration = Duration::from_secs(3600);
 
 #[derive(Hash, PartialEq)]
 pub struct Fallback {
-    /// The failure that it mends is a line with one of `missing` and one of `complaints`.
+    /// The fallback mends a failure that has a line with one of `missing` and one of `complaints`.
     missing: &'static [&'static str],
     complaints: &'static [&'static str],
     flags: &'static [&'static str],
@@ -51,7 +51,7 @@ const NO_SANITIZERS: &str = "this compiler has no sanitizer libraries: the build
     stops at undefined behaviour, but names no line and misses most bad pointers";
 
 impl Fallback {
-    /// The first that may mend the failure in `message`, apart from those that were `tried`.
+    /// Returns the first fallback that may mend the failure in `message`, apart from those that were `tried`.
     pub fn for_failure(message: &str, tried: &[&Self]) -> Option<&'static Self> {
         let has_any = |line: &str, words: &[&str]| words.iter().any(|word| line.contains(word));
         let is_shown = |fallback: &Self| {
@@ -72,7 +72,7 @@ impl Fallback {
 }
 
 impl Builder<'_> {
-    /// Those that the compiler of `source` has needed lately.
+    /// Returns the fallbacks that the compiler of `source` has needed lately.
     pub(super) fn known_fallbacks(&self, source: &Source) -> Vec<&'static Fallback> {
         if !self.fallback_folder().exists() {
             return Vec::new();

@@ -1,4 +1,4 @@
-//! Whether the files that a build depends on have changed. Contents decide, never a date.
+//! This module tells whether the files that a build depends on have changed. Contents decide, never a date.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -10,9 +10,9 @@ use judge_base::files::Stamp;
 
 use super::search::SearchPath;
 
-/// The state of a build's inputs at one moment.
+/// A fingerprint is the state of a build's inputs at one moment.
 pub struct Fingerprint {
-    /// `None` where an input is gone.
+    /// The value is `None` if an input is gone.
     pub value: Option<u64>,
     paths: Vec<PathBuf>,
 }
@@ -41,7 +41,7 @@ impl Fingerprint {
         Self { value: all_exist.then(|| hasher.finish()), paths: [inputs, &alternatives].concat() }
     }
 
-    /// Whether a file was saved or moved since `started`, so that the compiler may have read either version.
+    /// Says whether a file was saved or moved since `started`, so that the compiler may have read either version.
     pub fn changed_since(&self, started: SystemTime) -> bool {
         let during = started..=SystemTime::now();
         let has_changed = |path: &Path| {
@@ -59,12 +59,12 @@ impl Fingerprint {
     }
 }
 
-/// `None` where the file is gone.
+/// Returns `None` if the file is gone.
 pub fn identity(path: &Path) -> Option<Stamp> {
     fs::metadata(path).ok().map(|metadata| Stamp::of(&metadata))
 }
 
-/// The variables that Rust's `env!` and `option_env!` read.
+/// Returns the variables that Rust's `env!` and `option_env!` read.
 fn variables_in(text: &[u8]) -> impl Iterator<Item = &str> {
     let name =
         |at: usize| text[at..].split(|&byte| byte == b'"').nth(1).and_then(|name| str::from_utf8(name).ok());
@@ -77,7 +77,7 @@ pub fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// A file name that stands for `value`.
+/// Returns a file name that stands for `value`.
 pub fn digest(value: impl Hash) -> String {
     format!("{:016x}", hash(value))
 }

@@ -1,4 +1,4 @@
-//! Building a solution with a grader, which has the `main` and calls the solution's functions.
+//! This module builds a solution with a grader, which has the `main` and calls the solution's functions.
 
 use std::ffi::OsString;
 use std::fs;
@@ -20,7 +20,7 @@ impl Source {
     }
 }
 
-/// The user's own headers that `grader` includes. A site has them, as it has the grader.
+/// Returns the user's own headers that `grader` includes. A site has them, as it has the grader.
 pub fn grader_headers(grader: &Path) -> Vec<PathBuf> {
     let included = SearchPath::default().included_by(grader).into_iter().skip(1);
     included.filter(|path| files::extension(path).starts_with('h')).collect()
@@ -64,7 +64,7 @@ impl Builder<'_> {
         Ok(None)
     }
 
-    /// It is an error where the grader does without `source`, whose verdict would then be another file's.
+    /// Fails if the grader does without `source`, whose verdict would then be another file's.
     pub(super) fn check_grader(&self, source: &Source, tools: &Tools) -> Result<()> {
         let Some(grader) = &source.grader else { return Ok(()) };
         let language = self.language_of(source)?;
@@ -89,7 +89,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Whether `grader` includes `source`, or fails to build without it. Such a failure is remembered.
+    /// Says whether `grader` includes `source`, or fails to build without it. Such a failure is remembered.
     fn needs_solution(
         &self,
         grader: &Path,
@@ -127,14 +127,14 @@ fn starts_from_first_file(language: &Language) -> bool {
     language.finds_modules == Some(true) || language.run.as_ref().is_some_and(|run| run.mention("{source}"))
 }
 
-/// `grader` and the files that it mentions, apart from the solution.
+/// Returns `grader` and the files that it mentions, apart from the solution.
 fn files_of_grader(grader: &Path, source: &Source) -> Vec<PathBuf> {
     let mut found = SearchPath::default().mentioned_by(vec![grader.into()]).found;
     found.retain(|path| *path != source.path);
     found
 }
 
-/// Whether a script names a program beside it, and neither the solution nor, as `$1` or the like, its argument.
+/// Says whether a script names a program beside it, and neither the solution nor, as `$1` or the like, its argument.
 fn loads_another_file(grader: &Path, source: &Source, language: &Language) -> Result<bool> {
     let text = files::read_lossy(grader)?.replace('\'', "\"");
     let is_named = |path: &Path| {

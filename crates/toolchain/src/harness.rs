@@ -1,9 +1,9 @@
-//! Failures of what a build puts around a solver: a sanitizer, or a grader.
+//! This module recognises failures of what a build puts around a solver: a sanitizer, or a grader.
 
 use judge_base::verdict::{Fault, Verdict};
 use judge_process::Ended;
 
-/// What a sanitizer prints where it cannot start or work, each with the cause.
+/// A sanitizer prints one of these texts where it cannot start or work. Each comes with its cause.
 const SANITIZER_FAILURES: [(&str, &str); 10] = [
     ("ReserveShadowMemoryRange failed", ADDRESS_SPACE),
     ("error while loading shared libraries: libasan", NO_LIBRARY),
@@ -25,7 +25,7 @@ const ADDRESS_SPACE: &str = "it reserves terabytes of address space, which `ulim
 const NO_LIBRARY: &str = "its library is missing, or `ulimit -v` leaves no room for it";
 const ADDRESS_LAYOUT: &str = "the addresses that it needs are taken; where `sysctl vm.mmap_rnd_bits` is over 28, \
     lower it, or start the judge with `setarch -R`";
-/// How python_grader.py starts its complaint.
+/// python_grader.py starts its complaint with these words.
 const UNUSED_SOLUTION: &str = "the grader never imported the solution";
 
 /// Returns JE where the run failed through no fault of the solver.

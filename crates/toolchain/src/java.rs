@@ -1,4 +1,4 @@
-//! Which class of a Java or Kotlin file to run, and what the file has to be called.
+//! This module tells which class of a Java or Kotlin file to run, and what the file has to be called.
 
 use std::ops::Range;
 
@@ -6,16 +6,16 @@ use judge_base::lexer::{self, Syntax, is_word};
 
 #[derive(Debug, PartialEq)]
 pub struct Classes {
-    /// The public top-level class, which the file has to be named after.
+    /// The file has to be named after this class, which is the public one at its top level.
     pub public: String,
-    /// The binary name of the class that has `main`.
+    /// The class that has `main` has this binary name.
     pub main: String,
-    /// The `package ...;` in the source.
+    /// The range covers the `package ...;` in the source.
     pub package: Option<Range<usize>>,
     pub top_level: Vec<TopLevelClass>,
 }
 
-/// A top-level class, with the offsets of the words that declare it.
+/// A top-level class comes with the offsets of the words that declare it.
 #[derive(Debug, PartialEq)]
 pub struct TopLevelClass {
     pub name: String,
@@ -71,20 +71,20 @@ impl Classes {
         Self { main: prefix + preferred.or(mains.first()).unwrap_or(&public), public, package, top_level }
     }
 
-    /// Whether `other` names one of the top-level classes, in its code or in a string for reflection.
+    /// Says whether `other` names one of the top-level classes, in its code or in a string for reflection.
     pub fn are_used_by(&self, other: &str) -> bool {
         let tokens = lexer::code(other, Syntax::Java);
         let is_named = |name: &str| tokens.contains(&name) || other.contains(&format!("\"{name}\""));
         self.top_level.iter().any(|class| is_named(&class.name))
     }
 
-    /// `main` as code names it: `Outer.Inner`.
+    /// Returns the main class as code names it, such as `Outer.Inner`.
     pub fn main_in_source(&self) -> String {
         let is_top_level = self.top_level.iter().any(|class| class.name == self.main);
         if is_top_level { self.main.clone() } else { self.main.replace('$', ".") }
     }
 
-    /// The binary name of the class that has `main`, for Kotlin in a file called main.kt.
+    /// Returns the binary name of the class that has `main`, for Kotlin in a file called main.kt.
     pub fn kotlin_main(source: &str) -> String {
         let tokens = lexer::code(source, Syntax::Java);
         let mut prefix = String::new();

@@ -1,4 +1,4 @@
-//! A language is a row of data: the built-in ones, changed or added to by judge.toml.
+//! A language is a row of data. Some rows are built in, and judge.toml changes them or adds others.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::Profile;
 
-/// A command, split as a shell would split it. No shell ever runs it.
+/// A command is split into words as a shell would split it. No shell ever runs it.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Words(pub Vec<String>);
@@ -23,7 +23,7 @@ impl TryFrom<String> for Words {
     }
 }
 
-/// What each `{name}` stands for: one word, or several.
+/// Each `{name}` stands for one word, or for several.
 pub type Placeholders = BTreeMap<&'static str, Vec<OsString>>;
 
 impl Words {
@@ -60,45 +60,45 @@ impl Words {
 pub struct Language {
     pub extensions: Option<Vec<String>>,
     pub tool: Option<Words>,
-    /// Takes the place of `tool` where that is not installed.
+    /// This tool takes the place of `tool` where that is not installed.
     pub other_tool: Option<Words>,
-    /// Prints the path of the real tool.
+    /// This command prints the path of the real tool.
     pub locate: Option<Words>,
-    /// Prints something that differs between versions of the tool.
+    /// This command prints something that differs between versions of the tool.
     pub version: Option<Words>,
     pub standard: Option<String>,
     pub flags: Option<Words>,
     pub debug_flags: Option<Words>,
-    /// What a debug build, or that of a LeetCode class, cannot do.
+    /// The note says what a debug build, or the build of a LeetCode class, cannot do.
     pub debug_note: Option<String>,
-    /// Added to `flags` for a LeetCode class.
+    /// These flags are added to `flags` for a LeetCode class.
     driver_flags: Option<Words>,
     pub compile: Option<Words>,
-    /// The C++ compiler with the options that `compile` gives it, for precompiling `<bits/stdc++.h>`.
+    /// This command precompiles `<bits/stdc++.h>`. It is the C++ compiler with the options that `compile` gives it.
     pub precompile: Option<Words>,
-    /// Prints the files that a build reads, one a line.
+    /// This command prints the files that a build reads, one a line.
     pub list_inputs: Option<Words>,
     pub run: Option<Words>,
     pub out_of_memory: Option<String>,
-    /// Whether its executables get a large stack on Windows and macOS. Go's would not start with one.
+    /// The language's executables get a large stack on Windows and macOS. Go's would not start with one.
     pub reserve_stack: Option<bool>,
     pub install: Option<String>,
-    /// Folders that its programs and its compiler may also read in the sandbox.
+    /// The language's programs and its compiler may also read these folders in the sandbox.
     pub toolchain: Option<Vec<String>>,
-    /// The file that `judge new` starts from.
+    /// `judge new` starts from this file.
     pub template: Option<String>,
-    /// The stem of a new solver's file, where that is not `main`.
+    /// A new solver's file has this stem in place of `main`.
     pub main_name: Option<String>,
-    /// Whether it finds a program's other files by itself, so that it is given only the first.
+    /// The tool finds a program's other files by itself, so it is given only the first.
     pub finds_modules: Option<bool>,
-    /// Its name in the Kattis package format, where that differs.
+    /// The Kattis package format has this name for the language, if it differs from the row's.
     pub package_name: Option<String>,
     pub bundler: Option<Bundler>,
-    /// Whether it is used only where it is named, leaving its extensions to another row.
+    /// The row is used only where it is named, and leaves its extensions to another row.
     pub by_name: Option<bool>,
 }
 
-/// The rules by which a solver becomes one file.
+/// The bundler has the rules by which a solver becomes one file.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Bundler {
@@ -155,8 +155,7 @@ impl Language {
         [&self.compile, &self.run].into_iter().flatten().any(|words| words.mention("{tool}"))
     }
 
-    /// The row called `name` as a site has it. Of the user's changes to a built-in one, only the
-    /// choice of compiler and standard is left.
+    /// Returns the row called `name` as a site has it. It keeps only the user's choice of compiler and standard.
     pub(super) fn on_site(&self, name: &str, site: &SiteBuild) -> Result<Self> {
         let base = built_in()?.remove(name).unwrap_or_else(|| self.clone());
         // Commands that name their own compiler cannot be replaced.
@@ -185,7 +184,7 @@ impl Language {
         Self { flags: Some(Words(flags.collect())), ..self }
     }
 
-    /// With `more` after all other flags of a build in `profile`.
+    /// Puts `more` after all other flags of a build in `profile`.
     pub(super) fn with_last_flags(mut self, profile: Profile, more: &[&str]) -> Self {
         let last = match profile {
             Profile::Normal => &mut self.flags,
@@ -211,7 +210,7 @@ impl Language {
     }
 }
 
-/// How a site builds one language.
+/// A site builds one language with this standard and these flags.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SiteBuild {
@@ -219,7 +218,7 @@ pub struct SiteBuild {
     pub flags: Option<Words>,
 }
 
-/// Those that judge.toml names come first, and so win an extension.
+/// The rows that judge.toml names come first, and so win an extension.
 #[derive(Clone, Debug)]
 pub struct Languages(Vec<(String, Language)>);
 
@@ -239,7 +238,7 @@ impl Languages {
         Ok(Self(rows))
     }
 
-    /// The name and the row of the language that `source` is in.
+    /// Returns the name and the row of the language that `source` is in.
     pub fn of(&self, source: &Path) -> Option<(&str, &Language)> {
         // The one extension whose letter case has a meaning.
         let is_old_cpp = source.extension().is_some_and(|extension| extension == "C");

@@ -1,4 +1,4 @@
-//! Languages and sites, and the builds that make programs of source files.
+//! This crate knows languages and sites, and builds programs from source files.
 
 mod allocator;
 mod cache;
@@ -57,9 +57,10 @@ pub type Built = Result<Program, Fault>;
 #[derive(Clone, Debug)]
 pub struct Build {
     pub program: Built,
-    /// The files that it was built from. After a failure, those that could mend it, whether they exist or not.
+    /// The inputs are the files that the build read. After a failure they are all that could mend it, even missing
+    /// ones.
     pub inputs: Arc<[PathBuf]>,
-    /// What the compiler said of a program that it built all the same.
+    /// The warnings are what the compiler said of a program that it built all the same.
     pub warnings: String,
 }
 
@@ -81,7 +82,7 @@ impl From<Built> for Build {
     }
 }
 
-/// What a build is for.
+/// The profile says what a build is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Profile {
     /// The program is optimised, as on a site.
@@ -93,26 +94,26 @@ pub enum Profile {
 
 #[derive(Clone, Debug)]
 pub struct Source {
-    /// Absolute.
+    /// The path is absolute.
     pub path: PathBuf,
-    /// Other files that go to the compiler with it.
+    /// These other files go to the compiler with the source.
     pub companions: Vec<PathBuf>,
-    /// The companion that has the `main` which calls it.
+    /// The grader is the companion whose `main` calls the source.
     pub grader: Option<PathBuf>,
-    /// The row that it is built by, where its extension is not to decide.
+    /// This row builds the source, whatever its extension is.
     pub language: Option<String>,
-    /// In place of its row's.
+    /// This standard takes the place of the row's.
     pub standard: Option<String>,
-    /// The memory limit that it will run under, which some runtimes have to be told.
+    /// The program will run under this memory limit, which some runtimes have to be told.
     pub memory: u64,
     pub profile: Profile,
-    /// Set where it is built as a site would build it: without the user's flags and environment.
+    /// If this is set, the source is built as a site would build it: without the user's flags and environment.
     pub on_site: Option<SiteBuild>,
-    /// Set where it is built and run in the sandbox.
+    /// If this is set, the source is built and run in the sandbox.
     pub sandbox: Option<Arc<Sandbox>>,
-    /// Set where cargo builds it.
+    /// If this is set, cargo builds the source.
     pub bin: Option<CargoBin>,
-    /// Set where it is a LeetCode class, which is built with a driver.
+    /// If this is set, the source is a LeetCode class, which is built with a driver.
     pub outline: Option<Arc<Outline>>,
 }
 
@@ -141,7 +142,7 @@ pub struct CargoBin {
 }
 
 impl Languages {
-    /// The row that `source` names, or else that of its extension.
+    /// Returns the row that `source` names, or else that of its extension.
     pub fn of_source<'a>(&'a self, source: &'a Source) -> Option<(&'a str, &'a Language)> {
         let named = source.language.as_deref().and_then(|name| Some((name, self.named(name)?)));
         named.or(self.of(&source.path))
@@ -150,7 +151,7 @@ impl Languages {
 
 pub struct Builder<'a> {
     pub languages: &'a Languages,
-    /// Where compilers run.
+    /// Compilers run in this folder.
     pub root: PathBuf,
     pub cache: PathBuf,
 }
@@ -166,7 +167,7 @@ impl Builder<'_> {
         })
     }
 
-    /// The row that `source` is built by.
+    /// Returns the row that `source` is built by.
     fn language_of(&self, source: &Source) -> Result<Language> {
         let (name, row) = self.languages.of_source(source).with_context(|| unknown_language(&source.path))?;
         let mut row =
@@ -180,15 +181,15 @@ impl Builder<'_> {
         Ok(fallbacks.iter().fold(row, |row, fallback| fallback.apply(row, source.profile)))
     }
 
-    /// `None` outside the sandbox.
+    /// Returns `None` outside the sandbox.
     fn policy_for(&self, source: &Source, language: &Language, flags: &[OsString]) -> Option<Policy> {
         let mut policy = source.sandbox.as_ref()?.policy_for(source, language, flags, &self.root);
         policy.read.extend(self.driver_files(source).into_iter().map(Into::into));
         Some(policy)
     }
 
-    /// Returns at once, and has the precompiled headers that `sources` lack made in the background.
-    /// Only the first few headers are, so the most urgent source comes first.
+    /// Has the precompiled headers that `sources` lack made in the background, and returns at once. Only the first
+    /// few are made, so the most urgent source comes first.
     pub fn warm_up(&self, sources: &[Source]) {
         let header = |source: &Source| {
             let language = self.language_with(source, &self.known_fallbacks(source)).ok()?;
@@ -197,7 +198,8 @@ impl Builder<'_> {
         header::warm_up(sources.iter().filter_map(header));
     }
 
-    /// The precompiled header that a build of `source` could use. They are made outside the sandbox, and so stay out of it.
+    /// Returns the precompiled header that a build of `source` could use. Headers are made outside the sandbox, so
+    /// a build in it gets none.
     fn header_of(&self, source: &Source, language: &Language) -> Option<header::PrecompiledHeader> {
         let precompile = language
             .precompile
@@ -258,7 +260,7 @@ fn judge_error(error: anyhow::Error) -> Fault {
     Verdict::JudgeError.because(format!("{error:#}"))
 }
 
-/// CE with the compiler's message, unless that message blames the machine.
+/// Returns CE with the compiler's message, unless that message blames the machine.
 fn compile_fault(message: &str) -> Fault {
     const NOT_THE_SOURCE: &[&str] = &[
         "No space left on device",

@@ -1,4 +1,4 @@
-//! Something that is ready to run, whatever it was written in.
+//! A program is ready to run, whatever it was written in.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -10,24 +10,24 @@ use judge_process::Command;
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub command: Command,
-    /// What the program's runtime writes to stderr when the heap runs out.
+    /// The program's runtime writes this text to stderr when the heap runs out.
     pub out_of_memory: Option<String>,
-    /// The files that the program was built from.
+    /// The program was built from these files.
     pub inputs: Arc<[PathBuf]>,
-    /// The methods of a LeetCode class, whose driver reads calls in place of the case.
+    /// A LeetCode class has an interface, since its driver reads calls in place of the case.
     pub interface: Option<Arc<Interface>>,
     /// With `None`, the working folder is empty.
     pub files: Option<Arc<WorkFiles>>,
 }
 
-/// What a program finds in its working folder, and what it is to leave there.
+/// A program finds these files in its working folder, or is to leave them there.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WorkFiles {
-    /// The file that it reads in place of stdin.
+    /// The program reads this file in place of stdin.
     pub input: Option<String>,
-    /// The file that it writes in place of stdout.
+    /// The program writes this file in place of stdout.
     pub output: Option<String>,
-    /// Folders whose files are copied in. Of two files with one name, the later stays.
+    /// The files of these folders are copied in. Of two files with one name, the later stays.
     pub copies: Vec<PathBuf>,
 }
 
@@ -47,7 +47,7 @@ impl Program {
         self.map_command(|command| command.with_args(args))
     }
 
-    /// With `files` on top of those that it has.
+    /// Adds `files` on top of those that the program has.
     pub fn with_files(mut self, files: &WorkFiles) -> Self {
         if *files != WorkFiles::default() {
             let own = Arc::make_mut(self.files.get_or_insert_default());

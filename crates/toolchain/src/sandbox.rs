@@ -1,4 +1,4 @@
-//! What a program and its compiler have to reach in the sandbox: a toolchain, and their own sources.
+//! In the sandbox, a program and its compiler have to reach a toolchain and their own sources.
 
 use std::ffi::OsString;
 use std::io::Read;
@@ -15,14 +15,14 @@ const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "h++", "inc", "ipp", "tcc"]
 
 #[derive(Debug)]
 pub struct Sandbox {
-    /// The workspace or the package. A source may use headers and modules anywhere in it.
+    /// The root is the workspace or the package. A source may use headers and modules anywhere in it.
     pub root: PathBuf,
-    /// The answers, and the programs of others.
+    /// The answers and the programs of others are hidden.
     pub hidden: Vec<PathBuf>,
 }
 
 impl Sandbox {
-    /// For a command that has no source. It may read the files that it names, and the folder that it runs in.
+    /// Confines a command that has no source. It may read the files that it names, and the folder that it runs in.
     pub fn confine(&self, command: Command) -> Command {
         let folder = PathBuf::from(command.folder.clone().unwrap_or_default());
         let named = command.args.iter().map(|word| folder.join(word)).filter(|path| path.is_file());
@@ -41,7 +41,8 @@ impl Sandbox {
         }
     }
 
-    /// For both the build and the run of `source`. `flags` and `toolchain` are taken from `root`.
+    /// Returns the policy for both the build and the run of `source`. Paths in `flags` and `toolchain` start from
+    /// `root`.
     pub(super) fn policy_for(
         &self,
         source: &Source,
@@ -85,14 +86,14 @@ impl Sandbox {
     }
 }
 
-/// `program` under `policy`, with its own installation and `more` to read.
+/// Puts `command` under `policy`, and lets it read its own installation and `more`.
 pub(super) fn confine(command: Command, policy: &Policy, more: impl IntoIterator<Item = PathBuf>) -> Command {
     let mut policy = policy.clone();
     policy.read.extend(installation(command.executable.as_ref()).into_iter().chain(more).map(Into::into));
     Command { policy: Some(Arc::new(policy)), ..command }
 }
 
-/// As [`confine`], for a compiler. It may write in `home`, where it can keep a cache of its own.
+/// Confines a compiler as [`confine`] does. It may write in `home`, where it can keep a cache of its own.
 pub(super) fn confine_compiler(
     mut compiler: Command,
     policy: &Policy,
@@ -125,14 +126,15 @@ pub(super) fn confine_compiler(
     confine(compiler, &Policy { is_compiler: true, ..policy.clone() }, more).with_writable(home)
 }
 
-/// The one that a script's `#!` line names.
+/// Returns the interpreter that a script's `#!` line names.
 fn interpreter(script: &Path) -> Option<PathBuf> {
     let mut start = Vec::new();
     std::fs::File::open(script).and_then(|file| file.take(256).read_to_end(&mut start)).ok()?;
     Some(String::from_utf8_lossy(start.strip_prefix(b"#!")?).split_whitespace().next()?.into())
 }
 
-/// The files that come with `executable`: for PREFIX/bin/NAME that is PREFIX, unless private files may lie there.
+/// Returns the files that come with `executable`: for PREFIX/bin/NAME that is PREFIX, unless private files may lie
+/// there.
 pub(super) fn installation(executable: &Path) -> Vec<PathBuf> {
     let home = std::env::home_dir().unwrap_or_default();
     let of_one = |path: PathBuf| match path.parent().filter(|bin| bin.ends_with("bin")).and_then(Path::parent)

@@ -1,4 +1,4 @@
-//! Where a compiler looks for files, and what it could find there.
+//! This module finds where a compiler looks for files, and what it could find there.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ffi::{OsStr, OsString};
@@ -11,12 +11,12 @@ use walkdir::{DirEntry, WalkDir};
 
 const SYSTEM_HEADERS: [&str; 2] = ["/usr/local/include", "/usr/include"];
 const SEARCH_VARIABLES: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
-/// Options that a path may follow with no space.
+/// A path may follow these options with no space.
 const PATH_OPTIONS: [&str; 7] = ["-I", "-L", "-iquote", "-isystem", "-idirafter", "-include", "@"];
 
 pub struct Mentioned {
     pub found: Vec<PathBuf>,
-    /// Where headers that are asked for could be, and are not.
+    /// Headers that are asked for could be at these paths, and are not.
     missing: Vec<PathBuf>,
 }
 
@@ -32,7 +32,8 @@ pub struct SearchPath {
 }
 
 impl SearchPath {
-    /// The folders that a compiler's `arguments` or the environment name, and the files that the arguments do.
+    /// Returns the folders that a compiler's `arguments` or the environment name, and the files that the arguments
+    /// name.
     pub fn of_command(arguments: &[OsString], root: &Path) -> (Self, Vec<PathBuf>) {
         let mut words: Vec<&[u8]> = Vec::new();
         for argument in arguments.iter().map(|argument| argument.as_encoded_bytes()) {
@@ -62,7 +63,7 @@ impl SearchPath {
         (Self { folders }, paths)
     }
 
-    /// Those that are not the system's.
+    /// Returns the folders that are not the system's.
     pub fn own_folders(&self) -> impl Iterator<Item = &PathBuf> {
         self.folders.iter().filter(|folder| !is_system(folder))
     }
@@ -73,7 +74,7 @@ impl SearchPath {
         Self { folders: self.folders.iter().cloned().chain(beside.map(Path::to_owned)).collect() }
     }
 
-    /// The files here whose paths are made of the same names as those of `inputs`. A new one may hide an input.
+    /// Returns the files here whose paths are made of the same names as those of `inputs`. A new one may hide an input.
     pub fn with_names_of(&self, inputs: &[PathBuf]) -> Vec<PathBuf> {
         let mut names: HashSet<&[u8]> =
             inputs.iter().flat_map(|path| path.iter()).map(OsStr::as_encoded_bytes).collect();
@@ -91,7 +92,7 @@ impl SearchPath {
         })
     }
 
-    /// Every place here that the preprocessor's lines in `text` could mean, whether a file is there or not.
+    /// Returns every path here that the preprocessor's lines in `text` could mean, whether a file is there or not.
     pub fn headers_named_in(&self, text: &[u8]) -> impl Iterator<Item = PathBuf> {
         let directives =
             text.split(|&byte| byte == b'\n').filter(|line| line.trim_ascii_start().starts_with(b"#"));
@@ -101,7 +102,7 @@ impl SearchPath {
             .flat_map(|name| self.folders.iter().map(move |folder| folder.join(path_from_bytes(name))))
     }
 
-    /// `source`, and in turn the user's files that it includes.
+    /// Returns `source`, and in turn the user's files that it includes.
     pub fn included_by(&self, source: &Path) -> Vec<PathBuf> {
         let mut found = vec![source.to_owned()];
         let mut read = 0;
@@ -119,7 +120,7 @@ impl SearchPath {
         found
     }
 
-    /// For when the compiler lists nothing: `sources`, and in turn the user's files that they mention.
+    /// Finds `sources`, and in turn the user's files that they mention. It serves when the compiler lists nothing.
     pub fn mentioned_by(&self, sources: Vec<PathBuf>) -> Mentioned {
         let mut found = sources;
         let mut missing = Vec::new();
@@ -149,7 +150,7 @@ impl SearchPath {
         Mentioned { found, missing }
     }
 
-    /// The files that `is_wanted` takes, below the folders that it takes, through links.
+    /// Returns the files that `is_wanted` takes, below the folders that it takes, through links.
     fn find(&self, is_wanted: impl Fn(&DirEntry) -> bool) -> Vec<PathBuf> {
         let mut found = Vec::new();
         for folder in &self.folders {

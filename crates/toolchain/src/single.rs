@@ -1,4 +1,4 @@
-//! Building one source file by its language's row, unless the cache has it.
+//! This module builds one source file by its language's row, unless the cache has the build.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -25,7 +25,7 @@ use super::{
 };
 use crate::Program;
 
-/// What a JVM takes beside its heap. A heap that left no room for it would turn garbage into MLE.
+/// A JVM takes this much beside its heap. A heap that left no room for it would turn garbage into MLE.
 const RUNTIME_OVERHEAD: u64 = 40 * MIB;
 
 pub fn build(builder: &Builder, source: &Source, tools: &Tools) -> Result<Build> {
@@ -89,7 +89,7 @@ pub fn build_with(
     Ok(Build { warnings, ..Ok(program).into() })
 }
 
-/// The placeholders that are known before anything runs.
+/// Returns the placeholders that are known before anything runs.
 pub fn values_of(source: &Source, language: &Language) -> Placeholders {
     let one = |value: &dyn ToString| vec![OsString::from(value.to_string())];
     let mut values = Placeholders::from([
@@ -110,12 +110,12 @@ struct Compilation<'a> {
     language: &'a Language,
     tools: &'a Tools<'a>,
     values: Placeholders,
-    /// Complete once it is compiled.
+    /// The list of inputs is complete once the source is compiled.
     inputs: Vec<PathBuf>,
-    /// For Java: the name that the compiler wants the file to have, and its text.
+    /// Java's compiler gets a copy of the source, with this name and this text.
     renamed: Option<(String, String)>,
     policy: Option<Policy>,
-    /// A header would reach a second source too.
+    /// A precompiled header is not used with a second source, which it would reach too.
     may_use_header: bool,
 }
 
@@ -289,7 +289,7 @@ impl Compilation<'_> {
         Ok(Some(compile_fault(&(message.trim_end().to_owned() + compiler.sandbox_hint(&message)))))
     }
 
-    /// With the source's precompiled header where that is ready, and without it where that goes wrong.
+    /// Compiles with the source's precompiled header where that is ready, and without it where that goes wrong.
     fn run_with_header(&self, compiler: Command, folder: &Path) -> Result<(Facts, String)> {
         let run = |compiler| -> Result<(Facts, String)> {
             let mut stdout = Vec::new();
@@ -322,7 +322,7 @@ impl Compilation<'_> {
         Ok(plain)
     }
 
-    /// What the row's `list-inputs` prints. It runs for a cached build too, since a new file can join the list.
+    /// Returns what the row's `list-inputs` prints. It runs for a cached build too, since a new file can join the list.
     fn ask_for_inputs(&self) -> Result<Vec<PathBuf>> {
         let mut listing = Vec::new();
         if let Some(command) = self.language.list_inputs.as_ref().filter(|command| !command.0.is_empty()) {
@@ -354,7 +354,7 @@ impl Compilation<'_> {
     }
 }
 
-/// `path` as seen from the folder `from`. On another drive it stays as it is.
+/// Returns `path` as seen from the folder `from`. On another drive it stays as it is.
 fn relative(path: &Path, from: &Path) -> PathBuf {
     let mut steps_up = PathBuf::new();
     for above in from.ancestors() {

@@ -14,11 +14,11 @@ use super::fingerprint::hash;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct SourceHashes {
-    /// Of the package's path, since cargo keeps its builds when a workspace moves.
+    /// The package's path is hashed, since cargo keeps its builds when a workspace moves.
     package: u64,
-    /// When cargo last ended. `None` while it runs, and where it is not known what it read.
+    /// Cargo last ended at this time. It is `None` while cargo runs, and where it is not known what cargo read.
     pub last_run: Option<SystemTime>,
-    /// Of the contents of each file that cargo has built from; `None` where it is absent.
+    /// Each file that cargo has built from has the hash of its contents, or `None` if it is absent.
     files: BTreeMap<String, Option<u64>>,
 }
 

@@ -1,4 +1,4 @@
-//! Finding compilers and interpreters, and running them.
+//! This module finds compilers and interpreters, and runs them.
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
@@ -16,7 +16,7 @@ use judge_process::{Budget, Command, Ended, Launchers};
 use super::Language;
 use super::language::{Placeholders, Words};
 
-/// Stops a compiler that reads `/dev/zero` or expands templates for ever.
+/// This budget stops a compiler that reads `/dev/zero` or expands templates for ever.
 pub const COMPILER_BUDGET: Budget = Budget {
     cpu: Duration::from_secs(120),
     idle: Duration::from_secs(120),
@@ -60,7 +60,7 @@ pub(super) fn find(name: &OsStr, folder: &Path, install: Option<&str>) -> Result
     })
 }
 
-/// The row's `tool`, or its `other-tool` where only that is installed.
+/// Returns the row's `tool`, or its `other-tool` where only that is installed.
 pub fn chosen<'a>(language: &'a Language, root: &Path) -> Option<&'a Words> {
     let is_installed = |words: &Words| command(words.to_os(), root, None).is_ok();
     match (&language.tool, &language.other_tool) {
@@ -69,7 +69,7 @@ pub fn chosen<'a>(language: &'a Language, root: &Path) -> Option<&'a Words> {
     }
 }
 
-/// What a tool said of itself.
+/// An answer is what a tool said of itself.
 #[derive(Clone, Hash)]
 pub struct Answer {
     succeeded: bool,
@@ -78,11 +78,11 @@ pub struct Answer {
 }
 
 pub struct Tools<'a> {
-    /// The folder that the tools run in.
+    /// The tools run in this folder.
     pub root: &'a Path,
     launchers: &'a Launchers,
     pub cancel: &'a Cancel,
-    /// By the words of the command.
+    /// The answers are kept by the words of their command.
     answers: Mutex<HashMap<Vec<OsString>, Answer>>,
 }
 
@@ -91,7 +91,7 @@ impl<'a> Tools<'a> {
         Self { root, launchers, cancel, answers: Mutex::default() }
     }
 
-    /// Through a launcher, so that a compiler no more outlives the judge than a solver does.
+    /// Runs `command` through a launcher, so that a compiler no more outlives the judge than a solver does.
     pub fn run(&self, command: Command, budget: Option<Budget>, stdout: &mut dyn Write) -> Result<Ended> {
         let mut command = Command { folder: Some(self.root.into()), ..command };
         let mut launcher = self.launchers.lease(&command)?;
@@ -118,7 +118,7 @@ impl<'a> Tools<'a> {
         Ok(answer)
     }
 
-    /// What `{tool}` stands for in `language`.
+    /// Returns what `{tool}` stands for in `language`.
     pub fn of(&self, language: &Language) -> Result<Vec<OsString>> {
         let mut words = chosen(language, self.root).map(Words::to_os).unwrap_or_default();
         let Some(name) = words.first_mut() else { return Ok(words) };

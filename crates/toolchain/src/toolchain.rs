@@ -1,4 +1,4 @@
-//! Which compiler a command comes to, also behind a wrapper script or a version manager's shim.
+//! This module finds which compiler a command comes to, also behind a wrapper script or a version manager's shim.
 
 use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
@@ -16,7 +16,7 @@ use judge_process::Command;
 use super::fingerprint::{hash, identity};
 use super::tool::{self, Tools};
 
-/// Those that bear on what a compiler makes of the same files.
+/// Variables whose names start like this bear on what a compiler makes of the same files.
 const COMPILER_VARIABLES: [&str; 14] = [
     "CPATH",
     "C_INCLUDE_PATH",
@@ -34,14 +34,14 @@ const COMPILER_VARIABLES: [&str; 14] = [
     "CGO_",
 ];
 
-/// How many scripts deep a wrapper is followed.
+/// A wrapper is followed this many scripts deep.
 const DEEPEST_SCRIPT: usize = 3;
 const LONGEST_SCRIPT: u64 = 64 * KIB;
 const SCRIPT_EXTENSIONS: [&str; 3] = ["sh", "cmd", "bat"];
 /// A script's line that has one of these passes its arguments on.
 const ARGUMENT_SIGNS: [&str; 4] = ["$@", "${@", "$*", "%*"];
 
-/// Changes when `compiler`, run in `root`, could make something else of the same files.
+/// Returns a hash that changes when `compiler`, run in `root`, could make something else of the same files.
 /// `version` is a command that asks it, which sees through a shim that chooses a compiler as it runs.
 pub fn state(compiler: &Command, version: Option<Command>, root: &Path, tools: &Tools) -> Result<u64> {
     let is_relevant = |name: &OsStr| {
@@ -58,7 +58,7 @@ pub fn state(compiler: &Command, version: Option<Command>, root: &Path, tools: &
     Ok(hash((executables(compiler, root), choice, variables)))
 }
 
-/// Whether it is one of the compilers that are slow to ask, and lies in its own installation, where no shim does.
+/// Says whether `compiler` is one of those that are slow to ask, and lies in its own installation, where no shim does.
 fn is_installed_compiler(compiler: &Command) -> bool {
     const INSTALLATIONS: [(&str, &str); 2] =
         [("clang", "../lib/clang"), ("kotlinc", "../lib/kotlin-compiler.jar")];
@@ -87,8 +87,8 @@ fn rustup_files(root: &Path) -> Vec<PathBuf> {
     compilers.chain([home.join("settings.toml")]).chain(overrides).collect()
 }
 
-/// The files that run when `compiler` does: those that its command starts with, as in `ccache g++`, and those
-/// that the scripts among them name.
+/// Returns the files that run when `compiler` does: those that its command starts with, as in `ccache g++`, and
+/// those that the scripts among them name.
 pub fn executables(compiler: &Command, root: &Path) -> BTreeMap<PathBuf, Option<Stamp>> {
     let mut level = vec![PathBuf::from(&compiler.executable)];
     for word in compiler.args.iter().take_while(|word| !word.as_encoded_bytes().starts_with(b"-")) {
@@ -107,7 +107,7 @@ fn has_script_extension(path: &Path) -> bool {
     SCRIPT_EXTENSIONS.contains(&files::extension(path).as_str())
 }
 
-/// Empty where `path` is no script.
+/// Returns the tools that the script at `path` names, or none if it is no script.
 fn named_by_script(path: &Path, root: &Path) -> Vec<PathBuf> {
     let read = |length: u64| {
         let mut bytes = Vec::new();
@@ -136,7 +136,7 @@ fn named_by_script(path: &Path, root: &Path) -> Vec<PathBuf> {
     named
 }
 
-/// With the value of the environment's variable that `word` starts with.
+/// Replaces the environment's variable that `word` starts with by its value.
 fn expanded(word: &str) -> String {
     let Some(after_sign) = word.strip_prefix('$') else { return word.into() };
     let rest = after_sign.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');

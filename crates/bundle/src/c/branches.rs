@@ -1,11 +1,11 @@
-//! Follows `#if` to `#endif`: which branches are left out, and which the site's compiler will choose among.
+//! This module follows `#if` to `#endif`: which branches are left out, and which the site's compiler will choose among.
 
-/// The undecided branches around a line, outermost first, each by a number of its own.
+/// A branch path lists the undecided branches around a line, outermost first, each by a number of its own.
 #[derive(Clone, Default)]
 pub struct BranchPath(Vec<usize>);
 
 impl BranchPath {
-    /// Whether the compiler, when it reads `later`, is sure to have read this.
+    /// Says whether a compiler that reads a line at `later` is sure to have read one at this path.
     pub fn covers(&self, later: &Self) -> bool {
         later.0.starts_with(&self.0)
     }
@@ -20,13 +20,13 @@ pub enum Decision {
     Taken,
     Skipped,
     Undecided,
-    /// An include guard: it stays in the text, and after its `#endif` the header has surely been read.
+    /// An include guard stays in the text, and after its `#endif` the header has surely been read.
     Guard,
 }
 
-/// From an `#if` to its `#endif`.
+/// A group runs from an `#if` to its `#endif`.
 struct IfGroup {
-    /// One of its branches has been written with a directive before it.
+    /// One of the group's branches has been written with a directive before it.
     is_written: bool,
     /// No later branch can be taken.
     is_settled: bool,
@@ -81,7 +81,7 @@ impl Branches {
         Some(directive)
     }
 
-    /// Whether the bundle needs the `#endif`.
+    /// Closes the open group, and says whether the bundle needs its `#endif`.
     pub fn close(&mut self) -> bool {
         self.groups.pop().is_some_and(|group| {
             self.branch_path = group.outside;

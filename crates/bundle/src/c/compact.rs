@@ -1,4 +1,4 @@
-//! Shortens the headers of a bundle that is over its site's limit.
+//! This module shortens the headers of a bundle that is over its site's limit.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use judge_base::files;
 use judge_base::lexer::{LexemeKind, Syntax, lex};
 use judge_base::limits::Size;
 
-/// `text` without comments, indentation and empty lines. The preprocessor sees the same tokens and gaps.
+/// Returns `text` without comments, indentation and empty lines. The preprocessor sees the same tokens and gaps.
 pub fn compact(text: &str) -> String {
     let mut output = String::new();
     let mut has_gap = false;

@@ -1,16 +1,16 @@
-//! Decides an `#if` from the few macros that are known, where those are enough.
+//! This module decides an `#if` from the few macros that are known, where those are enough.
 
 use std::collections::HashMap;
 
 use judge_base::lexer::{self, Syntax};
 
-/// What each known macro stands for on the site; `None` for one that is not defined there.
+/// The map holds what each known macro stands for on the site, or `None` for one that is not defined there.
 pub type Known = HashMap<String, Option<String>>;
 
-/// Bounds the recursion. A longer condition is left to the compiler.
+/// This limit bounds the recursion. A longer condition is left to the compiler.
 const MAX_TOKENS: usize = 256;
 
-/// `None` where only the site's compiler can tell.
+/// Returns `None` where only the site's compiler can tell.
 pub fn holds(condition: &str, known: &Known) -> Option<bool> {
     let tokens = lexer::code(condition, Syntax::Cpp);
     (tokens.len() <= MAX_TOKENS).then(|| value(&tokens, known))?

@@ -1,30 +1,30 @@
-//! Finds the preprocessor's directives among comments and strings.
+//! This module finds the preprocessor's directives among comments and strings.
 
 use std::ops::Range;
 
 use judge_base::lexer::{LexemeKind, Syntax, lex};
 
-/// Those that the inliner acts on.
+/// The inliner acts on these directives.
 const NAMES: &str =
     "define elif elifdef elifndef else embed endif if ifdef ifndef import include include_next pragma undef";
 
-/// `#name argument`.
+/// A directive has the form `#name argument`.
 pub struct Directive {
-    /// Empty unless it is one of [`NAMES`].
+    /// The name is empty unless it is one of [`NAMES`].
     pub name: &'static str,
-    /// The rest of the line, without comments and line continuations.
+    /// The argument is the rest of the line, without comments and line continuations.
     pub argument: String,
-    /// Its whole lines.
+    /// The range covers the directive's whole lines.
     pub range: Range<usize>,
 }
 
 impl Directive {
-    /// The first word of the argument: the macro, in a `#define` or an `#ifdef`.
+    /// Returns the first word of the argument, which is the macro in a `#define` or an `#ifdef`.
     pub fn word(&self) -> &str {
         first_word(&self.argument)
     }
 
-    /// The condition as `#if` would have it, where this starts a branch.
+    /// Returns the condition as `#if` would have it, if the directive starts a branch.
     pub fn condition(&self) -> Option<String> {
         match self.name {
             "if" | "elif" => Some(self.argument.clone()),
@@ -35,7 +35,7 @@ impl Directive {
         }
     }
 
-    /// Whether this and `next` are `#ifndef NAME` and `#define NAME`.
+    /// Says whether this directive and `next` are `#ifndef NAME` and `#define NAME`.
     pub fn is_guard(&self, next: &Directive) -> bool {
         let tests_for_it = |condition: String| {
             condition.replace([' ', '\t', '(', ')'], "") == format!("!defined{}", next.word())
@@ -76,7 +76,7 @@ pub fn find(text: &str) -> Vec<Directive> {
     found
 }
 
-/// The macro whose definition leaves nothing of the file but comments.
+/// Returns the macro whose definition leaves nothing of the file but comments.
 pub fn whole_file_guard<'a>(text: &str, directives: &'a [Directive]) -> Option<&'a str> {
     let [test, define, .., last] = directives else { return None };
     let mut depth = 0;

@@ -1,8 +1,8 @@
-//! Tells the headers that come with every compiler from those that someone installed.
+//! This module tells the headers that come with every compiler from those that someone installed.
 
 use std::path::Path;
 
-/// Those of ISO C, and the usual ones of POSIX, glibc and gcc.
+/// These are the headers of ISO C, and the usual ones of POSIX, glibc and gcc.
 const NAMES: &str = "assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal \
     stdalign stdarg stdatomic stdbit stdbool stdckdint stddef stdint stdio stdlib stdnoreturn string tgmath \
     threads time uchar wchar wctype \

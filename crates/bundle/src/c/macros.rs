@@ -1,4 +1,4 @@
-//! The macros that the sources have defined so far, as far as that can be told without expanding any.
+//! This module tracks the macros that the sources have defined so far, without expanding any.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -7,13 +7,13 @@ use super::branches::BranchPath;
 use super::condition::Known;
 use super::options::PreprocessorOptions;
 
-/// Stops at macros that stand for each other.
+/// This limit ends the search among macros that stand for each other.
 const MAX_STEPS: usize = 16;
 
 pub struct Macros {
-    /// Those that the flags settle and no source has touched.
+    /// A macro is known while the flags settle it and no source has touched it.
     pub known: Known,
-    /// Since the last `#undef`.
+    /// Each macro has the definitions since its last `#undef`.
     definitions: HashMap<String, Vec<Definition>>,
     from_flags: HashMap<String, String>,
 }
@@ -54,12 +54,12 @@ impl Macros {
             .is_some_and(|all| all.iter().any(|one| one.branch_path.covers(branch_path)))
     }
 
-    /// Whether `name` can be defined only because `file` has been read.
+    /// Says whether `name` can be defined only because `file` has been read.
     pub fn belongs_to(&self, name: &str, file: &Path) -> bool {
         self.definitions.get(name).is_none_or(|all| !all.is_empty() && all.iter().all(|one| one.file == file))
     }
 
-    /// The `"name"` or `<name>` that `text` is, or surely stands for.
+    /// Returns the `"name"` or `<name>` that `text` is, or surely stands for.
     pub fn header_name<'a>(&'a self, mut text: &'a str, branch_path: &BranchPath) -> Option<&'a str> {
         for _ in 0..MAX_STEPS {
             if text.starts_with(['"', '<']) {

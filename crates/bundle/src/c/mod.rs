@@ -1,4 +1,4 @@
-//! C and C++: puts the text of the user's headers in their places, and leaves out local-only code.
+//! The bundler for C and C++ puts the text of the user's headers in their places, and leaves out local-only code.
 //!
 //! No macro is expanded. A condition is decided only where the flags settle it; all others stay for the
 //! site's compiler, with the headers of every branch inlined.
@@ -107,9 +107,9 @@ struct SeenHeader {
     number: usize,
     size: usize,
     guard: Option<String>,
-    /// It says `#pragma once`, or came in by `#import`.
+    /// The header says `#pragma once`, or came in by `#import`.
     is_once: bool,
-    /// Where its text already stands.
+    /// The header's text already stands under each of these paths.
     copies: Vec<BranchPath>,
 }
 
@@ -117,12 +117,12 @@ struct OpenFile {
     source: SourceFile,
     identity: PathBuf,
     depth: usize,
-    /// The folder in which `#include_next` starts.
+    /// An `#include_next` in the file starts at the folder with this index.
     next: Option<usize>,
 }
 
 impl OpenFile {
-    /// A solver may do so to put `main` above its helpers, and that works on a site too.
+    /// A solver may include itself to put `main` above its helpers, and that works on a site too.
     fn includes_itself(&self, directive: &Directive) -> bool {
         let is_own_name = |name: &str| identity(&self.source.folder().join(name)) == self.identity;
         let quoted = directive.argument.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
@@ -207,7 +207,7 @@ impl Inliner<'_> {
         }
     }
 
-    /// `text` with `__has_include` and `__INCLUDE_LEVEL__` replaced, since inlining changes their values.
+    /// Returns `text` with `__has_include` and `__INCLUDE_LEVEL__` replaced, since inlining changes their values.
     fn as_inlined(&mut self, file: &OpenFile, text: &str) -> String {
         let mut output = String::new();
         let mut copied = 0;
@@ -234,7 +234,7 @@ impl Inliner<'_> {
         output + &text[copied..]
     }
 
-    /// The length of the `(name)` that starts `rest`, if that header would be inlined.
+    /// Returns the length of the `(name)` that starts `rest`, if that header would be inlined.
     fn has_own_header(&mut self, file: &OpenFile, rest: &str, next: Option<usize>) -> Option<usize> {
         let close = lex(rest, Syntax::Cpp).find(|sign| sign.text == ")")?.start;
         let argument = rest[..close].trim().strip_prefix('(')?.trim();
@@ -246,7 +246,7 @@ impl Inliner<'_> {
         Some(close + 1)
     }
 
-    /// Any directive other than `#if` and its branches.
+    /// Handles any directive other than `#if` and its branches.
     fn handle_directive(&mut self, file: &OpenFile, directive: &Directive) -> Result<(), Refusal> {
         let Directive { name, argument, range } = directive;
         let word = directive.word();
@@ -275,7 +275,7 @@ impl Inliner<'_> {
         self.write(file, range.start, range.end)
     }
 
-    /// Under a condition, the site's compiler may never see it.
+    /// Refuses a directive that the site rejects, unless a condition may hide it from the site's compiler.
     fn check_allowed(&self, file: &OpenFile, directive: &Directive) -> Result<(), Refusal> {
         let line = format!("#{}{}", directive.name, directive.argument).replace(' ', "");
         match self.rejected.iter().find(|start| line.starts_with(&start.replace(' ', ""))) {

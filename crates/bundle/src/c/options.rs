@@ -1,4 +1,4 @@
-//! What the user's compiler is told and the site's is not: where headers are, and which macros are defined.
+//! The user's compiler is told where headers are and which macros are defined, and the site's is not.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -7,25 +7,25 @@ use judge_toolchain::{Language, Profile};
 
 use super::condition::Known;
 
-/// Taken to be undefined on every site, whether or not the user's flags define it.
+/// This macro is taken to be undefined on every site, whether or not the user's flags define it.
 const LOCAL: &str = "LOCAL";
-/// Contests add it to a site's stock flags, so its absence is never relied on.
+/// Contests add this macro to a site's stock flags, so its absence is never relied on.
 const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 
 #[derive(Default)]
 pub struct PreprocessorOptions {
-    /// In the order in which the compiler searches them.
+    /// The compiler searches the folders in this order.
     pub folders: Vec<(FolderKind, PathBuf)>,
     pub on_site: Known,
-    /// The user's own `-D`.
+    /// The user's own `-D` flags define these macros.
     pub own_macros: HashMap<String, String>,
-    /// The names of the files that the site puts beside the solver.
+    /// The site puts files with these names beside the solver.
     pub supplied: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum FolderKind {
-    /// Searched for `"name"` alone.
+    /// The folder is searched for `"name"`, and not for `<name>`.
     Quoted,
     Own,
     System,
@@ -63,14 +63,14 @@ impl PreprocessorOptions {
         Self { folders: folders.collect(), on_site, own_macros, supplied: Vec::new() }
     }
 
-    /// `supplied` are a grader and its headers.
+    /// `supplied` holds a grader and then its headers.
     pub fn with_supplied(mut self, supplied: &[PathBuf]) -> Self {
         self.folders.extend(supplied.first().map(|grader| (FolderKind::Own, grader.with_file_name(""))));
         Self { supplied: supplied.iter().map(|path| judge_base::files::name(path)).collect(), ..self }
     }
 }
 
-/// The value of each `-Xvalue` and `-X value`.
+/// Returns the value of each `-Xvalue` and `-X value`.
 fn values<'a>(words: &'a [String], flag: &'a str) -> impl Iterator<Item = &'a str> {
     words.iter().enumerate().filter_map(move |(index, word)| match word.strip_prefix(flag)? {
         "" => words.get(index + 1).map(String::as_str),

@@ -1,4 +1,4 @@
-//! Which headers are inlined, and which are left for the site's compiler to find.
+//! This module decides which headers are inlined, and which are left for the site's compiler to find.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -9,24 +9,25 @@ use super::headers::is_standard;
 use super::options::FolderKind;
 use crate::source::{Refusal, SourceFile};
 
-/// A header to inline.
+/// A header that is found gets inlined.
 pub struct FoundHeader {
     pub path: PathBuf,
-    /// The folder in which an `#include_next` in it starts.
+    /// An `#include_next` in the header starts at the folder with this index.
     pub next: usize,
 }
 
-/// What the bundle still includes.
+/// The external headers are those that the bundle still includes.
 #[derive(Default)]
 pub struct External {
-    /// Where this machine keeps headers that the site offers.
+    /// This machine keeps the headers that the site offers in these folders.
     pub folders: BTreeSet<PathBuf>,
-    /// The first place that includes each header that the site is not known to offer.
+    /// Each header that the site is not known to offer has a refusal, which points at its first include.
     includes: BTreeMap<String, Refusal>,
 }
 
 impl External {
-    /// The first of `inputs` that only this machine is known to have, as the place that includes it.
+    /// Finds a header among `inputs` that only this machine is known to have. Returns its name, its path and its
+    /// refusal.
     pub fn unavailable<'a>(&self, inputs: &'a [PathBuf]) -> Option<(&str, &'a Path, &Refusal)> {
         self.includes.iter().find_map(|(name, refusal)| {
             let path = inputs.iter().find(|path| path.ends_with(name) && !is_standard(path))?;
@@ -37,15 +38,15 @@ impl External {
 
 pub struct HeaderSearch<'a> {
     pub folders: &'a [(FolderKind, PathBuf)],
-    /// Names of headers, and of folders with a `/` at the end.
+    /// The site offers these headers, and the folders whose names end in `/`.
     pub offered: &'a [String],
-    /// The names of the grader's headers.
+    /// The grader's headers have these names.
     pub supplied: &'a [String],
     pub external: External,
 }
 
 impl HeaderSearch<'_> {
-    /// The name under which the site has the header, if it is the grader's.
+    /// Returns the name under which the site has the header, if it is the grader's.
     pub fn supplied(&self, written: &str) -> Option<String> {
         Some(files::name(bare(written).as_ref())).filter(|name| self.supplied.contains(name))
     }

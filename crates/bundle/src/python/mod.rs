@@ -1,4 +1,4 @@
-//! Python: puts the text of the solver's own modules above it, with an importer that finds them there.
+//! The Python bundler puts the text of the solver's own modules above it, with an importer that finds them there.
 //!
 //! Only the interpreter knows where an import leads, so `scan.py` asks it.
 
@@ -17,30 +17,30 @@ use super::{Bundle, Site, tool};
 const IMPORTER: &str = include_str!("importer.py");
 const INSTALL: &str = "_install_modules";
 
-/// A line, from 1, and a byte in it.
+/// A position is a line, counted from 1, and a byte in it.
 type Position = (usize, usize);
 
-/// What `scan.py` prints.
+/// `scan.py` prints this as JSON.
 #[derive(Deserialize)]
 pub struct ImportScan {
     modules: Vec<Module>,
     imports: Vec<ExternalImport>,
     refusals: Vec<Refusal>,
     warnings: Vec<Refusal>,
-    /// Where the modules can be put into the solver.
+    /// The modules can be put into the solver at this position.
     header_end: Position,
 }
 
 #[derive(Deserialize)]
 struct Module {
-    /// As `util/add.py` is for `util.add`.
+    /// The file of the module `util.add` is `util/add.py`.
     file: String,
-    /// A namespace package has none.
+    /// A namespace package has no path.
     path: Option<PathBuf>,
     docstrings: Vec<(Position, Position)>,
 }
 
-/// An import of a package that is not the user's.
+/// An external import names a package that is not the user's.
 #[derive(Deserialize)]
 struct ExternalImport {
     file: PathBuf,
@@ -48,7 +48,7 @@ struct ExternalImport {
     name: String,
     kind: PackageKind,
     path: PathBuf,
-    /// It is under no `if` or `try`, and in no function of a library.
+    /// The import is under no `if` or `try`, and in no function of a library.
     is_certain: bool,
 }
 
@@ -60,7 +60,7 @@ enum PackageKind {
 }
 
 impl ImportScan {
-    /// Without the modules in `supplied`.
+    /// Scans the solver, and leaves out the modules in `supplied`.
     pub fn of(solver: &Path, python: &Language, tools: &Tools, supplied: &[PathBuf]) -> Result<Self> {
         let mut args = python.flags(Profile::Normal).to_os();
         args.extend(["-B", "-c", include_str!("scan.py")].map(OsString::from));
@@ -116,7 +116,7 @@ impl ImportScan {
         Ok(Bundle { warnings, ..Bundle::of_text(text) })
     }
 
-    /// `texts` are those of the modules.
+    /// `texts` holds the text of each module.
     fn join(&self, solver: &str, texts: &[String]) -> String {
         if texts.is_empty() {
             return solver.to_owned();
@@ -148,7 +148,7 @@ fn offset(text: &str, (line, column): Position) -> usize {
 }
 
 impl ExternalImport {
-    /// Why the import may fail on `site`.
+    /// Says why the import may fail on `site`.
     fn objection(&self, language: &str, site: Option<&Site>) -> Option<String> {
         let name = &self.name;
         let settings = site.map(|site| &site.settings);
@@ -188,7 +188,7 @@ fn check_encoding(source: &SourceFile, text: &str) -> Result<(), Refusal> {
     }
 }
 
-/// A Python string of a newline and then `text`. It is raw wherever the quotes in `text` allow.
+/// Returns a Python string of a newline and then `text`. It is raw wherever the quotes in `text` allow.
 fn literal(text: &str) -> String {
     let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
     match ["'''", "\"\"\""].into_iter().find(|quotes| !text.contains(quotes)) {

@@ -1,4 +1,4 @@
-//! What attributes say about code: that it is a test, documentation, or a setting of its crate.
+//! This module reads what attributes say about code: that it is a test, documentation, or a setting of its crate.
 
 use std::ops::Range;
 
@@ -7,14 +7,14 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{AttrStyle, Attribute, Expr, ImplItem, Item, Lit, Meta, Stmt, Token, TraitItem};
 
-/// The parts of a file that a submission does not need.
+/// A submission does not need these parts of a file.
 #[derive(Default)]
 pub struct Removable {
-    /// Tests, and other code under a `#[cfg]` that never holds on a site.
+    /// Tests are disabled, as is other code under a `#[cfg]` that never holds on a site.
     pub disabled: Vec<Range<usize>>,
-    /// Documentation, and other attributes that have no effect on a site.
+    /// Documentation is inert, as are other attributes that have no effect on a site.
     pub inert: Vec<Range<usize>>,
-    /// Inner attributes that only suit a whole crate, or that would make errors of unused code.
+    /// Settings are inner attributes that only suit a whole crate, or that would make errors of unused code.
     pub settings: Vec<Range<usize>>,
 }
 
@@ -113,7 +113,7 @@ pub fn find<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute
     attributes.iter().find(|attribute| attribute.path().is_ident(name))
 }
 
-/// The string in `#[name = "string"]`.
+/// Returns the string in `#[name = "string"]`.
 pub fn string(attribute: &Attribute) -> Option<String> {
     match &attribute.meta.require_name_value().ok()?.value {
         Expr::Lit(syn::ExprLit { lit: Lit::Str(string), .. }) => Some(string.value()),
@@ -121,7 +121,7 @@ pub fn string(attribute: &Attribute) -> Option<String> {
     }
 }
 
-/// Whether one of them is a `#[cfg_attr(..., path = "...")]`.
+/// Says whether one of `attributes` is a `#[cfg_attr(..., path = "...")]`.
 pub fn has_conditional_path(attributes: &[Attribute]) -> bool {
     let conditional = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg_attr"));
     let lists = conditional.map(|attribute| arguments(&attribute.meta));
@@ -131,7 +131,7 @@ pub fn has_conditional_path(attributes: &[Attribute]) -> bool {
         .any(|meta| meta.path().is_ident("path"))
 }
 
-/// Whether the code is never compiled on a site, as tests and documentation are not.
+/// Says whether the code is never compiled on a site, as tests and documentation are not.
 pub fn is_disabled(attributes: &[Attribute]) -> bool {
     attributes.iter().any(|attribute| {
         let never = || arguments(&attribute.meta).first().and_then(holds) == Some(false);
@@ -139,12 +139,12 @@ pub fn is_disabled(attributes: &[Attribute]) -> bool {
     })
 }
 
-/// Whether it is a `#[cfg]` that may not hold on a site.
+/// Says whether `attribute` is a `#[cfg]` that may not hold on a site.
 pub fn is_condition(attribute: &Attribute) -> bool {
     attribute.path().is_ident("cfg") && arguments(&attribute.meta).first().and_then(holds) != Some(true)
 }
 
-/// A `cfg` condition on a site, or `None` where only the site knows.
+/// Decides a `cfg` condition for a site, or returns `None` where only the site knows.
 fn holds(condition: &Meta) -> Option<bool> {
     let parts: Vec<_> = arguments(condition).iter().map(holds).collect();
     let is_understood =

@@ -1,4 +1,4 @@
-//! The macro calls in an item, and the part of each that is only a diagnostic.
+//! This module finds the macro calls in an item, and the part of each that is only a diagnostic.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use super::tokens::{RustToken, TokenKind, closing};
 pub struct MacroCall {
     pub name: String,
     pub arguments: Range<usize>,
-    /// The arguments that go to stderr or into a panic's message.
+    /// The message is the arguments that go to stderr or into a panic.
     pub message: Option<Range<usize>>,
 }
 

@@ -1,4 +1,4 @@
-//! What an item's tokens mention. It scans tokens, since a macro has no syntax tree.
+//! This module finds what an item mentions. It scans tokens, since a macro has no syntax tree.
 //!
 //! A local variable may be taken for a path. That can only keep too much, never too little.
 
@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::calls::{self, MacroCall};
 use super::tokens::{RustToken, TokenKind, closing};
 
-/// Keywords that can stand before `::` or `!` without being part of a path.
+/// These keywords can stand before `::` or `!` without being part of a path.
 const KEYWORDS: [&str; 19] = [
     "as", "break", "const", "dyn", "else", "for", "if", "impl", "in", "let", "match", "move", "mut", "pub",
     "ref", "return", "use", "where", "while",
@@ -17,16 +17,16 @@ const DECLARING: [&str; 9] = ["const", "enum", "fn", "mod", "static", "struct", 
 
 #[derive(Clone, Default)]
 pub struct Path {
-    /// The first may be `$crate`.
+    /// The first name may be `$crate`.
     pub names: Vec<String>,
-    /// The first name, with the `::` before it.
+    /// The head is the first name, with the `::` before it.
     pub head: Range<usize>,
     pub starts_with_colons: bool,
     pub is_macro: bool,
     pub is_import: bool,
-    /// Goes on with a macro's argument, as in `math::$name`.
+    /// The path goes on with a macro's argument, as in `math::$name`.
     pub is_unfinished: bool,
-    /// Inside a module that the item declares in its own body.
+    /// The path stands inside a module that the item declares in its own body.
     pub in_inner_module: bool,
 }
 
@@ -39,36 +39,36 @@ impl Path {
         self.names.last().map_or("", String::as_str)
     }
 
-    /// The name, when there is nothing more to the path.
+    /// Returns the name, when there is nothing more to the path.
     pub fn bare(&self) -> Option<&str> {
         (self.names.len() == 1 && !self.starts_with_colons).then(|| self.first())
     }
 }
 
-/// One leaf of a `use` tree.
+/// A leaf is one name or one glob of a `use` tree.
 #[derive(Clone)]
 pub struct Leaf {
     pub path: Path,
-    /// The name that it binds; a glob has none.
+    /// The leaf binds this name. A glob binds none.
     pub name: Option<String>,
-    /// The leaf with the comma after it, inside each pair of braces around it, outermost first.
+    /// Each pair of braces around the leaf has one branch that holds it, with its comma. The outermost comes first.
     pub branches: Vec<Range<usize>>,
     pub is_renamed: bool,
     pub end: usize,
 }
 
-/// A macro that reads something when the code is compiled.
+/// An embed is a macro call that reads something when the code is compiled.
 pub struct Embed {
     pub name: String,
     pub range: Range<usize>,
-    /// Its argument, when that is a plain string.
+    /// The argument is given only if it is a plain string.
     pub argument: Option<String>,
 }
 
-/// The trait and the type of an `impl`, without its bounds.
+/// The header is the trait and the type of an `impl`, without its bounds.
 pub struct ImplHeader {
     pub range: Range<usize>,
-    /// The macro arguments in it.
+    /// The header names these arguments of a macro.
     pub arguments: Vec<String>,
 }
 
@@ -79,29 +79,29 @@ pub struct ItemCode {
     pub words: BTreeSet<String>,
     pub declared: BTreeSet<String>,
     pub local_macros: BTreeSet<String>,
-    /// How often it says `macro_rules!`.
+    /// The item says `macro_rules!` this many times.
     pub macro_definitions: usize,
-    /// Has `struct $name` or the like.
+    /// The item has `struct $name` or the like.
     pub declares_argument: bool,
-    /// Has `fn $name`.
+    /// The item has `fn $name`.
     pub declares_function_argument: bool,
-    /// The `name` of each `struct $name` or the like that makes a type or a trait.
+    /// The item makes a type or a trait of each of these arguments, as `struct $name` does.
     pub declared_arguments: BTreeSet<String>,
     pub impls: Vec<ImplHeader>,
-    /// Has `$module::name` or the like.
+    /// The item has `$module::name` or the like.
     pub extends_argument: bool,
-    /// Has `$name!`.
+    /// The item has `$name!`.
     pub calls_argument: bool,
-    /// The `crate` of each `pub(crate)`.
+    /// Each range is the `crate` of a `pub(crate)`.
     pub crate_visibilities: Vec<Range<usize>>,
     pub embeds: Vec<Embed>,
     pub calls: Vec<MacroCall>,
-    /// A `mod name;` in a body.
+    /// A `mod name;` stands at this offset in the item's body.
     pub file_module: Option<usize>,
 }
 
 impl ItemCode {
-    /// Whether what stands at `offset` goes only to stderr, or into a panic's message.
+    /// Says whether what stands at `offset` goes only to stderr, or into a panic's message.
     pub fn is_message(&self, offset: usize) -> bool {
         self.calls.iter().filter_map(|call| call.message.as_ref()).any(|message| message.contains(&offset))
     }
@@ -264,7 +264,7 @@ impl CodeScanner<'_> {
         }
     }
 
-    /// `"{LIMIT:WIDTH$}"` names two constants.
+    /// Notes the names in a format string: `"{LIMIT:WIDTH$}"` names two constants.
     fn format_arguments(&mut self, literal: RustToken) {
         let fields = literal.text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
         for name in fields.flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_')) {

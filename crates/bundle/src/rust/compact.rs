@@ -1,8 +1,8 @@
-//! Shortens a library whose bundle is over its site's limit.
+//! This module shortens a library whose bundle is over its site's limit.
 
 use super::tokens::{self, RustToken, TokenKind, closing};
 
-/// `code` without comments, indentation, empty lines and most optional spaces. Its tokens stay the same.
+/// Returns `code` without comments, indentation, empty lines and most optional spaces. Its tokens stay the same.
 pub fn compact(code: &str) -> String {
     let Ok(stream) = code.parse() else { return code.to_owned() };
     let tokens = tokens::flatten(stream, code);

@@ -1,4 +1,4 @@
-//! Which external crates a bundle still uses, and which line of the user's makes it so.
+//! This module finds which external crates a bundle still uses, and which line of the user's makes it so.
 
 use std::collections::BTreeMap;
 
@@ -11,15 +11,15 @@ use crate::source::Refusal;
 #[derive(Debug)]
 pub struct ExternalCrate {
     pub id: CrateId,
-    /// The downloaded crate that needs it, where the user's code does not name it.
+    /// This downloaded crate needs the external one, which the user's code does not name.
     pub through: Option<CrateId>,
-    /// The refusal, less its reason, for a site that lacks the crate.
+    /// A site that lacks the crate gets this refusal, once it has a reason.
     pub refusal: Refusal,
-    /// Named only under a `#[cfg]`, so that a site may never look for it.
+    /// The crate is named only under a `#[cfg]`, so a site may never look for it.
     pub is_conditional: bool,
 }
 
-/// Ordered so that the least is the best one to report.
+/// Mentions are ordered so that the least is the best one to report.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Mention {
     is_conditional: bool,

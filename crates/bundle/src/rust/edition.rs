@@ -1,4 +1,4 @@
-//! The edits that let code of an older edition keep its meaning in a newer one.
+//! These edits let code of an older edition keep its meaning in a newer one.
 
 use std::ops::Range;
 

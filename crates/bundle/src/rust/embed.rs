@@ -1,4 +1,4 @@
-//! Puts the contents of a file in the place of the macro that would read it.
+//! This module puts the contents of a file in the place of the macro that would read it.
 
 use super::code::Embed;
 use super::input::Crate;
@@ -28,7 +28,7 @@ pub fn contents(
     contents.map_err(|cause| refuse(format!("`{name}!` fails: {cause}")))
 }
 
-/// Its paths are not followed, so one that would need rewriting is refused.
+/// The paths of an included expression are not followed, so one that would need rewriting is refused.
 fn expression(mut source: SourceFile, owner: &Crate) -> Result<String, Refusal> {
     features::substitute(&mut source, &owner.features)?;
     let (_, tokens) = tokens::parse::<syn::Expr>(&source, &source.text)?;
@@ -40,7 +40,7 @@ fn expression(mut source: SourceFile, owner: &Crate) -> Result<String, Refusal> 
     }
 }
 
-/// A raw string where the text is safe to paste into a browser's form, and an escaped one otherwise.
+/// Returns a raw string where the text is safe to paste into a browser's form, and an escaped one otherwise.
 fn string(text: &str) -> String {
     let is_plain = text.chars().all(|c| c == '\n' || c == ' ' || c.is_ascii_graphic() || c.is_alphanumeric());
     let mut delimiters = (0..8).map(|count| "#".repeat(count));

@@ -1,4 +1,4 @@
-//! Guesses what a macro call in the place of an item expands to, from the macros' own tokens.
+//! This module guesses what a macro call in the place of an item expands to, from the macros' own tokens.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,9 +11,9 @@ const BUILT_IN: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u
     String Sync ToOwned ToString TryFrom TryInto Vec";
 
 pub struct Expansion {
-    /// The call, and every macro that it leads to.
+    /// The sources are the call, and every macro that it leads to.
     pub sources: Vec<ItemId>,
-    /// The names that it may declare.
+    /// The call may declare these names.
     pub names: BTreeSet<String>,
 }
 

@@ -1,4 +1,4 @@
-//! `extern crate` items, which act on a whole crate only at its root.
+//! This module edits `extern crate` items, which act on a whole crate only at its root.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use super::reach::Reached;
 use super::splice::Edits;
 use super::tree::{ItemId, ItemKind, ItemTree};
 
-/// That of an inlined crate becomes an import of its module.
+/// The `extern crate` of an inlined crate becomes an import of its module.
 pub fn edit(tree: &ItemTree, paths: &Paths, id: ItemId, edits: &mut Edits) {
     let item = &tree.items[id];
     let library = tree.declared_library(id);
@@ -29,7 +29,7 @@ pub fn edit(tree: &ItemTree, paths: &Paths, id: ItemId, edits: &mut Edits) {
     }
 }
 
-/// The lines that the root of the bundle needs for the sake of the libraries, and of 2015's `use core::...`.
+/// Returns the lines that the root of the bundle needs for the sake of the libraries, and of 2015's `use core::...`.
 pub fn at_root(reach: &Reached, edition: u16) -> Vec<String> {
     let tree = reach.names.tree;
     let mut lines = BTreeMap::new();

@@ -1,4 +1,4 @@
-//! Writes the package's cargo features into its conditions, since a site turns none of them on.
+//! This module writes the package's cargo features into its conditions, since a site turns none of them on.
 
 use std::collections::BTreeSet;
 

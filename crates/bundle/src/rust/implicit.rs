@@ -1,5 +1,5 @@
-//! What a program needs without naming it: an `impl`, a trait in scope for its methods, or a macro call
-//! that expands to either.
+//! This module finds what a program needs without naming it: an `impl`, a trait in scope for its methods, or a
+//! macro call that expands to either.
 
 use std::collections::BTreeSet;
 
@@ -9,14 +9,14 @@ use super::names::{Meaning, Names, Namespace};
 use super::reach::{ReachStep, Reached};
 use super::tree::{ItemId, ItemKind, ScopeId};
 
-/// The parts of std that people import from and that hold no trait.
+/// People import from these modules of std, and they hold no trait.
 const WITHOUT_TRAITS: [&str; 7] = ["cell", "cmp", "collections", "marker", "mem", "rc", "time"];
 /// A solver's `std::io` traits are for its `main`, unless the rest has something to read or to write.
 const READING: [&str; 9] =
     ["BufRead", "BufReader", "Cursor", "File", "Read", "read_line", "read_to_end", "read_to_string", "stdin"];
 const WRITING: [&str; 7] = ["Write", "flush", "write", "write_all", "write_fmt", "writeln", "write_vectored"];
 
-/// All that `roots` need, named or not, without the items in `provided`.
+/// Returns all that `roots` need, named or not, without the items in `provided`.
 pub fn reach<'a>(
     names: &'a Names<'a>,
     roots: &BTreeSet<ItemId>,
@@ -107,7 +107,7 @@ fn impl_applies(reach: &Reached, module: ScopeId, header: &[Path]) -> bool {
     }
 }
 
-/// For each path that leads to a type or a trait of ours, the items that it may stand for.
+/// Returns the items that each path may stand for, if it leads to a type or a trait of ours.
 fn local_types<'p>(
     reach: &Reached<'p>,
     scope: ScopeId,
@@ -170,7 +170,7 @@ fn expansion_applies(reach: &Reached, id: ItemId) -> bool {
     })
 }
 
-/// Whether code made of `words` may be calling a method of `target`, as a trait.
+/// Says whether code made of `words` may be calling a method of `meaning`, as a trait.
 fn provides_methods(
     reach: &Reached,
     meaning: Meaning,

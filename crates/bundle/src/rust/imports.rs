@@ -1,4 +1,4 @@
-//! Edits `use` declarations: rewrites what is needed and takes out the rest, leaf by leaf.
+//! This module edits `use` declarations: rewrites what is needed and takes out the rest, leaf by leaf.
 
 use std::ops::Range;
 
@@ -87,7 +87,7 @@ fn needs_no_name(reach: &Reached, id: ImportId) -> bool {
     !paths.any(|path| path.names.contains(name))
 }
 
-/// What follows the first name of `leaf` when it stands alone.
+/// Returns what follows the first name of `leaf` when it stands alone.
 fn without_braces(leaf: &Leaf, is_anonymous: bool) -> String {
     let names: String = leaf.path.names.iter().skip(1).map(|name| format!("::{name}")).collect();
     match &leaf.name {
@@ -98,7 +98,7 @@ fn without_braces(leaf: &Leaf, is_anonymous: bool) -> String {
     }
 }
 
-/// A branch of a group, with the blanks or the comma that would be left over without it.
+/// Returns a branch of a group, with the blanks or the comma that would be left over without it.
 fn with_gap(text: &str, branch: &Range<usize>, kept: &[&Range<usize>]) -> Range<usize> {
     if text[..branch.end].ends_with(',') {
         return branch.start..text.len() - text[branch.end..].trim_start().len();

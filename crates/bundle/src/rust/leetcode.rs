@@ -1,5 +1,5 @@
-//! LeetCode's form: `impl Solution` and what it needs, to which the site adds the type and a `main`.
-//! A solver with no `main` is in that form already.
+//! LeetCode takes `impl Solution` and what it needs, and adds the type and a `main`. A solver with no `main` is in
+//! that form already.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ use super::{RustBundle, dependencies, implicit, reflection, splice};
 use crate::source::{Refusal, SourceReader};
 
 const SOLUTION: &str = "Solution";
-/// LeetCode defines these too, each with a `new`.
+/// LeetCode defines these types too, each with a `new`.
 const NODES: [&str; 2] = ["ListNode", "TreeNode"];
 const DRIVER: &str = "local_driver";
 

@@ -1,4 +1,4 @@
-//! Reads a crate's files into the tree, following `mod` as rustc does.
+//! This module reads a crate's files into the tree, following `mod` as rustc does.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
@@ -52,19 +52,19 @@ struct CrateLoader<'a> {
     macro_above: Option<ItemId>,
 }
 
-/// Where the items being read belong.
+/// The context says where the items being read belong.
 #[derive(Clone, Default)]
 struct Context {
     module: ScopeId,
     parent: Option<ItemId>,
     conditions: Vec<String>,
-    /// Where `mod name;` looks, and where `#[path]` starts.
+    /// `mod name;` looks in this folder, and `#[path]` starts from the next.
     module_folder: PathBuf,
     path_folder: PathBuf,
 }
 
 impl Context {
-    /// With the `#[cfg]`s among `attributes` added.
+    /// Returns the context with the `#[cfg]`s among `attributes` added.
     fn under(&self, attributes: &[syn::Attribute], file: &FileTokens) -> Self {
         let cfgs = attributes.iter().filter(|attribute| attributes::is_condition(attribute));
         let own = cfgs.map(|cfg| file.text[attributes::range(cfg)].replacen("#!", "#", 1));
@@ -72,7 +72,7 @@ impl Context {
     }
 }
 
-/// The file being read. Its tokens leave out tests and documentation.
+/// The tokens of the file being read leave out tests and documentation.
 struct FileTokens<'a> {
     id: FileId,
     text: &'a str,
@@ -274,7 +274,7 @@ impl CrateLoader<'_> {
         Ok(())
     }
 
-    /// A module's file and its subfolder. Under a `#[cfg]`, the file may well be absent.
+    /// Returns a module's file and its subfolder. Under a `#[cfg]`, the file may well be absent.
     fn find_module<'n>(
         &self,
         id: ItemId,
@@ -332,7 +332,7 @@ impl CrateLoader<'_> {
 
 struct LoadedFile {
     id: FileId,
-    /// It says `#![macro_use]`.
+    /// The file says `#![macro_use]`.
     shares_macros: bool,
 }
 

@@ -1,4 +1,4 @@
-//! The Rust bundler: a function from a solver and its libraries to the text of one file.
+//! The Rust bundler is a function from a solver and its libraries to the text of one file.
 //!
 //! ```text
 //! load (files -> tree) -> names (what each path means) -> reach, implicit (what is needed) -> render (edit and splice)
@@ -44,18 +44,18 @@ use names::Names;
 use render::Extent;
 use tree::ItemId;
 
-/// Enough for the deepest code that `tokens::too_deep` accepts. Unused pages cost no memory.
+/// This stack holds the deepest code that `tokens::too_deep` accepts. Unused pages cost no memory.
 const STACK_BYTES: usize = 512 << 20;
 
 #[derive(Debug)]
 pub struct RustBundle {
-    /// What is sent.
+    /// The text is sent to the site.
     pub text: String,
-    /// What is judged: `text`, followed by whatever the site would add.
+    /// The program is judged here. It is `text`, followed by whatever the site would add.
     pub program: String,
-    /// The external crates that `text` uses.
+    /// `text` uses these external crates.
     pub dependencies: Vec<ExternalCrate>,
-    /// Those that the rest of `program` uses.
+    /// The rest of `program` uses these external crates.
     pub driver_dependencies: Vec<ExternalCrate>,
     pub warnings: Vec<String>,
 }
@@ -80,7 +80,7 @@ fn assemble(input: &RustInput, reader: &mut SourceReader) -> Result<RustBundle, 
     whole(&names, &BTreeSet::new(), input, reader)
 }
 
-/// All of the solver but what the site has `provided`.
+/// Bundles all of the solver but what the site has `provided`.
 fn whole(
     names: &Names,
     provided: &BTreeSet<ItemId>,

@@ -1,4 +1,4 @@
-//! Name resolution: what each name in each scope stands for, and by which import.
+//! Name resolution finds what each name in each scope stands for, and by which import.
 
 use std::collections::BTreeMap;
 
@@ -7,27 +7,27 @@ use super::expansion::{self, Expansion};
 use super::input::{CrateId, SOLVER};
 use super::tree::{ImportId, ItemId, ItemKind, ItemTree, ScopeId};
 
-/// The name under which a scope records a glob whose names we cannot list, such as `std::io::*`.
+/// A scope records under this name a glob whose names we cannot list, such as `std::io::*`.
 const ANY_NAME: &str = "*";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Meaning {
     Module(ScopeId),
     Item(ItemId),
-    /// Something of std or of a dependency, brought in by this import.
+    /// This import brings in something of std or of a dependency.
     External(ImportId),
 }
 
-/// Rust's namespaces.
+/// Each name is in one of Rust's namespaces, and a lookup may admit several.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Namespace {
     Module,
     Type,
     Value,
     Macro,
-    /// What can stand before `::`.
+    /// A prefix is whatever can stand before `::`.
     Prefix,
-    /// What a path in code can end in.
+    /// A path in code ends in a type or a value.
     TypeOrValue,
     Any,
 }
@@ -49,19 +49,19 @@ pub struct Binding {
     pub import: Option<ImportId>,
     space: Namespace,
     is_private: bool,
-    /// From a glob or a guess, or under a `#[cfg]`: it hides no other binding.
+    /// A weak binding hides no other. It comes from a glob or a guess, or stands under a `#[cfg]`.
     is_weak: bool,
     is_glob: bool,
 }
 
 impl Binding {
-    /// Whether its scope declares or imports the name explicitly, so that importing it again would be an error.
+    /// Says whether the scope declares or imports the name explicitly, so that importing it again would be an error.
     pub fn is_explicit(&self) -> bool {
         !self.is_glob && (self.import.is_some() || self.space != Namespace::Any)
     }
 }
 
-/// A name looked up in a scope: one step along a path.
+/// A lookup of a name in a scope is one step along a path.
 pub type Lookup<'a> = (ScopeId, &'a str, Namespace);
 
 pub struct Names<'a> {
@@ -191,7 +191,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// The macros that a `use name;` takes from the text above it.
+    /// Returns the macros that a `use name;` takes from the text above it.
     pub fn imported_macros(&self, id: ImportId) -> Vec<ItemId> {
         let import = &self.tree.imports[id];
         let name = import.leaf.path.bare().filter(|_| import.leaf.name.is_some());
@@ -224,7 +224,7 @@ impl<'a> Names<'a> {
             .filter(move |found| space.admits(found.space) && !(found.is_glob && is_hidden(found)))
     }
 
-    /// What `path` ends in. `on_lookup` is called for each step.
+    /// Returns what `path` ends in. `on_lookup` is called for each step.
     pub fn follow<'p>(
         &self,
         scope: ScopeId,
@@ -280,7 +280,7 @@ impl<'a> Names<'a> {
         self.meanings(scope, path, Namespace::Module).into_iter().filter_map(as_module).collect()
     }
 
-    /// The modules and types of ours that the first name of `path` may stand for.
+    /// Returns the modules and types of ours that the first name of `path` may stand for.
     pub fn local_heads(&self, scope: ScopeId, path: &Path) -> impl Iterator<Item = Meaning> + use<'_> {
         let at_root = self.starts_at_root(scope, path);
         let scopes =
@@ -300,7 +300,7 @@ impl<'a> Names<'a> {
             && !matches!(path.first(), "self" | "super" | "crate" | "$crate" | "std")
     }
 
-    /// The crate whose name `path` starts with, if nothing nearer has that name.
+    /// Returns the crate whose name `path` starts with, if nothing nearer has that name.
     pub fn crate_at(&self, scope: ScopeId, path: &Path) -> Option<CrateId> {
         let is_prefix = path.names.len() > 1 || path.is_import || path.is_unfinished;
         let id = self.tree.crate_named(scope, path.first()).filter(|_| is_prefix)?;
@@ -311,12 +311,12 @@ impl<'a> Names<'a> {
         self.local_heads(scope, path).all(is_that_crate).then_some(id)
     }
 
-    /// The same, for an inlined crate alone.
+    /// Returns the crate that `path` starts with, if that crate is inlined.
     pub fn library_at(&self, scope: ScopeId, path: &Path) -> Option<CrateId> {
         self.crate_at(scope, path).filter(|&id| self.tree.is_inlined(id))
     }
 
-    /// The macros that a plain `name!` in `item` finds with no import.
+    /// Returns the macros that a plain `name!` in the item `id` finds with no import.
     pub fn macros_in_scope(&self, id: ItemId, name: &str) -> Vec<ItemId> {
         let item = &self.tree.items[id];
         let is_macro = matches!(item.kind, ItemKind::Macro { .. });

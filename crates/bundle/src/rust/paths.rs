@@ -1,4 +1,4 @@
-//! How paths are rewritten once each library is a module of the solver's crate.
+//! This module rewrites paths for a bundle in which each library is a module of the solver's crate.
 //!
 //! `#[macro_export]` puts a macro at the root of the crate, where the solver's own import of it would
 //! clash. So it is exported under an alias, which the library's module imports under the original name.
@@ -13,13 +13,13 @@ use super::tree::{ImportId, ItemId, ItemKind};
 pub struct Paths<'a> {
     names: &'a Names<'a>,
     edition: u16,
-    /// The module that the program is put in, when that is not the root of the crate.
+    /// The program is put in this module, or else at the root of the crate.
     wrapper: Option<&'a str>,
-    /// The name of each library's module.
+    /// Each library's module has the name at the library's index.
     pub modules: Vec<String>,
-    /// Macros imported by `use name;`, which in 2015 only finds what is exported.
+    /// These macros are imported by `use name;`, which in 2015 only finds what is exported.
     needs_export: BTreeSet<ItemId>,
-    /// The names of the solver's macros, which are in scope in the libraries below it.
+    /// The solver's macros are in scope in the libraries below it.
     solver_macros: BTreeSet<&'a str>,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Paths<'a> {
         Paths { names, edition, wrapper, modules: module_names(names), needs_export, solver_macros }
     }
 
-    /// The name under which a macro is exported, when it is not its own.
+    /// Returns the name under which a macro is exported, when it is not its own.
     pub fn macro_alias(&self, id: ItemId) -> Option<String> {
         let tree = self.names.tree;
         let name = tree.items[id].name.as_ref()?;
@@ -49,7 +49,7 @@ impl<'a> Paths<'a> {
         }
     }
 
-    /// The path to what was the root of a crate.
+    /// Returns the path to what was the root of a crate.
     pub fn root(&self, id: CrateId) -> String {
         let module = (id != SOLVER).then(|| self.modules[id].as_str());
         Vec::from_iter(["crate"].into_iter().chain(self.wrapper).chain(module)).join("::")
@@ -63,7 +63,7 @@ impl<'a> Paths<'a> {
         Some(format!("crate::{}", self.macro_alias(*macros.first()?)?))
     }
 
-    /// What to write for the first name of a path in `item`.
+    /// Returns what to write for the first name of a path in the item `id`.
     pub fn head(&self, id: ItemId, path: &Path) -> Option<String> {
         let names = self.names;
         let tree = self.names.tree;
@@ -111,7 +111,7 @@ impl<'a> Paths<'a> {
         names.library_at(scope, path).or_else(|| names.library_at(SOLVER, path).filter(|_| is_callers()))
     }
 
-    /// A path for a library's `name!` that a macro of the solver would otherwise take over.
+    /// Returns a path for a library's `name!` that a macro of the solver would otherwise take over.
     fn unshadowed_macro(&self, id: ItemId, name: &str) -> Option<String> {
         let tree = self.names.tree;
         let item = &self.names.tree.items[id];
@@ -138,7 +138,7 @@ impl<'a> Paths<'a> {
         self.names.tree.scopes.iter().any(|scope| scope.root == SOLVER && scope.declaration.is_some())
     }
 
-    /// What to write for the first name of an import.
+    /// Returns what to write for the first name of an import.
     pub fn import_head(&self, id: ImportId) -> Option<String> {
         let tree = self.names.tree;
         let import = &tree.imports[id];

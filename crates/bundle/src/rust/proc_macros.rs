@@ -1,9 +1,9 @@
-//! The names that a procedural macro crate exports. With them, a glob import of it is kept only if it is used.
+//! This module lists what a procedural macro crate exports, so that a glob import of it is kept only if it is used.
 
 use super::tokens::{self, RustToken};
 use crate::source::{Refusal, SourceFile};
 
-/// `source` is the root of the crate, where all of them have to be declared.
+/// `source` is the root of the crate, where all its macros have to be declared.
 pub fn exported_by(source: &SourceFile) -> Result<Vec<String>, Refusal> {
     let (_, tokens) = tokens::parse::<syn::File>(source, &source.text)?;
     let name = |(at, pair): (usize, &[RustToken])| match (pair[0].text, pair[1].text) {

@@ -1,4 +1,4 @@
-//! The items and imports that paths lead to, starting from a set of roots. `implicit` adds the rest.
+//! This module finds the items and imports that paths lead to from a set of roots. `implicit` adds the rest.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -11,13 +11,13 @@ pub struct Reached<'a> {
     pub names: &'a Names<'a>,
     pub items: BTreeSet<ItemId>,
     pub imports: BTreeSet<ImportId>,
-    /// The solver, and each library that becomes a module.
+    /// The crates are the solver, and each library that becomes a module.
     pub crates: BTreeSet<CrateId>,
-    /// For each scope, every word of the code that is compiled in it.
+    /// Each scope has every word of the code that is compiled in it.
     pub words: Vec<BTreeSet<&'a str>>,
-    /// Scopes in which a macro may look up any of its arguments, as `math::$name` does.
+    /// In these scopes a macro may look up any of its arguments, as `math::$name` does.
     pub open_scopes: BTreeSet<ScopeId>,
-    /// Items that code may name but the bundle leaves out, such as those that LeetCode defines.
+    /// Code may name these items, but the bundle leaves them out. LeetCode's own types are such items.
     provided: &'a BTreeSet<ItemId>,
     looked_up: HashSet<Lookup<'a>>,
     read: HashSet<(ItemId, ItemId)>,
@@ -26,10 +26,10 @@ pub struct Reached<'a> {
 
 pub enum ReachStep<'a> {
     Item(ItemId),
-    /// An import with all that it names.
+    /// This step keeps an import with all that it names.
     Import(ImportId),
     Lookup(Lookup<'a>),
-    /// The code of an item, or of a macro as expanded in that item.
+    /// This step reads the code of an item, or of a macro as expanded in that item.
     Read {
         code: ItemId,
         within: ItemId,
@@ -37,7 +37,7 @@ pub enum ReachStep<'a> {
 }
 
 impl<'a> Reached<'a> {
-    /// What the paths in `roots` lead to.
+    /// Finds what the paths in `roots` lead to.
     pub fn new(names: &'a Names<'a>, roots: &BTreeSet<ItemId>, provided: &'a BTreeSet<ItemId>) -> Self {
         let mut reach = Reached {
             names,
@@ -203,7 +203,7 @@ impl<'a> Reached<'a> {
         }
     }
 
-    /// The items that hold the text of the macro that `path` names.
+    /// Returns the items that hold the text of the macro that `path` names.
     fn macros(&mut self, path: &'a Path, scope: ScopeId, written_in: ItemId, within: ItemId) -> Vec<ItemId> {
         let names = self.names;
         let as_item = |meaning| if let Meaning::Item(id) = meaning { Some(id) } else { None };

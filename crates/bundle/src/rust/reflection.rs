@@ -1,4 +1,4 @@
-//! Code that can observe its own text or position, both of which bundling changes.
+//! Some code can observe its own name or position, both of which bundling changes.
 //!
 //! What goes only into a panic's message or to stderr is never judged, and is allowed.
 
@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use super::reach::Reached;
 
-/// Values that change in a bundle, but that seldom decide an answer.
+/// Warns of values that change in a bundle, but that seldom decide an answer.
 pub fn warnings(reach: &Reached) -> Vec<String> {
     let tree = reach.names.tree;
     let mut seen = BTreeSet::new();

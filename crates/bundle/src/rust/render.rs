@@ -1,4 +1,4 @@
-//! Writes what was reached: the solver's text, then each library's, each with a few edits.
+//! This module writes what was reached: the solver's text, then each library's, each with a few edits.
 
 use std::collections::BTreeSet;
 use std::mem::take;
@@ -13,7 +13,7 @@ use super::tree::{FileId, ItemId, ItemKind, ItemTree, ScopeId};
 use super::{embed, extern_crates, imports};
 use crate::source::{Refusal, SourceReader};
 
-/// What joined the prelude in 2021: its module, its name and its method.
+/// Each trait that joined the prelude in 2021 has its module, its name and its method here.
 const PRELUDE_2021: [(&str, &str, &str); 3] = [
     ("convert", "TryFrom", "try_from"),
     ("convert", "TryInto", "try_into"),
@@ -22,11 +22,11 @@ const PRELUDE_2021: [(&str, &str, &str); 3] = [
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent<'a> {
-    /// The whole solver.
+    /// The whole solver is written.
     Program,
-    /// Part of the solver, to be pasted among someone else's code.
+    /// Part of the solver is written, to be pasted among someone else's code.
     Excerpt,
-    /// Part of the solver, as the body of a module of this name.
+    /// Part of the solver is written as the body of a module of this name.
     Module(&'a str),
 }
 
@@ -56,8 +56,8 @@ pub fn render(
     Ok(renderer.join(input.size_limit))
 }
 
-/// Whether something `pub(crate)` in `library` could shadow a name in another crate, once they are one:
-/// as a method, or through a glob import.
+/// Says whether something `pub(crate)` in `library` could shadow a name in another crate, once they are one: as a
+/// method, or through a glob import.
 fn exposes_crate_items(reach: &Reached, library: CrateId) -> bool {
     let tree = reach.names.tree;
     let is_internal = |id: ItemId| tree.root_of(id) == library && tree.items[id].is_restricted;
@@ -79,7 +79,7 @@ struct Renderer<'a> {
     reach: &'a Reached<'a>,
     paths: Paths<'a>,
     edition: u16,
-    /// The libraries whose `pub(crate)` has to name their module.
+    /// In these libraries, `pub(crate)` has to name the library's module.
     narrowed: BTreeSet<CrateId>,
     extent: Extent<'a>,
     reader: &'a mut SourceReader,

@@ -1,4 +1,4 @@
-//! What kind of item a piece of syntax is, and what it is called.
+//! This module tells what kind of item a piece of syntax is, and what it is called.
 
 use std::ops::Range;
 
@@ -72,7 +72,7 @@ pub struct OptionalMethod<'a> {
     pub attributes: &'a [Attribute],
 }
 
-/// The functions that `item` still compiles without: those of an inherent `impl`, and a trait's provided ones.
+/// Returns the functions that `item` still compiles without: those of an inherent `impl`, and a trait's provided ones.
 pub fn methods(item: &Item) -> Vec<OptionalMethod<'_>> {
     let method = |name: &Ident, is_restricted, span: proc_macro2::Span, attributes| {
         let name = Some(name.unraw().to_string());

@@ -1,4 +1,4 @@
-//! Changes to a file's text that leave the rest of it as it was.
+//! Edits change parts of a file's text, and leave the rest as it was.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -83,13 +83,13 @@ fn whole_lines(text: &str, range: &Range<usize>) -> Range<usize> {
     }
 }
 
-/// The blanks that start the line on which `at` lies.
+/// Returns the blanks that start the line on which `at` lies.
 pub fn margin(text: &str, at: usize) -> &str {
     let line = &text[line_start(text, at)..];
     &line[..line.len() - line.trim_start_matches(BLANKS).len()]
 }
 
-/// `{ body }`, to stand on a line that starts with `margin`.
+/// Returns `{ body }` for a line that starts with `margin`.
 pub fn block(body: &str, margin: &str) -> String {
     match reindent(body, &format!("{margin}{INDENT}")) {
         body if body.is_empty() => "{}".to_owned(),

@@ -1,4 +1,4 @@
-//! A file's tokens as one flat list, each with its place in the text.
+//! This module makes one flat list of a file's tokens, each with its offset in the text.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ pub enum TokenKind {
     Open,
     Close,
     DocComment,
-    /// One character, or `::`, `..`, `->`, `=>`, or a lifetime.
+    /// Punctuation is one character, or `::`, `..`, `->`, `=>`, or a lifetime.
     Punctuation,
 }
 
@@ -39,7 +39,7 @@ impl RustToken<'_> {
     }
 }
 
-/// `text` is that of `source`.
+/// `text` is the text of `source`.
 pub fn parse<'a, T: Parse>(source: &SourceFile, text: &'a str) -> Result<(T, Vec<RustToken<'a>>), Refusal> {
     let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
         source
@@ -99,7 +99,7 @@ pub fn flatten(stream: TokenStream, text: &str) -> Vec<RustToken<'_>> {
     tokens
 }
 
-/// The index of the token that closes the group opened at `open`.
+/// Returns the index of the token that closes the group opened at `open`.
 pub fn closing(tokens: &[RustToken], open: usize) -> usize {
     let mut depth = 0;
     let closes = |token: &RustToken| {
@@ -109,7 +109,7 @@ pub fn closing(tokens: &[RustToken], open: usize) -> usize {
     tokens[open..].iter().position(closes).map_or(tokens.len() - 1, |offset| open + offset)
 }
 
-/// Where the code gets so deep that parsing it could exhaust the stack.
+/// Returns the offset at which the code gets so deep that parsing it could exhaust the stack.
 ///
 /// Brackets nest, and so does each link of a chain such as `- - - x` or `a + b + c`.
 fn too_deep(tokens: &[RustToken]) -> Option<usize> {

@@ -1,4 +1,4 @@
-//! The solver and its libraries as flat lists of files, scopes, items and imports, linked by index.
+//! The tree holds the solver and its libraries as flat lists of files, scopes, items and imports, linked by index.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
@@ -22,11 +22,11 @@ pub struct ItemTree {
     pub scopes: Vec<Scope>,
     pub items: Vec<Item>,
     pub imports: Vec<Import>,
-    /// For each crate, the crates that its paths can start with, by name.
+    /// Each crate has the crates that its paths can start with, by name.
     pub extern_prelude: BTreeMap<CrateId, BTreeMap<String, CrateId>>,
-    /// Each `#[macro_use] extern crate`, as (importer, imported).
+    /// Each `#[macro_use] extern crate` gives a pair of the importer and the imported crate.
     pub macro_imports: BTreeSet<(CrateId, CrateId)>,
-    /// The macros of each procedural macro crate that is named.
+    /// Each procedural macro crate that is named has the names of its macros here.
     pub proc_macros: BTreeMap<CrateId, Vec<String>>,
 }
 
@@ -34,19 +34,19 @@ pub struct RustFile {
     pub source: SourceFile,
     pub root: CrateId,
     pub removable: Removable,
-    /// The `#![...]` and `//!` at its top.
+    /// The inner attributes are the `#![...]` and `//!` at the top of the file.
     pub inner_attributes: Vec<Range<usize>>,
     pub token_ends: Vec<usize>,
 }
 
-/// A module, or the body of an item that has imports of its own.
+/// A scope is a module, or the body of an item that has imports of its own.
 #[derive(Default)]
 pub struct Scope {
     pub root: CrateId,
     pub parent: Option<ScopeId>,
     pub is_body: bool,
     pub declaration: Option<ItemId>,
-    /// Where a module's text ends.
+    /// A module's text ends in this file, at this offset.
     pub end: Option<(FileId, usize)>,
 }
 
@@ -54,21 +54,21 @@ pub struct Item {
     pub kind: ItemKind,
     pub name: Option<String>,
     pub is_private: bool,
-    /// `pub(crate)` or the like.
+    /// The item is `pub(crate)` or the like.
     pub is_restricted: bool,
     pub file: FileId,
     pub range: Range<usize>,
     pub module: ScopeId,
-    /// Where its paths are looked up: its module, or its own body.
+    /// The item's paths are looked up in this scope, which is its module or its own body.
     pub scope: ScopeId,
-    /// The `mod`, `include!`, trait or `impl` that holds it.
+    /// The parent is the `mod`, `include!`, trait or `impl` that holds the item.
     pub parent: Option<ItemId>,
-    /// The nearest `macro_rules!` in scope, which links to the one before it.
+    /// This is the nearest `macro_rules!` in scope, which links to the one before it.
     pub macro_above: Option<ItemId>,
-    /// The `#[cfg]` attributes on it and on the modules around it.
+    /// The conditions are the `#[cfg]` attributes on the item and on the modules around it.
     pub conditions: Vec<String>,
     pub code: ItemCode,
-    /// Edits for the edition of the bundle.
+    /// These edits fit the item to the edition of the bundle.
     pub upgrades: Vec<(Range<usize>, &'static str)>,
 }
 
@@ -81,7 +81,7 @@ pub enum ItemKind {
     Use,
     ExternCrate {
         original: String,
-        /// Where `extern` starts.
+        /// `extern` starts at this offset.
         keyword: usize,
         macro_use: Option<Range<usize>>,
     },
@@ -90,16 +90,16 @@ pub enum ItemKind {
     },
     Alias,
     Trait,
-    /// A function with a body in a library's trait or inherent `impl`, which is its `parent`.
+    /// A method is a function with a body in a library's trait or inherent `impl`, which is its `parent`.
     Method,
     Value,
-    /// A `#[global_allocator]`, which acts without being named.
+    /// A `#[global_allocator]` acts without being named.
     Allocator,
     /// `header` holds the paths in the trait and the type.
     Impl {
         header: Vec<Path>,
         self_type: Option<String>,
-        /// The names in an inherent `impl`, unless a macro writes some.
+        /// The members of an inherent `impl` are listed, unless a macro writes some.
         members: Option<Vec<String>>,
     },
     Macro {
@@ -107,7 +107,7 @@ pub enum ItemKind {
         keyword: usize,
         name: Range<usize>,
     },
-    /// A macro call, or anything else whose items we can only guess from its tokens.
+    /// An expansion is a macro call, or anything else whose items we can only guess from its tokens.
     Expansion,
 }
 
@@ -119,7 +119,7 @@ pub struct ModuleFile {
 pub struct Import {
     pub leaf: Leaf,
     pub scope: ScopeId,
-    /// The `use` item, or the item in whose body it stands.
+    /// The owner is the `use` item, or the item in whose body the import stands.
     pub owner: ItemId,
 }
 
@@ -144,7 +144,7 @@ impl ItemTree {
         matches!(self.items[item].kind, ItemKind::Macro { is_exported: true, .. })
     }
 
-    /// The `macro_rules! name` in scope above `item`: one, or several under `#[cfg]`.
+    /// Returns the `macro_rules! name` in scope above `item`: one, or several under `#[cfg]`.
     pub fn macros_above(&self, item: ItemId, name: &str) -> Vec<ItemId> {
         let mut found = Vec::new();
         for id in successors(self.items[item].macro_above, |&id| self.items[id].macro_above) {
@@ -158,7 +158,7 @@ impl ItemTree {
         found
     }
 
-    /// The crate that code in `scope` calls `name`.
+    /// Returns the crate that code in `scope` calls `name`.
     pub fn crate_named(&self, scope: ScopeId, name: &str) -> Option<CrateId> {
         self.extern_prelude.get(&self.scopes[scope].root)?.get(name).copied()
     }
@@ -167,7 +167,7 @@ impl ItemTree {
         !self.crates[id].is_external
     }
 
-    /// The inlined library that `item` names, if it is an `extern crate`.
+    /// Returns the inlined library that `item` names, if it is an `extern crate`.
     pub fn declared_library(&self, id: ItemId) -> Option<CrateId> {
         let item = &self.items[id];
         let ItemKind::ExternCrate { original, .. } = &item.kind else { return None };
@@ -176,7 +176,7 @@ impl ItemTree {
         named.filter(|&id| self.is_inlined(id))
     }
 
-    /// The macros of the procedural macro crate that code in `scope` calls `name`.
+    /// Returns the macros of the procedural macro crate that code in `scope` calls `name`.
     pub fn proc_macros_of(&self, scope: ScopeId, name: &str) -> Option<&[String]> {
         Some(self.proc_macros.get(&self.crate_named(scope, name)?)?)
     }

@@ -1,4 +1,4 @@
-//! Which of a program's sources it starts in.
+//! This module finds the source in which a program starts.
 
 use std::path::{Path, PathBuf};
 
@@ -8,9 +8,9 @@ use judge_base::lexer::{self, Syntax};
 use super::programs::Files;
 
 pub struct ProgramSources<'a> {
-    /// The program's own.
+    /// These sources are the program's own.
     pub own: Vec<&'a PathBuf>,
-    /// Those that the package's include/ adds.
+    /// The package's include/ adds these sources.
     pub included: Vec<&'a PathBuf>,
     pub texts: &'a Files,
     /// A script needs no `main`, so one that lacks it may still be where the program starts.
@@ -48,7 +48,7 @@ fn is_called(path: &Path, name: &str) -> bool {
     files::stem(path).eq_ignore_ascii_case(name) || path.ends_with(name)
 }
 
-/// Whether the word `main` stands before a bracket, or Python's `__main__` anywhere.
+/// Says whether the code has `main` before a bracket, or the text has Python's `__main__` anywhere.
 fn has_main(path: &Path, source: &[u8]) -> bool {
     let text = String::from_utf8_lossy(source);
     let code = lexer::code(&text, Syntax::of(path).unwrap_or(Syntax::Cpp));

@@ -1,4 +1,4 @@
-//! From a case to the calls that a driver makes. All that can be wrong with a case is found here.
+//! This module turns a case into the calls that a driver makes, and finds all that can be wrong with the case.
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
@@ -12,7 +12,7 @@ use super::case::{self, Argument};
 use super::types::{Type, TypeMismatch};
 use super::{CONSTRUCTOR, Class, OWN_MAIN, Outline, SOLUTION, Syntax, is_spelling_of, undefined};
 
-/// What can be called in a solution that is built.
+/// The interface says what can be called in a solution that is built.
 #[derive(Debug)]
 pub struct Interface {
     pub(super) outline: Arc<Outline>,
@@ -21,16 +21,16 @@ pub struct Interface {
 
 #[derive(Debug)]
 pub(super) struct Declaration {
-    /// Its place in the driver's table. There is none where the driver cannot call it.
+    /// The row is an index into the driver's table. A member that the driver cannot call has none.
     pub(super) row: Option<usize>,
     pub(super) class: String,
     pub(super) name: String,
-    /// `None` is a type that the driver does not know.
+    /// A parameter's type is `None` if the driver does not know it.
     pub(super) parameters: Vec<(String, Option<Type>)>,
     pub(super) is_helper: bool,
 }
 
-/// A driver's input.
+/// A driver reads the calls as its input.
 pub struct Calls {
     pub file: File,
     pub is_design: bool,
@@ -60,12 +60,12 @@ impl Interface {
         Self { outline, signatures }
     }
 
-    /// The error is the case's, or says why the solution cannot be run on it.
+    /// The error says what is wrong with the case, or why the solution cannot be run on it.
     pub fn calls(&self, case: &mut dyn Read) -> Result<Calls> {
         self.calls_after(&[], case)
     }
 
-    /// As `calls`, but first come those of each `earlier` case that fits, for the same process.
+    /// Puts the calls of each `earlier` case that fits before those of `case`, for one process to make.
     pub fn calls_after(&self, earlier: &[Vec<u8>], case: &mut dyn Read) -> Result<Calls> {
         ensure!(
             !self.outline.classes.is_empty(),
@@ -82,7 +82,7 @@ impl Interface {
         Ok(Calls { file, is_design })
     }
 
-    /// Whether `case` is of a design problem, and its text for the driver.
+    /// Returns whether `case` is of a design problem, and its text for the driver.
     fn encoded(&self, case: &[u8]) -> Result<(bool, String)> {
         let arguments = case::parse(case)?;
         let (is_design, calls) = match &arguments[..] {
@@ -96,7 +96,8 @@ impl Interface {
         Ok((is_design, format!("[{is_design}{calls}]")))
     }
 
-    /// Whether `names` are the calls of a design problem, and not a list of words that a method of `Solution` takes.
+    /// Says whether `names` are the calls of a design problem, and not a list of words that a method of `Solution`
+    /// takes.
     fn is_design(&self, names: &[Value]) -> bool {
         let is_constructed =
             self.named(SOLUTION, CONSTRUCTOR).any(|constructor| !constructor.parameters.is_empty());
@@ -155,7 +156,7 @@ impl Interface {
         Ok(calls)
     }
 
-    /// The methods that the site may call, outside design problems. There is at least one.
+    /// Returns the methods that the site may call, outside design problems. There is at least one.
     pub(super) fn entries(&self) -> Result<Vec<&Declaration>> {
         ensure!(
             self.has_class(SOLUTION),
@@ -207,7 +208,7 @@ impl Interface {
             .is_ok()
     }
 
-    /// Each of `candidates` that takes `values`, with its call. It is an error where all of them refuse.
+    /// Returns each of `candidates` that takes `values`, with its call. It is an error if none does.
     fn fitting<'s>(
         &self,
         candidates: &[&'s Declaration],
@@ -241,7 +242,7 @@ impl Declaration {
         }
     }
 
-    /// From a row of the driver's table, if that is a public member of `class`.
+    /// Reads a row of the driver's table, if that row is a public member of `class`.
     fn listed(class: &Class, row: usize, words: &[&str]) -> Option<Self> {
         let [owner, name, result, types @ ..] = words else { return None };
         let methods = class.methods.iter().filter(|method| method.name == *name && method.is_public);
@@ -289,7 +290,7 @@ impl Declaration {
         Ok(call + "]")
     }
 
-    /// The site passes arguments by their place, so names may differ. But their order may not.
+    /// The site passes arguments by position, so their names may differ, but their order may not.
     fn check_names(&self, values: &[(Option<&str>, &Value)]) -> Result<()> {
         let place = |given: &str| self.parameters.iter().position(|(name, _)| is_spelling_of(name, given));
         let wanted = self.parameters.len();

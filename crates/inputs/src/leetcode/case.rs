@@ -1,4 +1,4 @@
-//! The syntax of a case: JSON values, one a line or between commas, each perhaps after `name =`.
+//! A case holds JSON values, one a line or between commas, each perhaps after `name =`.
 
 use std::io::Read;
 

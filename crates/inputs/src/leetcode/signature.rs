@@ -1,4 +1,4 @@
-//! What every case of a problem holds, by the signature. It stands in for the layout of input.spec.
+//! The signature says what every case of a problem holds. It stands in for the layout of input.spec.
 
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
@@ -8,9 +8,9 @@ use super::{CONSTRUCTOR, Interface, SOLUTION, Type, case};
 
 #[derive(Clone, Debug)]
 pub struct Signature {
-    /// The one method, or the constructor of a design problem, under the name of its class.
+    /// The first call is to the one method, or to a design problem's constructor under the name of its class.
     pub first: Callable,
-    /// Those of a design problem.
+    /// Only a design problem has further methods.
     pub methods: Vec<Callable>,
 }
 

@@ -1,4 +1,4 @@
-//! The types that a driver can read, and whether a JSON value is of one.
+//! This module has the types that a driver can read, and checks JSON values against them.
 
 use std::fmt::{self, Write};
 
@@ -18,23 +18,23 @@ pub enum Type {
     List(Box<Type>),
     LinkedList,
     Tree,
-    /// In Python, with no annotation.
+    /// A Python parameter with no annotation takes any value.
     Any,
     Void,
 }
 
 const NODE_VALUE: Type = Type::Integer { bits: 32, is_signed: true };
 
-/// Why a value is not of a type.
+/// A mismatch says why a value is not of a type.
 #[derive(Debug)]
 pub struct TypeMismatch {
-    /// Such as `[3][1]`.
+    /// The path leads to the wrong item, as `[3][1]` does.
     pub path: String,
     pub reason: String,
 }
 
 impl Type {
-    /// From a driver's word for it. `None` for one that the driver cannot read.
+    /// Reads a driver's word for a type. Returns `None` for a type that the driver cannot read.
     pub fn named(word: &str) -> Option<Self> {
         Some(match word {
             "float" => Self::Float,
@@ -56,7 +56,7 @@ impl Type {
         })
     }
 
-    /// Of a list, or the value of a node.
+    /// Returns the type of a list's items, or of a node's value.
     pub fn item(&self) -> Option<&Self> {
         match self {
             Self::List(item) => Some(item),
@@ -65,7 +65,7 @@ impl Type {
         }
     }
 
-    /// The type that has no items, and under how many subscripts it lies.
+    /// Returns the type that has no items, and under how many subscripts it lies.
     pub fn innermost(&self) -> (&Self, usize) {
         self.item().map(Self::innermost).map_or((self, 0), |(inner, depth)| (inner, depth + 1))
     }

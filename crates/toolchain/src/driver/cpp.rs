@@ -1,4 +1,4 @@
-//! The file that joins a C++ class to its driver.
+//! This module writes the file that joins a C++ class to its driver.
 
 use std::path::Path;
 
@@ -24,7 +24,7 @@ pub fn wrapper(outline: &Outline, solution: &Path) -> Result<String> {
     ))
 }
 
-/// One for each number of arguments that each member takes.
+/// Returns a row of the driver's table for each number of arguments that each member takes.
 fn rows(class: &Class) -> Vec<String> {
     let owner = &class.name;
     let mut rows = Vec::new();
@@ -48,7 +48,7 @@ fn rows(class: &Class) -> Vec<String> {
     rows
 }
 
-/// A null function pointer with the parameters of `method`, unless they mean something only inside the class.
+/// Returns a null function pointer with the parameters of `method`, unless they mean something only inside the class.
 fn pointer_with_parameters(method: &Method, class: &Class) -> Option<String> {
     let mut words = method.parameters.iter().flat_map(|parameter| &parameter.words);
     let parameters: Vec<String> =

@@ -1,4 +1,4 @@
-//! Builds a LeetCode class with the driver that stands in for the site's `main`.
+//! This module builds a LeetCode class with the driver that stands in for the site's `main`.
 //!
 //! A driver has a table of constructors and methods, and does one of two things, by `JUDGE_DRIVER`:
 //!
@@ -27,7 +27,7 @@ use super::{Build, Builder, Built, Classes, Source, compile_fault, judge_error};
 use crate::{Program, fault_of_harness};
 
 const MODE: &str = "JUDGE_DRIVER";
-/// On the solution's first line, so that its lines keep their numbers.
+/// The imports go on the solution's first line, so that its lines keep their numbers.
 const JAVA_IMPORTS: &str =
     "import java.util.*; import java.util.function.*; import java.util.stream.*; import leetcode.Driver.*; ";
 
@@ -37,13 +37,13 @@ struct Driver {
     joining: Joining,
 }
 
-/// How a driver and a solution become one program.
+/// A driver and a solution become one program in one of these ways.
 enum Joining {
     /// A file of this name includes both, and has the table.
     Wrapper(&'static str, fn(&Outline, &Path) -> Result<String>),
     /// The driver is handed the solution's file, and the names of its classes.
     Argument,
-    /// The same, with a copy that starts with these imports.
+    /// The driver is handed a copy of the solution that starts with these imports, and the names of its classes.
     Copy(&'static str),
 }
 
@@ -62,7 +62,7 @@ fn driver(syntax: Syntax) -> Driver {
 }
 
 impl Builder<'_> {
-    /// What the compiler gets for `source`: itself, unless it needs a driver.
+    /// Returns what the compiler gets for `source`: itself, unless it needs a driver.
     pub(super) fn with_driver(&self, source: &Source) -> Result<Source> {
         let Some(outline) = &source.outline else { return Ok(source.clone()) };
         let folder = self.driver_folder(source);
@@ -88,7 +88,7 @@ impl Builder<'_> {
         Ok(Source { path, language, companions: Vec::from_iter(companion), ..source.clone() })
     }
 
-    /// What a build of `source` reads of its driver.
+    /// Returns what a build of `source` reads of its driver.
     pub(super) fn driver_files(&self, source: &Source) -> Vec<PathBuf> {
         match (&source.outline, &source.bin) {
             (None, _) => Vec::new(),
@@ -193,7 +193,7 @@ fn java_copy(folder: &Path, solution: &Path, text: &str) -> PathBuf {
     folder.join("solution").join(Classes::of(text, &files::stem(solution)).public + ".java")
 }
 
-/// A compiler's `message`, with the cause where the solution leans on something that only the site has.
+/// Adds the cause to a compiler's `message` if the solution uses something that only the site has.
 fn explained(message: String, outline: &Outline, source: &str) -> String {
     let mentions = |text: &str, name: &str| {
         text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)

@@ -1,5 +1,5 @@
-//! The file that joins a Rust solution to its driver. In a package it is the `[[bin]]`, so that cargo and
-//! rust-analyzer see the solution with all that the site gives it.
+//! This module writes the file that joins a Rust solution to its driver. In a package that file is the `[[bin]]`,
+//! so that cargo and rust-analyzer see the solution with all that the site gives it.
 
 use std::path::{Path, PathBuf};
 
@@ -9,15 +9,15 @@ use judge_inputs::leetcode::{CONSTRUCTOR, Class, Method, Outline};
 
 use super::driver;
 
-/// A package's copy of the driver, and the end of each wrapper's name.
+/// A package's copy of the driver has this name, and each wrapper's name ends with it.
 const DRIVER: &str = ".driver.rs";
 
-/// The wrapper, `.NAME.driver.rs` beside `solution`, and the driver in the folder `package`.
+/// Returns the paths of the wrapper, `.NAME.driver.rs` beside `solution`, and of the driver in `package`.
 pub(super) fn files_for_cargo(solution: &Path, package: &Path) -> [PathBuf; 2] {
     [solution.with_file_name(format!(".{}{DRIVER}", files::stem(solution))), package.join(DRIVER)]
 }
 
-/// Writes those two files, and returns the wrapper.
+/// Writes the wrapper and the driver, and returns the wrapper's path.
 pub fn wrap_for_cargo(outline: &Outline, solution: &Path, package: &Path) -> Result<PathBuf> {
     let [wrapper, copy] = files_for_cargo(solution, package);
     files::update(&copy, driver(outline.syntax).text)?;
@@ -26,7 +26,7 @@ pub fn wrap_for_cargo(outline: &Outline, solution: &Path, package: &Path) -> Res
     files::update(&wrapper, &text)
 }
 
-/// `None` where `path` is no wrapper.
+/// Returns `None` if `path` is no wrapper.
 pub fn solution_of_wrapper(path: &Path) -> Option<PathBuf> {
     Some(path.with_file_name(format!("{}.rs", files::name(path).strip_suffix(DRIVER)?.strip_prefix('.')?)))
 }
@@ -68,7 +68,7 @@ fn main() -> std::io::Result<()> {{
     )
 }
 
-/// `None` for a method that could not be called with values that the driver knows.
+/// Returns `None` for a method that could not be called with values that the driver knows.
 fn row(Class { name: class, .. }: &Class, method: &Method, outline: &Outline) -> Option<String> {
     let is_constructor = method.name == CONSTRUCTOR;
     let mut pattern = "()".to_owned();
@@ -101,7 +101,7 @@ fn row(Class { name: class, .. }: &Class, method: &Method, outline: &Outline) ->
     is_callable.then(|| format!("judge_driver::row(\"{class} {name}\", |object, {pattern}| {call})"))
 }
 
-/// Whether the type implements the driver's `Value`. A trait cannot be asked without failing the build.
+/// Says whether the type implements the driver's `Value`. A trait cannot be asked without failing the build.
 fn is_known(words: &[&str], outline: &Outline) -> bool {
     match words {
         ["i32" | "i64" | "u32" | "u64" | "f32" | "f64" | "bool" | "char" | "String"] => true,

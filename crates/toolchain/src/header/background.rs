@@ -1,4 +1,4 @@
-//! Making headers where nobody waits: in a process of its own, which outlasts the judge.
+//! Headers are made where nobody waits: in a process of its own, which outlasts the judge.
 
 use std::fs::File;
 use std::process::ExitCode;
@@ -10,15 +10,15 @@ use judge_process::{lower_priority, start_detached, started_as};
 use super::store::{self, HeaderClaim};
 use super::{Mode, PrecompiledHeader, make};
 
-/// The name under which this executable does that work.
+/// The judge's executable makes headers when it is started under this name.
 const PROCESS_NAME: &str = "judge-precompile";
 const LIFETIME: Duration = Duration::from_secs(900);
-/// Half of what the store holds, so that one call's headers never push each other out.
+/// The store holds twice as many headers, so one call's headers never push each other out.
 const MOST_AT_ONCE: usize = 4;
-/// Each judge that is timing cases has a shared lock on it.
+/// Each judge that is timing cases has a shared lock on this file.
 const TIMING_LOCK: &str = ".timing";
 
-/// Starts on those among the first few of `headers` that are missing, and that no process is making yet.
+/// Starts to make the first few of `headers`, apart from any that exists or that a process is making.
 pub fn warm_up(headers: impl Iterator<Item = PrecompiledHeader>) {
     if Mode::current() != Mode::Background {
         return;
@@ -53,13 +53,13 @@ pub fn serve_if_warm_up() -> Option<ExitCode> {
     Some(ExitCode::SUCCESS)
 }
 
-/// While it lives, no header is compiled in the background.
+/// While a pause lives, no header is compiled in the background.
 #[must_use]
 pub struct Pause {
     _lock: Option<File>,
 }
 
-/// For as long as cases are timed. Low priority is not enough: a compiler also takes cache and memory bandwidth.
+/// Pauses while cases are timed. Low priority is not enough: a compiler also takes cache and memory bandwidth.
 pub fn pause_warm_up() -> Pause {
     Pause { _lock: store::open(TIMING_LOCK).ok().filter(|lock| lock.lock_shared().is_ok()) }
 }

@@ -1,4 +1,4 @@
-//! Making a precompiled header, once the compiler has shown that it would change no program.
+//! This module makes a precompiled header, once the compiler has shown that it would change no program.
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -47,11 +47,11 @@ struct HeaderMaker<'a> {
     should_pause: &'a dyn Fn() -> bool,
 }
 
-/// What the preprocessor makes of a text.
+/// The preprocessor makes these lines and macros of a text.
 #[derive(PartialEq)]
 struct Preprocessed {
     lines: Vec<String>,
-    /// Sorted.
+    /// The macros are sorted.
     macros: Vec<String>,
 }
 
@@ -95,7 +95,7 @@ impl HeaderMaker<'_> {
         Ok(expected)
     }
 
-    /// Also writes the list of the files that were read.
+    /// Preprocesses `text`, and writes the list of the files that were read.
     fn preprocess(&self, name: &str, text: &str) -> Result<Preprocessed> {
         fs::write(self.header.folder().join(name), text)?;
         let deps = self.header.deps();

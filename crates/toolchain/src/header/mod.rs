@@ -1,4 +1,4 @@
-//! Precompiles `<bits/stdc++.h>`, which is most of the time that a C++ solver takes to build.
+//! This module precompiles `<bits/stdc++.h>`, which is most of the time that a C++ solver takes to build.
 //!
 //! What is precompiled is the source's preamble: its own directives, up to that include. The compiler
 //! gets the result by `-include`, and then the source as it is, where the include finds nothing left to do.
@@ -25,18 +25,18 @@ use super::search::SearchPath;
 use super::{cache, depfile, toolchain};
 use preamble::Preamble;
 
-/// What a header's folder holds. Both gcc and clang take `X.gch` in place of `-include X`.
+/// A header's folder holds these files. Both gcc and clang take `X.gch` in place of `-include X`.
 const TEXT: &str = "preamble.h";
 const COMPILED: &str = "preamble.h.gch";
 const RESET: &str = "reset.h";
 
-/// Those that bear on which compiler runs and which headers it finds.
+/// These variables bear on which compiler runs and which headers it finds.
 const VARIABLES: [&str; 4] = ["CPATH", "CPLUS_INCLUDE_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH"];
-/// Options that have the compiler read something before the source.
+/// These options have the compiler read something before the source.
 const FORCED_INPUT: [&str; 5] = ["-include", "--include", "-imacros", "--imacros", "@"];
 const LINKER_OPTIONS: [&str; 6] = ["-l", "-L", "-Wl,", "-static", "-no-pie", "-fuse-ld="];
 
-/// When a missing header is made.
+/// The mode says when a missing header is made.
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
     Never,
@@ -54,10 +54,10 @@ impl Mode {
     }
 }
 
-/// A precompiled header that a source could use, whether it is made yet or not.
+/// This is a precompiled header that a source could use, whether it is made yet or not.
 #[derive(Serialize, Deserialize)]
 pub struct PrecompiledHeader {
-    /// Of all that decides what the header holds, apart from the state of the system's headers.
+    /// The key covers all that decides what the header holds, apart from the state of the system's headers.
     key: String,
     compiler: Command,
     preamble: Preamble,
@@ -88,7 +88,7 @@ impl PrecompiledHeader {
         Some(Self { key, compiler, preamble })
     }
 
-    /// Whether a build can use it now.
+    /// Says whether a build can use the header now.
     pub fn prepare_for_build(&self, cancel: &Cancel) -> bool {
         if Mode::current() == Mode::BeforeBuild {
             let _ = make::if_missing(self, cancel, &|| false);
@@ -100,7 +100,7 @@ impl PrecompiledHeader {
         is_ready
     }
 
-    /// A line for the compiler's warnings, where making it has failed.
+    /// Returns a line for the compiler's warnings, if making the header has failed.
     pub fn failure_note(&self) -> Option<String> {
         let reason = store::reason_of_failure(&self.folder())?;
         let cause = reason.lines().find(|line| !line.contains("  from ") && !line.starts_with("In file"))?;
@@ -111,13 +111,13 @@ impl PrecompiledHeader {
         [TEXT, RESET].into_iter().flat_map(|name| ["-include".into(), self.folder().join(name).into()])
     }
 
-    /// The make rule of the files that it was made from, which gcc leaves out of a build's own.
+    /// Returns the make rule that lists the header's inputs, which gcc leaves out of a build's own.
     pub fn deps(&self) -> PathBuf {
         self.folder().join(cache::DEPS)
     }
 
-    /// What the compiler would have said of `source` without the header.
-    /// `None` where the header may be the cause of what it said, or of its failure.
+    /// Returns what the compiler would have said of `source` without the header, or `None` if the header may be the
+    /// cause of the message or of the failure.
     pub fn restate(&self, message: &str, succeeded: bool, source: &Path, build: &Path) -> Option<String> {
         let folder = self.folder();
         let source = source.to_string_lossy();
@@ -129,7 +129,7 @@ impl PrecompiledHeader {
         (!is_suspect && (succeeded || message.contains(&*source))).then_some(message)
     }
 
-    /// For a header that failed a build which then did without it.
+    /// Gives up a header that failed a build which then succeeded without it.
     pub fn discard(&self) {
         store::mark_failed(&self.folder(), "the compiler refuses the result");
     }
@@ -157,7 +157,7 @@ impl PrecompiledHeader {
         Fingerprint::of((), &self.inputs()?, &self.search()).value
     }
 
-    /// Covers the header's own files too, since gcc would read a damaged one without a check.
+    /// The stamp covers the header's own files too, since gcc would read a damaged one without a check.
     fn stamp(&self, inputs_state: Option<u64>) -> Option<u64> {
         let own = [TEXT, COMPILED, RESET, cache::DEPS].map(|name| identity(&self.folder().join(name)));
         Some(hash((inputs_state?, own)))

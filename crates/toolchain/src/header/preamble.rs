@@ -1,4 +1,4 @@
-//! The directives with which a source starts, up to its include of `<bits/stdc++.h>`.
+//! The preamble is the directives with which a source starts, up to its include of `<bits/stdc++.h>`.
 
 use std::fs;
 use std::path::Path;
@@ -8,26 +8,26 @@ use serde::{Deserialize, Serialize};
 
 pub const BIG_HEADER: &str = "bits/stdc++.h";
 const LONGEST: usize = 8 << 10;
-/// The pragmas that leave nothing behind once options are popped. gcc ignores all but the first two.
+/// These pragmas leave nothing behind once options are popped. gcc ignores all but the first two.
 const PRAGMAS: [&str; 8] =
     ["GCCoptimize", "GCCtarget", "G++", "optimize", "comment", "warning", "region", "endregion"];
-/// Text that may run on into the next line, or that means something else in another file.
+/// A directive with such text may run on into the next line, or mean something else in another file.
 const UNMOVABLE: [&str; 9] = ["/*", "R\"", "??/", "\r", "\n", "\u{fffd}", "..", "__LINE__", "__has_include"];
-/// Those that `#pragma GCC optimize` changes.
+/// `#pragma GCC optimize` changes these macros.
 const OPTIMIZATION_MACROS: &str = "__OPTIMIZE__ __OPTIMIZE_SIZE__ __FAST_MATH__ __SUPPORT_SNAN__ \
     __NO_MATH_ERRNO__ __FINITE_MATH_ONLY__ __RECIPROCAL_MATH__ __NO_SIGNED_ZEROS__ __NO_TRAPPING_MATH__ \
     __ASSOCIATIVE_MATH__ __ROUNDING_MATH__";
-/// Stands for a pragma in [`Preamble::probe`].
+/// This word stands for a pragma in [`Preamble::probe`].
 pub const PRAGMA_MARK: &str = "judge_pragma_";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Preamble {
-    /// Each with the number of its line in the source.
+    /// Each directive comes with the number of its line in the source.
     directives: Vec<(usize, String)>,
 }
 
 impl Preamble {
-    /// `None` unless the source has the include, with only comments and movable directives before it.
+    /// Returns `None` unless the source has the include, with only comments and movable directives before it.
     pub fn read(source: &Path) -> Option<Self> {
         let preamble = Self::parse(&fs::read(source).ok()?)?;
         // A name in quotes is first looked for beside the source.
@@ -80,7 +80,7 @@ impl Preamble {
         None
     }
 
-    /// The text to precompile.
+    /// Returns the text to precompile.
     pub fn header(&self) -> String {
         let lines = self.lines(|_, line| line.to_owned());
         if !self.has_pragma() {
@@ -91,7 +91,7 @@ impl Preamble {
         format!("#pragma GCC push_options\n{lines}#pragma GCC pop_options\n")
     }
 
-    /// The text to read after the header, since g++ 12 leaves `__FAST_MATH__` and the like defined when it
+    /// Returns the text to read after the header, since g++ 12 leaves `__FAST_MATH__` and the like defined when it
     /// pops options. `macros` are the `#define` lines that hold after [`Self::probe`].
     pub fn reset(&self, macros: &[String]) -> String {
         let restore = |name: &str| {
@@ -105,7 +105,7 @@ impl Preamble {
         self.directives.iter().any(|(_, line)| split(line).0 == "pragma")
     }
 
-    /// The directives, with a word in place of each pragma, so that preprocessing shows which are reached.
+    /// Returns the directives, with a word in place of each pragma, so that preprocessing shows which are reached.
     pub fn probe(&self) -> String {
         self.lines(|index, line| match split(line).0 {
             "pragma" => format!("{PRAGMA_MARK}{index}"),
@@ -133,13 +133,13 @@ impl Preamble {
     }
 }
 
-/// Whether a compiler may end a comment at this line of it, where the lexer does not.
+/// Says whether a compiler may end a comment at this line, although the lexer does not.
 fn may_end_comment(line: &str) -> bool {
     let line = line.trim_ascii_end();
     line.ends_with("*\\") || line.ends_with("??/") || line.contains('\r')
 }
 
-/// A directive's name, and what follows it.
+/// Returns a directive's name, and what follows it.
 fn split(directive: &str) -> (&str, &str) {
     let text = directive.trim_start_matches('#').trim_ascii_start();
     let (name, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));

@@ -1,4 +1,4 @@
-//! Where precompiled headers are kept: in the user's cache folder, for all workspaces.
+//! The store keeps precompiled headers in the user's cache folder, for all workspaces.
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
@@ -12,9 +12,9 @@ use judge_base::limits::GIB;
 use super::COMPILED;
 use crate::cache;
 
-/// Room for seven or eight of g++'s.
+/// The store has room for seven or eight of g++'s headers.
 const MOST_BYTES: u64 = GIB;
-/// Those that failed take no room, so they are counted.
+/// Headers that failed take no room, so the folders are counted too.
 const MOST_FOLDERS: usize = 64;
 const LEAST_FREE_BYTES: u64 = GIB;
 const RETRY_AFTER: Duration = Duration::from_secs(3600);
@@ -29,20 +29,20 @@ pub fn folder() -> PathBuf {
     user_cache().join("judge").join("headers")
 }
 
-/// One of the store's own files, to append to or to lock.
+/// Opens one of the store's own files, to append to or to lock.
 pub fn open(name: &str) -> io::Result<File> {
     fs::create_dir_all(folder())?;
     File::options().create(true).read(true).append(true).open(folder().join(name))
 }
 
-/// Says that a process has undertaken to make a header, for as long as that process holds it.
+/// A process holds a claim for as long as it has undertaken to make a header.
 pub struct HeaderClaim {
     name: String,
     _lock: File,
 }
 
 impl HeaderClaim {
-    /// `None` where another process has the claim on the header `key`.
+    /// Returns `None` if another process has the claim on the header `key`.
     pub fn take(key: &str) -> Option<Self> {
         let name = format!(".claim-{key}");
         let lock = open(&name).ok().filter(|lock| lock.try_lock().is_ok())?;

@@ -1,4 +1,4 @@
-//! A `<bits/stdc++.h>` for a library that has none, such as libc++. It is searched for last.
+//! This module writes a `<bits/stdc++.h>` for a library that has none, such as libc++. It is searched for last.
 
 use std::fs;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use judge_base::files::About;
 
-/// The standard headers, by the `__cplusplus` that they need.
+/// The standard headers are listed by the `__cplusplus` that they need.
 const HEADERS: [(u32, &str); 6] = [
     (
         199711,

@@ -1,4 +1,4 @@
-//! The online judges: the built-in table as judge.toml amends it, and the addresses of their problems.
+//! The online judges are a built-in table that judge.toml amends. This module also reads their problems' addresses.
 
 mod problem_id;
 mod settings;
@@ -65,13 +65,13 @@ impl Sites {
         })
     }
 
-    /// The site whose host matches the most of that of `url`.
+    /// Returns the site whose host matches the most of that of `url`.
     pub fn serving(&self, url: &str) -> Option<&Site> {
         let fits = self.0.iter().filter_map(|site| Some((site.matched_host(url)?, site)));
         fits.max_by_key(|(length, site)| (*length, site.in_judge_toml)).map(|(_, site)| site)
     }
 
-    /// The one DOMjudge server of judge.toml, or else the built-in site.
+    /// Returns the one DOMjudge server of judge.toml, or else the built-in site.
     pub fn domjudge(&self) -> Result<&Site> {
         let mut own = self.0.iter().filter(|site| site.in_judge_toml && site.route() == Route::Domjudge);
         own.next().filter(|_| own.next().is_none()).map_or_else(|| self.named("domjudge"), Ok)
@@ -79,7 +79,7 @@ impl Sites {
 }
 
 impl Site {
-    /// The length of the longest of its hosts that `url` is on or under.
+    /// Returns the length of the longest of the site's hosts that `url` is on or under.
     pub fn matched_host(&self, url: &str) -> Option<usize> {
         let host = Url::parse(url)?.host();
         let is_under = |known: &String| host == *known || host.ends_with(&format!(".{known}"));
@@ -92,7 +92,7 @@ impl Site {
         self.settings.route.unwrap_or_default()
     }
 
-    /// A DOMjudge server's address, which contest machines keep in the environment.
+    /// Returns a DOMjudge server's address, which contest machines keep in the environment.
     pub fn server(&self) -> Option<String> {
         let variable = std::env::var("SUBMITBASEURL").ok();
         self.settings
@@ -101,7 +101,7 @@ impl Site {
             .or(variable.filter(|url| self.route() == Route::Domjudge && !url.is_empty()))
     }
 
-    /// Where no pattern fits, it is the problem's own page: many sites have the editor there.
+    /// Returns the problem's own page if no pattern fits, since many sites have the editor there.
     pub fn submit_page(&self, url: &Url) -> String {
         let page = self.settings.submit_pages.iter().find_map(|(pattern, page)| url.rewrite(pattern, page));
         page.unwrap_or_else(|| url.0.to_string())
@@ -112,14 +112,14 @@ impl Site {
         crates.any(|known| known.replace('-', "_") == package.replace('-', "_"))
     }
 
-    /// Adds its way of comparing output to a new problem.toml.
+    /// Adds the site's way of comparing output to a new problem.toml.
     pub fn write_comparison(&self, problem: &mut DocumentMut) {
         let compare = self.settings.compare.map(|spacing| format!("{spacing:?}").to_lowercase());
         problem.extend(compare.map(|compare| ("compare", value(compare))));
         problem.extend(self.settings.ignore_case.map(|ignore| ("ignore-case", value(ignore))));
     }
 
-    /// The table of judge.toml that changes this site, for messages.
+    /// Returns the table of judge.toml that changes this site, for messages.
     pub fn table(&self) -> String {
         format!("[sites.{}] in judge.toml", self.name)
     }

@@ -1,11 +1,11 @@
-//! Which problem an address stands for, and what to call it here.
+//! This module tells which problem an address stands for, and what to call it here.
 
 use super::{Site, Sites, Url};
 
-/// Leaves room, within the 64 characters of a name, for a number that tells two of a name apart.
+/// A name has at most 64 characters, and this limit leaves room for a number that tells two of a name apart.
 const LONGEST_NAME: usize = 56;
 
-/// Parts of a path that tell no problem from another.
+/// These parts of a path tell no problem from another.
 const FILLER: &str = "contest contests problem problems problemset gym task tasks content description view";
 
 #[derive(Debug)]
@@ -13,12 +13,12 @@ pub struct ProblemId {
     site: String,
     pub contest: Option<String>,
     pub index: String,
-    /// Whether the index is unique on the whole site, as Kattis's `hello` is and Codeforces' `A` is not.
+    /// The index is unique on the whole site, as Kattis's `hello` is and Codeforces' `A` is not.
     is_site_wide: bool,
 }
 
 impl ProblemId {
-    /// What tells it from the site's other problems, in lower case.
+    /// Returns what tells the problem from the site's others, in lower case.
     pub fn key(&self) -> Vec<String> {
         let contest = self.contest.iter().filter(|_| !self.is_site_wide);
         contest.chain([&self.index]).map(|part| part.to_ascii_lowercase()).collect()
@@ -47,8 +47,8 @@ impl Sites {
         self.serving(url)?.identify(&Url::parse(url)?)
     }
 
-    /// The problem's own address, where `url` is a page with all of a contest's problems and `title` starts with
-    /// an index. Codeforces has such a page: `/contest/9/problems` and `A. Tiles` give `/contest/9/problem/A`.
+    /// Returns the problem's own address, where `url` is a page with all of a contest's problems and `title` starts
+    /// with an index. Codeforces has such a page: `/contest/9/problems` and `A. Tiles` give `/contest/9/problem/A`.
     pub fn own_page(&self, url: &str, title: &str) -> Option<String> {
         let page = Url::parse(url)?;
         let contest = page.0.path().strip_suffix("/problems")?;
@@ -58,7 +58,7 @@ impl Sites {
         self.identify(&own)?.contest.map(|_| own)
     }
 
-    /// Such as `cf-1850-a`, `abc300-a` or `hdu-1000`.
+    /// Returns a name such as `cf-1850-a`, `abc300-a` or `hdu-1000`.
     pub fn problem_name(&self, url: &str) -> Option<String> {
         let prefix = self.serving(url).and_then(|site| site.settings.prefix.clone());
         let id = self.identify(url);
@@ -68,13 +68,13 @@ impl Sites {
     }
 }
 
-/// `hdu` of acm.hdu.edu.cn.
+/// Returns the owner's part of the host, such as `hdu` of acm.hdu.edu.cn.
 fn owner(url: &Url) -> String {
     let is_generic = |label: &&str| ["com", "org", "net", "edu", "ac", "co"].contains(label);
     url.host().rsplit('.').skip(1).find(|label| !is_generic(label)).unwrap_or_default().to_owned()
 }
 
-/// The end of the path or the query. It is good enough for a name, but two problems may share it.
+/// Returns the end of the path or the query. It is good enough for a name, but two problems may share it.
 fn guess_key(url: &Url) -> Vec<String> {
     let values =
         url.0.query().unwrap_or_default().split('&').filter_map(|pair| Some(pair.split_once('=')?.1));
@@ -87,7 +87,7 @@ fn guess_key(url: &Url) -> Vec<String> {
     parts.split_off(parts.len().saturating_sub(if is_index { 2 } else { 1 }))
 }
 
-/// A problem's name, of as much of `text` as fits before `label`.
+/// Makes a problem's name of as much of `text` as fits before `label`.
 pub fn name_from(text: &str, label: &str) -> String {
     let mut text = slug(text);
     let mut label = slug(label);

@@ -1,4 +1,4 @@
-//! A `[sites.NAME]` table: what is known of an online judge.
+//! A `[sites.NAME]` table says what is known of an online judge.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -13,51 +13,51 @@ use crate::SiteBuild;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
 pub struct SiteSettings {
-    /// The site whose settings fill in those that are left out.
+    /// The settings of this other site fill in those that are left out.
     pub like: Option<String>,
-    /// The hosts of its problem pages; their subdomains count too.
+    /// The site's problem pages are on these hosts, or on their subdomains.
     pub hosts: Option<Vec<String>>,
-    /// Patterns for a part of a problem's path, with `{contest}` and `{index}`, or with a site-wide `{id}`.
+    /// Each pattern matches a part of a problem's path, with `{contest}` and `{index}`, or with a site-wide `{id}`.
     pub problem_paths: Option<Vec<String>>,
-    /// What the names of its problems start with here.
+    /// The names of the site's problems start with this prefix here.
     pub prefix: Option<String>,
-    /// What a new problem.toml gets.
+    /// A new problem.toml gets this setting and the next.
     pub compare: Option<Spacing>,
     pub ignore_case: Option<bool>,
     pub route: Option<Route>,
     pub form: Option<Form>,
     pub edition: Option<Edition>,
     pub source_limit: Option<Size>,
-    /// The crates that its Rust compiler offers.
+    /// The site's Rust compiler offers these crates.
     pub crates: Option<Vec<String>>,
-    /// The Python packages that it offers, by the judge's name for the language.
+    /// The site offers these Python packages, listed by the judge's name for the language.
     pub packages: BTreeMap<String, Vec<String>>,
-    /// How it builds each language, by the judge's name for it.
+    /// The site builds each language in this way, listed by the judge's name for it.
     pub build: BTreeMap<String, SiteBuild>,
-    /// The C and C++ headers, and folders of them, that it offers beside the standard ones.
+    /// The site offers these C and C++ headers, and folders of them, beside the standard ones.
     pub headers: Option<Vec<String>>,
-    /// How the C and C++ directives that it does not compile begin, and the Python imports that fail there.
+    /// The site rejects these Python imports, and the C and C++ directives that begin like this.
     pub rejects: Option<Vec<String>>,
-    /// The Java class that it runs, outside any package; `public` for whichever class is public.
+    /// The site runs this Java class, outside any package. `public` stands for whichever class is public.
     pub java_class: Option<String>,
-    /// What the site calls each language, by the judge's name for it.
+    /// The map leads from the judge's name for a language to the site's.
     pub languages: BTreeMap<String, String>,
-    /// For those of `languages` that are numbers, the names on its submit page.
+    /// Where `languages` has numbers, the submit page shows these names.
     pub language_names: BTreeMap<String, String>,
-    /// From the path of a problem page, with `{names}` in it, to the path of its submit page.
+    /// The map leads from the path of a problem page, with `{names}` in it, to the path of its submit page.
     pub submit_pages: BTreeMap<String, String>,
-    /// DOMjudge's address.
+    /// A DOMjudge server has this address.
     pub url: Option<String>,
-    /// On DOMjudge or Kattis.
+    /// Submissions to DOMjudge or Kattis go to this contest.
     pub contest: Option<String>,
-    /// Where cph-submit polls.
+    /// cph-submit polls this port.
     pub port: Option<u16>,
-    /// How long to wait for the verdict, or for cph-submit.
+    /// The judge waits this long for the verdict, or for cph-submit.
     pub wait: Option<Time>,
 }
 
 impl SiteSettings {
-    /// These settings, with `base` filling the gaps.
+    /// Returns these settings, with `base` filling the gaps.
     pub(super) fn over(self, base: Self) -> Self {
         let mut build = base.build;
         for (language, own) in self.build {
@@ -93,7 +93,7 @@ impl SiteSettings {
     }
 }
 
-/// How a submission gets to the site.
+/// The route is how a submission gets to the site.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "kebab-case")]
 pub enum Route {
@@ -104,7 +104,7 @@ pub enum Route {
     Kattis,
 }
 
-/// What the site wants of a solution.
+/// The form is what the site wants of a solution.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
 #[serde(rename_all = "kebab-case")]
 pub enum Form {
@@ -121,7 +121,7 @@ impl FromStr for Form {
     }
 }
 
-/// A Rust edition: `2021`, or `"2021"` as Cargo.toml has it.
+/// A Rust edition is written `2021`, or `"2021"` as Cargo.toml has it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edition(pub u16);
 

@@ -1,14 +1,14 @@
-//! Web addresses, and patterns for their paths such as `/contest/{contest}/problem/{index}`.
+//! This module reads web addresses, and matches their paths to patterns such as `/contest/{contest}/problem/{index}`.
 
 use std::collections::BTreeMap;
 
 use http::Uri;
 
-/// An http or https address, and nothing else that a browser or a shell could be handed.
+/// An address is http or https, and nothing else that a browser or a shell could be handed.
 #[derive(Clone)]
 pub struct Url(pub Uri);
 
-/// The part of a path that stands for each `{name}` of a pattern.
+/// The map holds the part of a path that stands for each `{name}` of a pattern.
 type Captures<'a> = BTreeMap<&'a str, &'a str>;
 
 impl Url {
@@ -21,7 +21,7 @@ impl Url {
         self.0.host().unwrap_or_default().to_ascii_lowercase()
     }
 
-    /// The scheme, the host and the port.
+    /// Returns the scheme, the host and the port.
     pub fn origin(&self) -> String {
         let authority = self.0.authority().map_or("", |authority| authority.as_str());
         format!("{}://{authority}", self.0.scheme_str().unwrap_or_default())
@@ -33,7 +33,7 @@ impl Url {
         segments(self.0.path()).windows(pattern.len().max(1)).find_map(|path| capture(&pattern, path))
     }
 
-    /// If the whole path fits `pattern`, the address of `page` with its `{names}` filled in.
+    /// Returns the address of `page` with its `{names}` filled in, if the whole path fits `pattern`.
     pub fn rewrite(&self, pattern: &str, page: &str) -> Option<String> {
         let captures = capture(&segments(pattern), &segments(self.0.path()))?;
         let mut page = captures.iter().fold(page.to_owned(), |page, (name, part)| page.replace(name, part));

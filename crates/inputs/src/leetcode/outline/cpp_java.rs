@@ -1,12 +1,12 @@
-//! C++ and Java, which declare classes and methods alike.
+//! C++ and Java declare classes and methods alike, so one outline serves both.
 
 use super::tokens::{TokenTree, flat, items, split_commas, texts};
 use super::{CONSTRUCTOR, Class, Method, Parameter, Scan, Syntax, calls, is_word, owned};
 
 const TYPE_KEYWORDS: [&str; 6] = ["class", "struct", "enum", "union", "interface", "record"];
-/// Words that take brackets and name no method.
+/// These words take brackets and name no method.
 const NOT_NAMES: [&str; 5] = ["__attribute__", "decltype", "alignas", "static_assert", "_Pragma"];
-/// What makes a member one that no case can call.
+/// No case can call a member that has one of these words.
 const NOT_CALLABLE: [&str; 5] = ["template", "operator", "friend", "~", "typedef"];
 
 pub fn scan(tokens: &[TokenTree], syntax: Syntax) -> Scan {
@@ -41,7 +41,7 @@ pub fn scan(tokens: &[TokenTree], syntax: Syntax) -> Scan {
     scan
 }
 
-/// The keyword and the name.
+/// Returns the keyword and the name of the type that `words` declare.
 fn declared_type<'a>(words: &[&'a str]) -> Option<(&'a str, &'a str)> {
     let ends_name = ["{", ":", "<", "(", "final", "extends", "implements"];
     words.windows(3).rev().find_map(|window| match *window {

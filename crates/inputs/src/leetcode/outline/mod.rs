@@ -1,4 +1,4 @@
-//! The names in a solution: its classes, their methods and parameters, and which calls which.
+//! An outline has the names in a solution: its classes, their methods and parameters, and which calls which.
 
 mod cpp_java;
 mod python;
@@ -16,20 +16,20 @@ use judge_base::lexer::{Syntax, is_word};
 use tokens::TokenTree;
 
 pub const SOLUTION: &str = "Solution";
-/// The name of every constructor.
+/// Every constructor has this name.
 pub const CONSTRUCTOR: &str = "<init>";
 
 #[derive(Debug)]
 pub struct Outline {
     pub syntax: Syntax,
-    /// Those that a case can call: `Solution`, or else each that no other class mentions.
+    /// A case can call these classes: `Solution`, or else each that no other class mentions.
     pub classes: Vec<Class>,
-    /// Every type that the source defines outside a class.
+    /// The source defines these types outside any class.
     pub own_types: BTreeSet<String>,
-    /// problem.toml's choice of a method, or of a class.
+    /// The entry is the method or the class that problem.toml chooses.
     pub entry: Option<String>,
     pub is_balanced: bool,
-    /// For Python, which no compiler checks: a function that only the site has.
+    /// The source calls this function, which only the site has. It is set for Python, which no compiler checks.
     pub hidden_call: Option<&'static str>,
 }
 
@@ -37,7 +37,7 @@ pub struct Outline {
 pub struct Class {
     pub name: String,
     pub methods: Vec<Method>,
-    /// The types that are declared inside it.
+    /// These types are declared inside the class.
     pub inner_types: BTreeSet<String>,
     words: BTreeSet<String>,
 }
@@ -47,7 +47,7 @@ pub struct Method {
     pub name: String,
     pub is_public: bool,
     pub parameters: Vec<Parameter>,
-    /// For Rust: whether it takes `self`, and the words of its result's type.
+    /// This field and `result`, the words of the result's type, are set only for Rust.
     pub has_self: bool,
     pub result: Vec<String>,
     calls: BTreeSet<String>,
@@ -56,18 +56,18 @@ pub struct Method {
 #[derive(Debug)]
 pub struct Parameter {
     pub name: String,
-    /// In C++ and Java its declaration, less any default; in Rust its type.
+    /// The words are the declaration less any default in C++ and Java, and the type in Rust.
     pub words: Vec<String>,
     pub has_default: bool,
 }
 
-/// What one language's rules make of a source.
+/// A scan is what one language's rules make of a source.
 #[derive(Default)]
 struct Scan {
     classes: Vec<Class>,
     own_types: BTreeSet<String>,
     has_main: bool,
-    /// For Python: whether it has functions, and no statement that could call them.
+    /// The source is Python that has functions, and no statement that could call them.
     only_defines: bool,
     hidden_call: Option<&'static str>,
 }
@@ -83,7 +83,7 @@ fn scan(source: &str, syntax: Syntax) -> (Scan, bool) {
 }
 
 impl Outline {
-    /// `None` for a program with an entry point of its own, with no class, or in another language.
+    /// Returns `None` for a program with an entry point of its own, with no class, or in another language.
     pub fn read(path: &Path, entry: Option<&str>) -> Option<Self> {
         let syntax = Syntax::of(path)?;
         let source = files::read_lossy(path).ok()?;
@@ -96,7 +96,7 @@ impl Outline {
         Self::of(&source, syntax, entry).filter(|_| !has_main)
     }
 
-    /// Whether the source has a type or a method of this name.
+    /// Says whether the source has a type or a method of this name.
     pub fn defines(&self, name: &str) -> bool {
         let has_member = |class: &Class| {
             class.inner_types.contains(name) || class.methods.iter().any(|method| method.name == name)
@@ -129,7 +129,7 @@ impl Outline {
 }
 
 impl Class {
-    /// Whether a public method leads to `name`, and `name` does not lead back to it.
+    /// Says whether a public method leads to `name`, and `name` does not lead back to it.
     pub fn is_helper(&self, name: &str) -> bool {
         let callees = self.reached_from(name);
         let mut others =
@@ -153,7 +153,7 @@ fn owned<'a, T: FromIterator<String>>(words: impl IntoIterator<Item = &'a str>) 
     words.into_iter().map(String::from).collect()
 }
 
-/// The names in `body` that may be those of its own class's methods.
+/// Returns the names in `body` that may be those of its own class's methods.
 fn calls(body: &[TokenTree], syntax: Syntax) -> BTreeSet<String> {
     let words = [&["", ""][..], &tokens::flat(body), &[""]].concat();
     let callee = |window: &[&str]| match *window {

@@ -1,4 +1,4 @@
-//! Python, where indentation says what is in a class.
+//! In Python, indentation says what is in a class.
 
 use super::tokens::{TokenTree, flat, split_commas, texts};
 use super::{CONSTRUCTOR, Class, Method, Parameter, SOLUTION, Scan, Syntax, calls, owned};
@@ -39,7 +39,7 @@ fn reads_stdin(words: &[&str]) -> bool {
     words.contains(&"stdin") || words.contains(&"fileinput") || words.windows(3).any(is_call)
 }
 
-/// What the site hides, if the source calls it and does nothing else with its name.
+/// Returns a name that only the site defines, if the source calls it and does nothing else with it.
 fn hidden_call(words: &[&str]) -> Option<&'static str> {
     let is_only_called = |name: &&str| {
         let mut uses = words.windows(3).filter(|words| words[1] == *name).peekable();
@@ -50,7 +50,7 @@ fn hidden_call(words: &[&str]) -> Option<&'static str> {
     HIDDEN.split(' ').find(is_only_called).filter(|_| !imports_all)
 }
 
-/// Each line that is indented no more than the first, with the deeper lines below it.
+/// Returns each line that is indented no more than the first, with the deeper lines below it.
 fn blocks<'t, 'a>(tokens: &'t [TokenTree<'a>]) -> Vec<&'t [TokenTree<'a>]> {
     let margin = tokens.first().and_then(|token| token.indent).unwrap_or(0);
     tokens.chunk_by(|_, next| next.indent.is_none_or(|indent| indent > margin)).collect()

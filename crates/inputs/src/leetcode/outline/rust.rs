@@ -1,11 +1,11 @@
-//! Rust, where a class is the `impl` blocks of one type.
+//! In Rust, a class is the `impl` blocks of one type.
 
 use std::collections::BTreeMap;
 
 use super::tokens::{TokenTree, flat, items, split_commas, texts};
 use super::{CONSTRUCTOR, Class, Method, Parameter, SOLUTION, Scan, Syntax, calls, is_word, owned};
 
-/// What each `type` stands for.
+/// The map holds the words that each `type` stands for.
 type Aliases<'a> = BTreeMap<&'a str, Vec<&'a str>>;
 
 pub fn scan(tokens: &[TokenTree]) -> Scan {
@@ -48,12 +48,12 @@ pub fn scan(tokens: &[TokenTree]) -> Scan {
     Scan { own_types: owned(fields.into_keys()), ..scan }
 }
 
-/// Without attributes and `pub`.
+/// Returns `item` without its attributes and its `pub`.
 fn without_prefix<'t, 'a>(item: &'t [TokenTree<'a>]) -> &'t [TokenTree<'a>] {
     &item[item.iter().take_while(|token| ["#", "!", "[", "pub", "("].contains(&token.text)).count()..]
 }
 
-/// With aliases replaced, and without the modules of a path.
+/// Returns `words` with aliases replaced, and without the modules of a path.
 fn expanded<'a>(words: &[&'a str], aliases: &Aliases<'a>) -> Vec<&'a str> {
     let mut plain = Vec::new();
     for &word in words.iter().take(100) {

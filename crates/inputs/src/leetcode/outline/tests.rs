@@ -2,7 +2,7 @@ use judge_base::fuzz;
 
 use super::*;
 
-/// Each class with its public methods. One that another calls is in brackets.
+/// Shows each class with its public methods. A method that another calls is in brackets.
 fn shown(source: &str, syntax: Syntax) -> String {
     let Some(outline) = Outline::of(source, syntax, None) else { return "a program".into() };
     let mut words = Vec::new();

@@ -1,27 +1,27 @@
-//! A source as words and signs, grouped by their brackets, without comments or the text of literals.
+//! This module groups a source's words and signs by their brackets, without comments or the text of literals.
 
 use judge_base::lexer::{LexemeKind, Syntax, lex};
 
 /// Deeper brackets stay ungrouped, so that no walk overflows the stack.
 const DEEPEST: usize = 200;
-/// Stands for every string and character.
+/// This text stands for every string and character.
 const LITERAL: &str = "\"\"";
 
 #[derive(Debug, Default)]
 pub struct TokenTree<'a> {
-    /// Of a group, its opening bracket.
+    /// The text of a group is its opening bracket.
     pub text: &'a str,
     pub inner: Vec<TokenTree<'a>>,
-    /// Set where it is the first on its line.
+    /// Only the first token on a line has an indent.
     pub indent: Option<usize>,
 }
 
-/// Those outside brackets.
+/// Returns the text of each token that is outside brackets.
 pub fn texts<'a>(tokens: &[TokenTree<'a>]) -> Vec<&'a str> {
     tokens.iter().map(|token| token.text).collect()
 }
 
-/// All of them, with the closing brackets.
+/// Returns the text of all tokens at any depth, with the closing brackets.
 pub fn flat<'a>(tokens: &[TokenTree<'a>]) -> Vec<&'a str> {
     let mut all = Vec::new();
     for token in tokens {
@@ -34,7 +34,7 @@ pub fn flat<'a>(tokens: &[TokenTree<'a>]) -> Vec<&'a str> {
     all
 }
 
-/// Also says whether every bracket has its partner.
+/// Returns the tokens, and whether every bracket has its partner.
 pub fn parse(source: &str, syntax: Syntax) -> (Vec<TokenTree<'_>>, bool) {
     let mut top = Vec::new();
     let mut open = Vec::<TokenTree>::new();
@@ -87,7 +87,7 @@ pub fn split_commas<'t, 'a>(tokens: &'t [TokenTree<'a>]) -> impl Iterator<Item =
     tokens.split(is_separator).filter(|part| !part.is_empty())
 }
 
-/// Declarations, each up to its `;` or through its braces.
+/// Splits into declarations, each up to its `;` or through its braces.
 pub fn items<'t, 'a>(tokens: &'t [TokenTree<'a>]) -> Vec<&'t [TokenTree<'a>]> {
     let mut items = Vec::new();
     let mut start = 0;

@@ -1,11 +1,11 @@
-//! Runs a LeetCode solution for `judge`, which writes this file and keeps it up to date.
+//! This file runs a LeetCode solution for `judge`, which writes it and keeps it up to date.
 
 use std::any::Any;
 use std::cell::RefCell;
 use std::io::{Read, Write};
 use std::rc::Rc;
 
-/// What the site defines. A solution's own type of the same name hides it.
+/// The site defines these types. A solution's own type of the same name hides the site's.
 pub mod site {
     use std::cell::RefCell;
     use std::rc::Rc;
@@ -42,7 +42,7 @@ use site::{ListNode, TreeNode};
 
 const MOST_NODES: usize = 1_000_000;
 
-/// JSON that the judge has checked against the signature.
+/// The input is JSON that the judge has checked against the signature.
 pub struct Input<'a>(&'a str);
 
 impl Input<'_> {
@@ -205,7 +205,7 @@ impl Value for Option<Rc<RefCell<TreeNode>>> {
     }
 }
 
-/// `(first, (second, ()))`, whose types are inferred from the call that they go into.
+/// Arguments nest as `(first, (second, ()))`, and their types are inferred from the call that they go into.
 pub trait Arguments {
     fn names() -> String;
     fn read_all(input: &mut Input) -> Self;
@@ -234,9 +234,9 @@ impl<A: Value, Rest: Arguments> Arguments for (A, Rest) {
     }
 }
 
-/// What a constructor made.
+/// The object is what a constructor made.
 pub type Object = Box<dyn Any>;
-/// Makes one call, of a design problem or not, and returns the result as JSON.
+/// A call, of a design problem or not, returns its result as JSON.
 type Call = dyn Fn(&mut Object, &mut Input, bool) -> String;
 
 pub struct Row {
