@@ -113,7 +113,9 @@ fn first_lexeme(rest: &str, syntax: Syntax) -> Option<(LexemeKind, usize)> {
         }
         _ if !word.is_empty() => (Word, word.len()),
         // This quote starts a lifetime.
-        ('\'', Rust) if !rest.starts_with("'\\") && rest.chars().nth(2) != Some('\'') => (Sign, 1),
+        ('\'', Rust) if !rest[1..].starts_with(['\\', '\'']) && rest.chars().nth(2) != Some('\'') => {
+            (Sign, 1)
+        }
         (_, Java | Python) if rest.starts_with("\"\"\"") || rest.starts_with("'''") => {
             (Literal, quoted(rest, &rest[..3], syntax))
         }
