@@ -10,10 +10,10 @@ use judge_base::limits::Size;
 use judge_toolchain::Language;
 use judge_toolchain::sites::SiteSettings;
 
-use super::source::Reader;
+use super::source::SourceReader;
 use super::{c, rust};
 
-/// Each holds a solver and a library, as `=== path` lines with the file's text below.
+/// Each program holds a solver and a library, as `=== path` lines with the file's text below.
 const PROGRAMS: [&str; 9] = [
     include_str!("../../../tests/bundle/leetcode.txt"),
     include_str!("../../../tests/bundle/programs/embedded.txt"),
@@ -71,7 +71,7 @@ fn rust_survives_damage() {
                 };
                 let dependencies = [("algo".to_owned(), 1), ("alloc".to_owned(), 2)].into();
                 let solver = rust::Crate { dependencies, ..one("a/main.rs") };
-                let request = rust::Request {
+                let input = rust::RustInput {
                     crates: vec![
                         solver,
                         one("lib/lib.rs"),
@@ -82,7 +82,7 @@ fn rust_survives_damage() {
                     for_leetcode: program == PROGRAMS[0],
                 };
                 let shown = String::from_utf8_lossy(&bytes);
-                let outcome = std::panic::catch_unwind(|| rust::bundle(&request, &mut Reader::default()));
+                let outcome = std::panic::catch_unwind(|| rust::bundle(&input, &mut SourceReader::default()));
                 if let Ok(bundle) = outcome.unwrap_or_else(|_| panic!("a panic on\n{shown}")) {
                     let parsed =
                         syn::parse_file(&bundle.program).map_err(|error| (error.span().start(), error));
@@ -96,7 +96,7 @@ fn rust_survives_damage() {
     assert!(bundled > 20, "only {bundled} damaged programs got past the parser");
 }
 
-/// What the preprocessor makes of `file`, without blanks, if it has no complaint.
+/// Returns what the preprocessor makes of `file`, without blanks, if it has no complaint.
 fn preprocessed(file: &Path, flags: &[&str]) -> Option<String> {
     let mut command = Command::new("cc");
     let output = command.args(["-E", "-P", "-std=gnu2x", "-Werror"]).args(flags).arg(file).output().unwrap();
@@ -106,11 +106,11 @@ fn preprocessed(file: &Path, flags: &[&str]) -> Option<String> {
 /// Compares the bundle of `solver`, alone in a folder, with its source. Says whether the source is valid.
 #[track_caller]
 fn means_the_same(solver: &Path, flags: &[&str], shown: &str) -> bool {
-    let options = c::Options::new(&Language::default(), "NO_PATH", &[], Path::new(""));
+    let options = c::PreprocessorOptions::new(&Language::default(), "NO_PATH", &[], Path::new(""));
     // Every other source is over its limit, so that its headers are compacted.
     let source_limit = shown.len().is_multiple_of(2).then_some(Size(0));
     let site = SiteSettings { source_limit, ..SiteSettings::default() };
-    let inlined = c::inline(solver, &options, &site, &mut Reader::default());
+    let inlined = c::inline(solver, &options, &site, &mut SourceReader::default());
     let Some(wanted) = preprocessed(solver, flags) else { return false };
     let text = inlined.unwrap_or_else(|refusal| panic!("{refusal}, on\n{shown}")).text;
     let alone = tempfile::tempdir().unwrap();
@@ -141,7 +141,7 @@ fn damaged_c_keeps_its_meaning() {
 
 const HEADERS: usize = 4;
 
-/// Words, includes of the headers from `first` on, and conditions around more of the same.
+/// Returns words, includes of the headers from `first` on, and conditions around more of the same.
 fn random_lines(random: &mut fastrand::Rng, first: usize, depth: usize) -> String {
     const CONDITIONS: [&str; 8] = [
         "defined A",

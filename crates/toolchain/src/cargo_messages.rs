@@ -1,4 +1,4 @@
-//! What one run of cargo announces with `--message-format=json`.
+//! This module reads what one run of cargo announces with `--message-format=json`.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -6,16 +6,16 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 #[derive(Deserialize)]
-struct Message {
-    target: Target,
+struct CargoMessage {
+    target: MessageTarget,
     executable: Option<PathBuf>,
-    /// Of an artifact: whether an earlier run made it.
+    /// An artifact is fresh if an earlier run made it.
     fresh: Option<bool>,
     message: Option<Diagnostic>,
 }
 
 #[derive(Deserialize)]
-struct Target {
+struct MessageTarget {
     name: String,
     kind: Vec<String>,
 }
@@ -26,7 +26,7 @@ struct Diagnostic {
     rendered: Option<String>,
 }
 
-/// By the name of the binary; `None` stands for the libraries.
+/// The messages are kept by the name of their binary. `None` stands for the libraries.
 #[derive(Default)]
 pub struct Messages {
     executables: HashMap<Option<String>, PathBuf>,
@@ -39,7 +39,7 @@ impl Messages {
     pub fn read(stdout: &[u8]) -> Self {
         let mut all = Self::default();
         for line in stdout.split(|&byte| byte == b'\n') {
-            let Ok(Message { target, executable, fresh, message }) = serde_json::from_slice(line) else {
+            let Ok(CargoMessage { target, executable, fresh, message }) = serde_json::from_slice(line) else {
                 continue;
             };
             let bin = (target.kind == ["bin"]).then_some(target.name);

@@ -1,4 +1,4 @@
-//! Building one source file by its language's row, unless the cache has it.
+//! This module builds one source file by its language's row, unless the cache has the build.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -13,11 +13,11 @@ use judge_base::limits::MIB;
 use judge_base::verdict::{Fault, Verdict};
 use judge_process::{Command, Facts, Policy, reserve_stack};
 
-use super::cache::{self, Slot};
+use super::cache::{self, LockedFolder};
 use super::fallback::Fallback;
 use super::fingerprint::{Fingerprint, digest};
-use super::header::{self, Header};
-use super::language::{Values, Words};
+use super::header::{self, PrecompiledHeader};
+use super::language::{Placeholders, Words};
 use super::search::SearchPath;
 use super::tool::{self, COMPILER_BUDGET, Tools};
 use super::{
@@ -25,7 +25,7 @@ use super::{
 };
 use crate::Program;
 
-/// What a JVM takes beside its heap. A heap that left no room for it would turn garbage into MLE.
+/// A JVM takes this much beside its heap. A heap that left no room for it would turn garbage into MLE.
 const RUNTIME_OVERHEAD: u64 = 40 * MIB;
 
 pub fn build(builder: &Builder, source: &Source, tools: &Tools) -> Result<Build> {
@@ -89,10 +89,10 @@ pub fn build_with(
     Ok(Build { warnings, ..Ok(program).into() })
 }
 
-/// The placeholders that are known before anything runs.
-pub fn values_of(source: &Source, language: &Language) -> Values {
+/// Returns the placeholders that are known before anything runs.
+pub fn values_of(source: &Source, language: &Language) -> Placeholders {
     let one = |value: &dyn ToString| vec![OsString::from(value.to_string())];
-    let mut values = Values::from([
+    let mut values = Placeholders::from([
         ("{source}", std::iter::once(&source.path).chain(&source.companions).map(Into::into).collect()),
         ("{folder}", source.path.parent().into_iter().map(Into::into).collect()),
         ("{standard}", language.standard.iter().map(Into::into).collect()),
@@ -109,13 +109,13 @@ struct Compilation<'a> {
     source: &'a Source,
     language: &'a Language,
     tools: &'a Tools<'a>,
-    values: Values,
-    /// Complete once it is compiled.
+    values: Placeholders,
+    /// The list of inputs is complete once the source is compiled.
     inputs: Vec<PathBuf>,
-    /// For Java: the name that the compiler wants the file to have, and its text.
+    /// Java's compiler gets a copy of the source, with this name and this text.
     renamed: Option<(String, String)>,
     policy: Option<Policy>,
-    /// A header would reach a second source too.
+    /// A precompiled header is not used with a second source, which it would reach too.
     may_use_header: bool,
 }
 
@@ -141,7 +141,7 @@ impl Compilation<'_> {
         self.command_with(words, &self.values)
     }
 
-    fn command_with(&self, words: &Words, values: &Values) -> Result<Command> {
+    fn command_with(&self, words: &Words, values: &Placeholders) -> Result<Command> {
         let command =
             tool::command(words.fill(values), &self.builder.root, self.language.install.as_deref())?;
         Ok(Command { clean_env: self.source.on_site.is_some(), ..command })
@@ -228,7 +228,7 @@ impl Compilation<'_> {
         named.extend(self.ask_for_inputs()?);
         let Source { path, profile, on_site, sandbox, .. } = self.source;
         let slot = digest((path, profile, on_site.is_some(), sandbox.is_some()));
-        let slot = Slot::lock(self.builder.cache.join("programs").join(slot), self.tools.cancel)?;
+        let slot = LockedFolder::lock(self.builder.cache.join("programs").join(slot), self.tools.cancel)?;
         if let Some(folder) = slot.latest()? {
             self.inputs = self.list_inputs(&folder, &search, &named);
             if cache::is_stamped(&folder, Fingerprint::of(recipe, &self.inputs, &search).value) {
@@ -289,7 +289,7 @@ impl Compilation<'_> {
         Ok(Some(compile_fault(&(message.trim_end().to_owned() + compiler.sandbox_hint(&message)))))
     }
 
-    /// With the source's precompiled header where that is ready, and without it where that goes wrong.
+    /// Compiles with the source's precompiled header where that is ready, and without it where that goes wrong.
     fn run_with_header(&self, compiler: Command, folder: &Path) -> Result<(Facts, String)> {
         let run = |compiler| -> Result<(Facts, String)> {
             let mut stdout = Vec::new();
@@ -299,7 +299,8 @@ impl Compilation<'_> {
                 judge_base::text::shortened(&String::from_utf8_lossy(&stdout), 8 << 10) + &ended.stderr,
             ))
         };
-        let keep_deps = |header: &Header| fs::copy(header.deps(), folder.join(cache::HEADER_DEPS)).is_ok();
+        let keep_deps =
+            |header: &PrecompiledHeader| fs::copy(header.deps(), folder.join(cache::HEADER_DEPS)).is_ok();
         let header = self.builder.header_of(self.source, self.language).filter(|_| self.may_use_header);
         let Some(header) = header else { return run(compiler) };
         if !header.prepare_for_build(self.tools.cancel) || !keep_deps(&header) {
@@ -321,7 +322,7 @@ impl Compilation<'_> {
         Ok(plain)
     }
 
-    /// What the row's `list-inputs` prints. It runs for a cached build too, since a new file can join the list.
+    /// Returns what the row's `list-inputs` prints. It runs for a cached build too, since a new file can join the list.
     fn ask_for_inputs(&self) -> Result<Vec<PathBuf>> {
         let mut listing = Vec::new();
         if let Some(command) = self.language.list_inputs.as_ref().filter(|command| !command.0.is_empty()) {
@@ -353,7 +354,7 @@ impl Compilation<'_> {
     }
 }
 
-/// `path` as seen from the folder `from`. On another drive it stays as it is.
+/// Returns `path` as seen from the folder `from`. On another drive it stays as it is.
 fn relative(path: &Path, from: &Path) -> PathBuf {
     let mut steps_up = PathBuf::new();
     for above in from.ancestors() {

@@ -1,4 +1,4 @@
-//! What the user's compiler is told and the site's is not: where headers are, and which macros are defined.
+//! The user's compiler is told where headers are and which macros are defined, and the site's is not.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -7,31 +7,31 @@ use judge_toolchain::{Language, Profile};
 
 use super::condition::Known;
 
-/// Taken to be undefined on every site, whether or not the user's flags define it.
+/// This macro is taken to be undefined on every site, whether or not the user's flags define it.
 const LOCAL: &str = "LOCAL";
-/// Contests add it to a site's stock flags, so its absence is never relied on.
+/// Contests add this macro to a site's stock flags, so its absence is never relied on.
 const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 
 #[derive(Default)]
-pub struct Options {
-    /// In the order in which the compiler searches them.
-    pub folders: Vec<(Kind, PathBuf)>,
+pub struct PreprocessorOptions {
+    /// The compiler searches the folders in this order.
+    pub folders: Vec<(FolderKind, PathBuf)>,
     pub on_site: Known,
-    /// The user's own `-D`.
+    /// The user's own `-D` flags define these macros.
     pub own_macros: HashMap<String, String>,
-    /// The names of the files that the site puts beside the solver.
+    /// The site puts files with these names beside the solver.
     pub supplied: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    /// Searched for `"name"` alone.
+pub enum FolderKind {
+    /// The folder is searched for `"name"`, and not for `<name>`.
     Quoted,
     Own,
     System,
 }
 
-impl Options {
+impl PreprocessorOptions {
     /// `path_variable` is the language's own: `C_INCLUDE_PATH` or `CPLUS_INCLUDE_PATH`.
     pub fn new(language: &Language, path_variable: &str, site_flags: &[String], root: &Path) -> Self {
         let rows = [&language.tool, &language.flags, &language.compile];
@@ -39,15 +39,16 @@ impl Options {
         let flag = |name| values(&words, name).map(PathBuf::from).collect::<Vec<_>>();
         let variable = |name| std::env::var_os(name).iter().flat_map(std::env::split_paths).collect();
         let places = [
-            (Kind::Quoted, flag("-iquote")),
-            (Kind::Own, flag("-I")),
-            (Kind::System, variable("CPATH")),
-            (Kind::System, flag("-isystem")),
-            (Kind::System, variable(path_variable)),
-            (Kind::System, flag("-idirafter")),
+            (FolderKind::Quoted, flag("-iquote")),
+            (FolderKind::Own, flag("-I")),
+            (FolderKind::System, variable("CPATH")),
+            (FolderKind::System, flag("-isystem")),
+            (FolderKind::System, variable(path_variable)),
+            (FolderKind::System, flag("-idirafter")),
         ];
         let folders = places.into_iter().flat_map(|(kind, folders)| {
-            let kind_of = move |folder: &Path| if folder.starts_with("/usr") { Kind::System } else { kind };
+            let kind_of =
+                move |folder: &Path| if folder.starts_with("/usr") { FolderKind::System } else { kind };
             folders.into_iter().map(move |folder| (kind_of(&folder), root.join(folder)))
         });
 
@@ -62,14 +63,14 @@ impl Options {
         Self { folders: folders.collect(), on_site, own_macros, supplied: Vec::new() }
     }
 
-    /// `supplied` are a grader and its headers.
+    /// `supplied` holds a grader and then its headers.
     pub fn with_supplied(mut self, supplied: &[PathBuf]) -> Self {
-        self.folders.extend(supplied.first().map(|grader| (Kind::Own, grader.with_file_name(""))));
+        self.folders.extend(supplied.first().map(|grader| (FolderKind::Own, grader.with_file_name(""))));
         Self { supplied: supplied.iter().map(|path| judge_base::files::name(path)).collect(), ..self }
     }
 }
 
-/// The value of each `-Xvalue` and `-X value`.
+/// Returns the value of each `-Xvalue` and `-X value`.
 fn values<'a>(words: &'a [String], flag: &'a str) -> impl Iterator<Item = &'a str> {
     words.iter().enumerate().filter_map(move |(index, word)| match word.strip_prefix(flag)? {
         "" => words.get(index + 1).map(String::as_str),

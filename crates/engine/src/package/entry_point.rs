@@ -1,22 +1,23 @@
-//! Which of a program's sources it starts in.
+//! This module finds the source in which a program starts.
 
 use std::path::{Path, PathBuf};
 
 use judge_base::files;
+use judge_base::lexer::{self, Syntax};
 
 use super::programs::Files;
 
-pub struct Sources<'a> {
-    /// The program's own.
+pub struct ProgramSources<'a> {
+    /// These sources are the program's own.
     pub own: Vec<&'a PathBuf>,
-    /// Those that the package's include/ adds.
+    /// The package's include/ adds these sources.
     pub included: Vec<&'a PathBuf>,
     pub texts: &'a Files,
     /// A script needs no `main`, so one that lacks it may still be where the program starts.
     pub is_interpreted: bool,
 }
 
-impl<'a> Sources<'a> {
+impl<'a> ProgramSources<'a> {
     /// `named` is the `entrypoint` of submissions.yaml. The format has an included driver take the language's usual
     /// name, so any other included file is a helper, unless the program has no `main` without it.
     pub fn entry_point(&self, named: Option<&str>) -> Option<&'a PathBuf> {
@@ -30,7 +31,7 @@ impl<'a> Sources<'a> {
             return Some(name);
         }
         let with_main = |names: &[&'a PathBuf]| -> Vec<&'a PathBuf> {
-            names.iter().copied().filter(|name| has_main(&self.texts[*name])).collect()
+            names.iter().copied().filter(|name| has_main(name, &self.texts[*name])).collect()
         };
         // The linker finds the `main` of C and C++ in any source.
         let is_linked = self.own.first().is_some_and(|name| files::extension(name).starts_with('c'));
@@ -47,14 +48,11 @@ fn is_called(path: &Path, name: &str) -> bool {
     files::stem(path).eq_ignore_ascii_case(name) || path.ends_with(name)
 }
 
-/// Whether the word `main` stands before a bracket, or Python's `__main__` anywhere.
-fn has_main(source: &[u8]) -> bool {
+/// Says whether the code has `main` before a bracket, or the text has Python's `__main__` anywhere.
+fn has_main(path: &Path, source: &[u8]) -> bool {
     let text = String::from_utf8_lossy(source);
-    let is_function = |(at, word): (usize, &str)| {
-        !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_')
-            && text[at + word.len()..].trim_start().starts_with('(')
-    };
-    text.contains("__main__") || text.match_indices("main").any(is_function)
+    let code = lexer::code(&text, Syntax::of(path).unwrap_or(Syntax::Cpp));
+    text.contains("__main__") || code.windows(2).any(|pair| pair == ["main", "("])
 }
 
 #[cfg(test)]
@@ -67,7 +65,8 @@ mod tests {
         let texts: Files = files.iter().map(|(name, text)| (path(name), text.as_bytes().into())).collect();
         let (own, included) =
             texts.keys().partition(|key| files.iter().any(|(name, _)| key.as_path() == *name));
-        let sources = Sources { own, included, texts: &texts, is_interpreted: files[0].0.ends_with(".py") };
+        let sources =
+            ProgramSources { own, included, texts: &texts, is_interpreted: files[0].0.ends_with(".py") };
         sources.entry_point(named).map(|name| name.display().to_string())
     }
 
@@ -82,6 +81,7 @@ mod tests {
             &[("Z.java", "void main (String[] a)"), ("+Kattio.java", "void main(String[] a)")],
             &[("+Main.java", "void main(String[] a)"), ("A.java", "void main(String[] a)")],
             &[("+Grader.java", "void main(String[] a)"), ("A.java", "int domain()")],
+            &[("Z.java", "void main(String[] a)"), ("A.java", "// void main(String[] a)")],
             &[("z.rs", "fn main() {}"), ("+a.rs", "fn main() {}")],
         ] {
             assert_eq!(entry(files, None).as_deref(), Some(files[0].0.trim_start_matches('+')), "{files:?}");

@@ -1,15 +1,15 @@
-//! C++ and Java, which declare classes and methods alike.
+//! C++ and Java declare classes and methods alike, so one outline serves both.
 
-use super::tokens::{Token, flat, is_word, items, split_commas, texts};
-use super::{CONSTRUCTOR, Class, Method, Parameter, Scan, Syntax, calls, owned};
+use super::tokens::{TokenTree, flat, items, split_commas, texts};
+use super::{CONSTRUCTOR, Class, Method, Parameter, Scan, Syntax, calls, is_word, owned};
 
 const TYPE_KEYWORDS: [&str; 6] = ["class", "struct", "enum", "union", "interface", "record"];
-/// Words that take brackets and name no method.
+/// These words take brackets and name no method.
 const NOT_NAMES: [&str; 5] = ["__attribute__", "decltype", "alignas", "static_assert", "_Pragma"];
-/// What makes a member one that no case can call.
+/// No case can call a member that has one of these words.
 const NOT_CALLABLE: [&str; 5] = ["template", "operator", "friend", "~", "typedef"];
 
-pub fn scan(tokens: &[Token], syntax: Syntax) -> Scan {
+pub fn scan(tokens: &[TokenTree], syntax: Syntax) -> Scan {
     let has_main = match syntax {
         Syntax::Java => flat(tokens).windows(3).any(|words| words == ["void", "main", "("]),
         _ => texts(tokens).windows(2).any(|words| words == ["main", "("]),
@@ -41,7 +41,7 @@ pub fn scan(tokens: &[Token], syntax: Syntax) -> Scan {
     scan
 }
 
-/// The keyword and the name.
+/// Returns the keyword and the name of the type that `words` declare.
 fn declared_type<'a>(words: &[&'a str]) -> Option<(&'a str, &'a str)> {
     let ends_name = ["{", ":", "<", "(", "final", "extends", "implements"];
     words.windows(3).rev().find_map(|window| match *window {
@@ -54,7 +54,7 @@ fn declared_type<'a>(words: &[&'a str]) -> Option<(&'a str, &'a str)> {
     })
 }
 
-fn class(name: &str, body: &[Token], is_struct: bool, syntax: Syntax) -> Class {
+fn class(name: &str, body: &[TokenTree], is_struct: bool, syntax: Syntax) -> Class {
     let mut class = Class { name: name.into(), words: owned(flat(body)), ..Class::default() };
     let mut is_public = is_struct;
     for member in items(body) {
@@ -76,7 +76,7 @@ fn class(name: &str, body: &[Token], is_struct: bool, syntax: Syntax) -> Class {
     class
 }
 
-fn method(class: &str, member: &[Token], is_public: bool, syntax: Syntax) -> Option<Method> {
+fn method(class: &str, member: &[TokenTree], is_public: bool, syntax: Syntax) -> Option<Method> {
     let words = texts(member);
     let mut angles = 0;
     let at = (1..words.len()).find(|&at| {
@@ -106,7 +106,7 @@ fn method(class: &str, member: &[Token], is_public: bool, syntax: Syntax) -> Opt
     })
 }
 
-fn parameter(tokens: &[Token]) -> Parameter {
+fn parameter(tokens: &[TokenTree]) -> Parameter {
     let declaration = tokens.split(|token| token.text == "=").next().unwrap_or_default();
     Parameter {
         name: texts(declaration).into_iter().rfind(|word| is_word(word)).unwrap_or_default().into(),

@@ -1,11 +1,11 @@
-//! Runs a LeetCode solution for `judge`, which writes this file and keeps it up to date.
+//! This file runs a LeetCode solution for `judge`, which writes it and keeps it up to date.
 
 use std::any::Any;
 use std::cell::RefCell;
 use std::io::{Read, Write};
 use std::rc::Rc;
 
-/// What the site defines. A solution's own type of the same name hides it.
+/// The site defines these types. A solution's own type of the same name hides the site's.
 pub mod site {
     use std::cell::RefCell;
     use std::rc::Rc;
@@ -42,7 +42,7 @@ use site::{ListNode, TreeNode};
 
 const MOST_NODES: usize = 1_000_000;
 
-/// JSON that the judge has checked against the signature.
+/// The input is JSON that the judge has checked against the signature.
 pub struct Input<'a>(&'a str);
 
 impl Input<'_> {
@@ -100,7 +100,8 @@ impl Value for String {
     }
     fn read(input: &mut Input) -> Self {
         input.take("\"");
-        let (mut text, mut chars) = (String::new(), input.0.chars());
+        let mut text = String::new();
+        let mut chars = input.0.chars();
         while let Some(c) = chars.next().filter(|&c| c != '"') {
             text.extend(if c == '\\' { chars.next() } else { Some(c) });
         }
@@ -181,12 +182,14 @@ impl Value for Option<Rc<RefCell<TreeNode>>> {
         let mut unplaced = nodes.iter().cloned();
         let root = unplaced.next().flatten();
         for mut node in nodes.iter().flatten().map(|node| node.borrow_mut()) {
-            (node.left, node.right) = (unplaced.next().flatten(), unplaced.next().flatten());
+            node.left = unplaced.next().flatten();
+            node.right = unplaced.next().flatten();
         }
         root
     }
     fn json(&self) -> String {
-        let (mut nodes, mut next) = (vec![self.clone()], 0);
+        let mut nodes = vec![self.clone()];
+        let mut next = 0;
         while let Some(node) = nodes.get(next).cloned() {
             nodes.extend(
                 node.iter().flat_map(|node| [node.borrow().left.clone(), node.borrow().right.clone()]),
@@ -202,7 +205,7 @@ impl Value for Option<Rc<RefCell<TreeNode>>> {
     }
 }
 
-/// `(first, (second, ()))`, whose types are inferred from the call that they go into.
+/// Arguments nest as `(first, (second, ()))`, and their types are inferred from the call that they go into.
 pub trait Arguments {
     fn names() -> String;
     fn read_all(input: &mut Input) -> Self;
@@ -231,9 +234,9 @@ impl<A: Value, Rest: Arguments> Arguments for (A, Rest) {
     }
 }
 
-/// What a constructor made.
+/// The object is what a constructor made.
 pub type Object = Box<dyn Any>;
-/// Makes one call, of a design problem or not, and returns the result as JSON.
+/// A call, of a design problem or not, returns its result as JSON.
 type Call = dyn Fn(&mut Object, &mut Input, bool) -> String;
 
 pub struct Row {
@@ -310,7 +313,9 @@ pub fn run(table: &[Row]) -> std::io::Result<()> {
 }
 
 fn run_case(table: &[Row], input: &mut Input) -> String {
-    let (is_design, mut object, mut results) = (input.scalar(), Box::new(()) as Object, Vec::new());
+    let is_design = input.scalar();
+    let mut object: Object = Box::new(());
+    let mut results = Vec::new();
     while input.take("[") {
         results.push((table[input.scalar::<usize>()].call)(&mut object, input, is_design));
         input.take("]");
