@@ -113,3 +113,49 @@ fn an_existing_case_is_shrunk_and_kept() {
     lab.write("problems/p/checker.sh", "cmp -s \"$2\" \"$3\"");
     lab.judge("stress p --case mislabelled").exits(2).says("takes a brute");
 }
+
+const HERON: &str = "# unread: The numbers form a heron.\n";
+const FAILS_ON_LARGE: &str = "[ $x -gt 6 ] && exit 3";
+
+#[test]
+fn a_finding_that_may_be_illegal_is_shown_with_the_reason_and_not_saved() {
+    for (spec, reason) in
+        [(format!("{SUMS}{HERON}"), "heron"), (SUMS.replace("99", "99  # guess"), "guesses")]
+    {
+        let lab = lab(FAILS_ON_LARGE);
+        lab.write("problems/p/input.spec", &spec);
+        let finding = &lab.judge("probe p --format json").exits(1).json()["findings"][0];
+        let unread = if reason == "heron" { vec!["The numbers form a heron."] } else { Vec::new() };
+        assert!(finding["case"].is_null() && finding["guessed"] == unread.is_empty(), "{finding}");
+        assert_eq!(finding["unread"], serde_json::json!(unread));
+        lab.judge("probe p").exits(1).says("may be illegal").says(reason).never_says("rerun");
+        let run = lab.judge("stress p --seed 1");
+        run.exits(1).says("may be illegal").says(reason);
+        assert!(lab.files("cases").is_empty());
+
+        let command = run.stdout.lines().find_map(|line| line.strip_prefix("keep")).unwrap();
+        lab.shell(command).exits(0);
+        assert_eq!([lab.read("cases/p/1.in"), lab.read("cases/p/1.out")], ["1\n1\n7\n", "7\n"]);
+    }
+}
+
+#[test]
+fn a_validator_or_a_generator_leaves_no_doubt() {
+    let lab = lab(FAILS_ON_LARGE);
+    lab.write("problems/p/input.spec", format!("{SUMS}{HERON}"))
+        .write("problems/p/gen.sh", r"printf '1\n2\n8 9\n'");
+    lab.judge("stress p --seed 1").exits(1).says("a smaller input").says("heron");
+    assert_eq!([lab.read("cases/p/stress/1.in"), lab.read(".judge/shrunk.in")], ["1\n2\n8 9\n", "1\n1\n7\n"]);
+    lab.write("problems/p/validator.sh", "true").judge("probe p").exits(1).never_says("heron");
+    assert_eq!(lab.read("cases/p/probe/1.in"), "1\n1\n7\n");
+}
+
+#[test]
+fn an_input_over_64_mib_is_never_held_in_memory() {
+    let lab = lab("true");
+    // The spec would reject this input, if it saw it.
+    lab.write("huge", "0\n".repeat(32 << 20) + "0");
+    lab.judge("add p huge --input huge").exits(0).says("over 64 MiB, so input.spec does not check it");
+    lab.judge("spec p").exits(0).says("case huge is over 64 MiB, and is not checked");
+    lab.judge("stress p --case huge").exits(2).says("over 64 MiB, which is the most that can be shrunk");
+}

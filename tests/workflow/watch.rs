@@ -139,13 +139,16 @@ fn among_many_problems_it_starts_on_the_newest() {
 }
 
 #[test]
-fn keys_rerun_add_a_case_and_quit() {
+fn keys_rerun_add_a_case_import_and_quit() {
     if !crate::support::has("script") {
         return;
     }
     let lab = lab();
     lab.case("cases/p/1", "1", "1");
+    lab.write("clipboard", crate::statements::PEBBLES).write("bin/wl-paste", "#!/bin/sh\ncat clipboard");
+    lab.shell("chmod +x bin/wl-paste").exits(0);
     let mut script = lab.program("script");
+    script.env("PATH", format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap()));
     script.args(["-qefc", &format!("'{}' --watch --color never", crate::support::JUDGE), "screen"]);
     let mut terminal = script.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
     for (shown, times, keys) in [
@@ -154,7 +157,10 @@ fn keys_rerun_add_a_case_and_quit() {
         ("Paste the input", 1, "5\n\x04"),
         ("Paste the expected", 1, "5\n\x04"),
         ("passed: 2 AC", 1, ""),
-        ("q quit", 4, "q"),
+        ("q quit", 4, "i"),
+        ("wrote problems/p/input.spec", 1, ""),
+        ("2 AC, 1 WA", 1, ""),
+        ("q quit", 6, "q"),
     ] {
         let screen = || std::fs::read_to_string(lab.path("screen")).unwrap_or_default();
         assert!(eventually(|| screen().matches(shown).count() >= times), "no {shown:?} in:\n{}", screen());

@@ -1,4 +1,4 @@
-//! The packages that problems/Cargo.toml depends on, as cargo resolves them.
+//! This module asks cargo for the packages that problems/Cargo.toml depends on.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -11,35 +11,35 @@ use serde::Deserialize;
 use super::tool;
 
 #[derive(Deserialize)]
-pub struct Package {
+pub struct CargoPackage {
     id: String,
     pub name: String,
     pub version: String,
-    /// A path dependency has none.
+    /// A path dependency has no source.
     pub source: Option<String>,
     manifest_path: PathBuf,
-    targets: Vec<Target>,
+    targets: Vec<CargoTarget>,
     #[serde(skip)]
     pub features: BTreeSet<String>,
-    /// Indexes of packages, by the name that its code uses.
+    /// The map leads from a name in the package's code to the index of a package.
     #[serde(skip)]
     pub dependencies: BTreeMap<String, usize>,
 }
 
 #[derive(Deserialize)]
-pub struct Target {
+pub struct CargoTarget {
     kind: Vec<String>,
     name: String,
     pub src_path: PathBuf,
     pub edition: String,
 }
 
-impl Package {
-    fn target(&self, kinds: &[&str]) -> Option<&Target> {
+impl CargoPackage {
+    fn target(&self, kinds: &[&str]) -> Option<&CargoTarget> {
         self.targets.iter().find(|target| target.kind.iter().any(|kind| kinds.contains(&kind.as_str())))
     }
 
-    pub fn library(&self) -> Option<&Target> {
+    pub fn library(&self) -> Option<&CargoTarget> {
         self.target(&["lib", "rlib", "dylib", "proc-macro"])
     }
 
@@ -63,7 +63,7 @@ impl Package {
         self.manifest_path.parent().unwrap_or(Path::new(""))
     }
 
-    /// Its features, if `tree` lists it. A line there is `std,alloc name v1.0.0 (/path)`.
+    /// Returns the package's features, if `tree` lists it. A line there is `std,alloc name v1.0.0 (/path)`.
     fn features_in(&self, tree: &str) -> Option<BTreeSet<String>> {
         let package = format!("{} v{}", self.name, self.version);
         let path = format!(" ({})", self.folder().display());
@@ -79,26 +79,26 @@ impl Package {
 }
 
 #[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
+struct CargoMetadata {
+    packages: Vec<CargoPackage>,
     resolve: Resolve,
 }
 
 #[derive(Deserialize)]
 struct Resolve {
     root: String,
-    nodes: Vec<Node>,
+    nodes: Vec<ResolveNode>,
 }
 
 #[derive(Deserialize)]
-struct Node {
+struct ResolveNode {
     id: String,
-    deps: Vec<Edge>,
+    deps: Vec<ResolveEdge>,
     features: BTreeSet<String>,
 }
 
 #[derive(Deserialize)]
-struct Edge {
+struct ResolveEdge {
     name: String,
     pkg: String,
     dep_kinds: Vec<EdgeKind>,
@@ -106,12 +106,12 @@ struct Edge {
 
 #[derive(Deserialize)]
 struct EdgeKind {
-    /// A normal dependency has none.
+    /// A normal dependency has no kind.
     kind: Option<String>,
 }
 
-/// The package of `manifest`, and then those that a solver is linked with, nearest first.
-pub fn packages(manifest: &Path, rust: &Language, tools: &Tools) -> Result<Vec<Package>> {
+/// Returns the package of `manifest`, and then those that a solver is linked with, nearest first.
+pub fn packages(manifest: &Path, rust: &Language, tools: &Tools) -> Result<Vec<CargoPackage>> {
     let cargo = |args: &[OsString]| tool::output(rust, Some("cargo"), args, tools);
     let ask = |line: &[&str]| {
         let common = ["--quiet", "--color=never", "--manifest-path"];
@@ -120,7 +120,7 @@ pub fn packages(manifest: &Path, rust: &Language, tools: &Tools) -> Result<Vec<P
     // Without a platform, cargo would download the dependencies of all the others.
     let version = cargo(&["-vV".into()])?;
     let host = version.lines().find_map(|line| line.strip_prefix("host: ")).context("cargo names no host")?;
-    let Metadata { packages: mut unused, resolve } =
+    let CargoMetadata { packages: mut unused, resolve } =
         serde_json::from_str(&ask(&["metadata", "--format-version=1", "--filter-platform", host])?)?;
     // The features in the metadata include those that only tests or other members of a workspace turn on.
     let tree = ask(&["tree", "--edges=normal,no-proc-macro", "--prefix=none", "--format={f} {p}"])?;

@@ -1,4 +1,4 @@
-//! Comparing an output with the answer, in one pass and in fixed memory.
+//! Compares an output with the answer, in one pass and in fixed memory.
 //!
 //! Both are walked as gap, token, gap, token. Stretches that are the same bytes are skipped whole.
 //! This is a crate of its own so that it is optimised in a debug build of the judge too.
@@ -11,17 +11,17 @@ use std::io::{self, Read};
 use std::str::FromStr;
 
 pub use scanner::is_space;
-use scanner::{LONGEST_NUMBER, Scanner, is_blank, leading_token};
+use scanner::{LONGEST_NUMBER, StreamScanner, is_blank, leading_token};
 pub use token::{Dialect, Tolerance};
 
-/// How much the whitespace between tokens matters.
+/// Says how much the whitespace between tokens matters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
 #[serde(try_from = "String")]
 pub enum Spacing {
-    /// All but blanks at the ends of lines, and empty lines at the end.
+    /// Whitespace counts, except for blanks at the ends of lines and empty lines at the end.
     #[default]
     Lines,
-    /// Not at all.
+    /// Whitespace only separates tokens.
     Tokens,
     Exact,
 }
@@ -50,20 +50,20 @@ impl TryFrom<String> for Spacing {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
     pub spacing: Spacing,
-    /// Of ASCII letters.
+    /// If this is set, ASCII letters match in either case.
     pub ignore_case: bool,
     pub tolerance: Option<Tolerance>,
     pub dialect: Dialect,
 }
 
-/// Byte offsets of the first difference.
+/// The byte offsets of the first difference.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mismatch {
     pub expected_at: u64,
     pub output_at: u64,
 }
 
-/// What follows a pair of gaps.
+/// Says what follows a pair of gaps.
 enum Next {
     Tokens,
     End,
@@ -76,8 +76,8 @@ impl Comparison {
         expected: &mut dyn Read,
         output: &mut dyn Read,
     ) -> io::Result<Option<Mismatch>> {
-        let expected = &mut Scanner::new(expected);
-        let output = &mut Scanner::new(output);
+        let expected = &mut StreamScanner::new(expected);
+        let output = &mut StreamScanner::new(output);
         loop {
             match self.pass_gaps(expected, output)? {
                 Next::Tokens => {}
@@ -95,7 +95,7 @@ impl Comparison {
     }
 
     #[inline]
-    fn pass_gaps(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Next> {
+    fn pass_gaps(&self, expected: &mut StreamScanner, output: &mut StreamScanner) -> io::Result<Next> {
         let is_token = |next: Option<u8>| next.is_some_and(|byte| !is_space(byte));
         loop {
             let next = match self.spacing {
@@ -133,7 +133,11 @@ impl Comparison {
 
     /// Passes at least one pair of tokens, and stops inside none.
     #[inline]
-    fn pass_tokens(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Option<Mismatch>> {
+    fn pass_tokens(
+        &self,
+        expected: &mut StreamScanner,
+        output: &mut StreamScanner,
+    ) -> io::Result<Option<Mismatch>> {
         let a = expected.window()?;
         let b = output.window()?;
         let lengths = match skim::equal_tokens(a, b, self.spacing) {
@@ -147,7 +151,7 @@ impl Comparison {
                 if !self.tolerance.is_some_and(|near| near.admits(a, b, self.dialect))
                     && !self.same_text(a, b)
                 {
-                    // Inside both tokens, also where one is the start of the other.
+                    // The offset stays inside both tokens, also where one is the start of the other.
                     let alike = self.alike_prefix(a, b).min(a.len().min(b.len()) - 1);
                     return Ok(Some(here(expected, output, alike)));
                 }
@@ -160,7 +164,11 @@ impl Comparison {
     }
 
     #[cold]
-    fn pass_long_tokens(&self, expected: &mut Scanner, output: &mut Scanner) -> io::Result<Option<Mismatch>> {
+    fn pass_long_tokens(
+        &self,
+        expected: &mut StreamScanner,
+        output: &mut StreamScanner,
+    ) -> io::Result<Option<Mismatch>> {
         loop {
             let a = leading_token(expected.window()?, 0);
             let b = leading_token(output.window()?, 0);
@@ -186,7 +194,7 @@ impl Comparison {
     }
 }
 
-fn here(expected: &Scanner, output: &Scanner, ahead: usize) -> Mismatch {
+fn here(expected: &StreamScanner, output: &StreamScanner, ahead: usize) -> Mismatch {
     Mismatch { expected_at: expected.offset() + ahead as u64, output_at: output.offset() + ahead as u64 }
 }
 

@@ -21,7 +21,7 @@ use super::proxy;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const REPLY_TIMEOUT: Duration = Duration::from_secs(60);
-pub const LARGEST_REPLY: u64 = 8 << 20;
+const LARGEST_REPLY: u64 = 8 << 20;
 
 /// An endpoint is an address that requests go to.
 #[derive(Clone)]

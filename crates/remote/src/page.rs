@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::http::{Client, Endpoint, LARGEST_REPLY};
+use super::http::{Client, Endpoint};
 
-pub const LARGEST_PAGE: u64 = LARGEST_REPLY;
 pub const COPY_THE_PAGE: &str = "copy the page in your browser, or save it, and give that to `judge import`";
 
 const DEADLINE: Duration = Duration::from_secs(20);

@@ -1,4 +1,4 @@
-//! Python: puts the text of the solver's own modules above it, with an importer that finds them there.
+//! The Python bundler puts the text of the solver's own modules above it, with an importer that finds them there.
 //!
 //! Only the interpreter knows where an import leads, so `scan.py` asks it.
 
@@ -11,56 +11,56 @@ use judge_base::files;
 use judge_toolchain::{Language, Profile, Tools};
 use serde::Deserialize;
 
-use super::source::{Reader, Refusal, SourceFile, identity};
+use super::source::{Refusal, SourceFile, SourceReader, identity};
 use super::{Bundle, Site, tool};
 
 const IMPORTER: &str = include_str!("importer.py");
 const INSTALL: &str = "_install_modules";
 
-/// A line, from 1, and a byte in it.
+/// A position is a line, counted from 1, and a byte in it.
 type Position = (usize, usize);
 
-/// What `scan.py` prints.
+/// `scan.py` prints this as JSON.
 #[derive(Deserialize)]
-pub struct Scan {
+pub struct ImportScan {
     modules: Vec<Module>,
-    imports: Vec<Import>,
+    imports: Vec<ExternalImport>,
     refusals: Vec<Refusal>,
     warnings: Vec<Refusal>,
-    /// Where the modules can be put into the solver.
+    /// The modules can be put into the solver at this position.
     header_end: Position,
 }
 
 #[derive(Deserialize)]
 struct Module {
-    /// As `util/add.py` is for `util.add`.
+    /// The file of the module `util.add` is `util/add.py`.
     file: String,
-    /// A namespace package has none.
+    /// A namespace package has no path.
     path: Option<PathBuf>,
     docstrings: Vec<(Position, Position)>,
 }
 
-/// An import of a package that is not the user's.
+/// An external import names a package that is not the user's.
 #[derive(Deserialize)]
-struct Import {
+struct ExternalImport {
     file: PathBuf,
     line: usize,
     name: String,
-    kind: Kind,
+    kind: PackageKind,
     path: PathBuf,
-    /// It is under no `if` or `try`, and in no function of a library.
+    /// The import is under no `if` or `try`, and in no function of a library.
     is_certain: bool,
 }
 
 #[derive(Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum PackageKind {
     Standard,
     Installed,
 }
 
-impl Scan {
-    /// Without the modules in `supplied`.
+impl ImportScan {
+    /// Scans the solver, and leaves out the modules in `supplied`.
     pub fn of(solver: &Path, python: &Language, tools: &Tools, supplied: &[PathBuf]) -> Result<Self> {
         let mut args = python.flags(Profile::Normal).to_os();
         args.extend(["-B", "-c", include_str!("scan.py")].map(OsString::from));
@@ -81,7 +81,7 @@ impl Scan {
         solver: SourceFile,
         language: &str,
         site: Option<&Site>,
-        reader: &mut Reader,
+        reader: &mut SourceReader,
     ) -> Result<Bundle, Refusal> {
         if let Some(refusal) = self.refusals.first() {
             return Err(refusal.clone());
@@ -116,7 +116,7 @@ impl Scan {
         Ok(Bundle { warnings, ..Bundle::of_text(text) })
     }
 
-    /// `texts` are those of the modules.
+    /// `texts` holds the text of each module.
     fn join(&self, solver: &str, texts: &[String]) -> String {
         if texts.is_empty() {
             return solver.to_owned();
@@ -147,13 +147,13 @@ fn offset(text: &str, (line, column): Position) -> usize {
     text.split_inclusive('\n').take(line - 1).map(str::len).sum::<usize>() + column
 }
 
-impl Import {
-    /// Why the import may fail on `site`.
+impl ExternalImport {
+    /// Says why the import may fail on `site`.
     fn objection(&self, language: &str, site: Option<&Site>) -> Option<String> {
         let name = &self.name;
         let settings = site.map(|site| &site.settings);
         let site_name = site.map_or("the site", |site| &site.name);
-        if self.kind == Kind::Standard {
+        if self.kind == PackageKind::Standard {
             let is_rejected = settings?.rejects.as_ref()?.contains(&format!("import {name}"));
             return is_rejected
                 .then(|| format!("{site_name} has no module `{name}`; remove it, or catch the ImportError"));
@@ -188,7 +188,7 @@ fn check_encoding(source: &SourceFile, text: &str) -> Result<(), Refusal> {
     }
 }
 
-/// A Python string of a newline and then `text`. It is raw wherever the quotes in `text` allow.
+/// Returns a Python string of a newline and then `text`. It is raw wherever the quotes in `text` allow.
 fn literal(text: &str) -> String {
     let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
     match ["'''", "\"\"\""].into_iter().find(|quotes| !text.contains(quotes)) {

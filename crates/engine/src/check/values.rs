@@ -1,4 +1,4 @@
-//! Comparing an output with the answer as JSON values.
+//! Compares an output with the answer as JSON values.
 
 use std::cmp::Ordering;
 use std::io::Cursor;
@@ -12,12 +12,13 @@ use serde_json::Value;
 
 use super::{Comparison, Dialect, Difference, Excerpt, Spacing, Stream, Tolerance};
 
-/// Where the settings give none. The relative part only covers the rounding of very large numbers.
+/// This tolerance holds where the settings give none. The relative part only covers the rounding of very large
+/// numbers.
 const TOLERANCE: Tolerance = Tolerance { absolute: 1e-5, relative: 1e-12 };
 
 const NO_RESULT: &str = "; is a `return` missing? A Python method that works in place needs `-> None`";
 
-/// The lists whose order does not count.
+/// Says in which lists the order does not count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub enum AnyOrder {
     #[default]
@@ -40,14 +41,15 @@ impl<'de> Deserialize<'de> for AnyOrder {
 pub struct ValueComparison {
     pub tolerance: Option<Tolerance>,
     pub any_order: AnyOrder,
-    /// Whether the outer list has a result for each call. Its order always counts.
+    /// In a design problem the outer list has a result for each call, so its order always counts.
     pub is_design: bool,
 }
 
 impl ValueComparison {
-    /// It is an error where the answer is no JSON value.
+    /// Finds the first difference. An answer that is no JSON value is an error. `input` is read only for a hint.
     pub fn difference(
         &self,
+        input: &mut dyn Stream,
         expected: &mut dyn Stream,
         output: &mut dyn Stream,
     ) -> Result<Option<Difference>> {
@@ -80,7 +82,8 @@ impl ValueComparison {
         let expected = excerpt(&answer, &path)?;
         let output = excerpt(&given, &path)?;
         let description = self.describe(&answer, &given, &path);
-        let message = description + if given.is_null() { NO_RESULT } else { self.order_hint(answer, given) };
+        let message =
+            description + if given.is_null() { NO_RESULT } else { self.order_hint(input, answer, given) };
         let comparison = Comparison { spacing: Spacing::Tokens, ..Comparison::default() };
         Ok(Some(Difference { expected, output, comparison, message }))
     }
@@ -94,7 +97,7 @@ impl ValueComparison {
         }
     }
 
-    /// The indices that lead to it. The last may be past the end of one of the lists.
+    /// Returns the indices that lead to the first mismatch. The last may be past the end of one of the lists.
     fn first_mismatch(&self, expected: &Value, output: &Value) -> Option<Vec<usize>> {
         let is_same = match (expected, output) {
             (Value::Array(expected), Value::Array(output)) => {
@@ -130,7 +133,9 @@ impl ValueComparison {
         format!("{place}expected {}, got {}", at(expected), at(output))
     }
 
-    fn order_hint(&self, mut expected: Value, mut output: Value) -> &'static str {
+    /// Proposes `any-order` where that would pass. Where the answer only rearranges a list of the input, as a sort
+    /// does, the order is the whole task, and ignoring it would pass any solver.
+    fn order_hint(&self, input: &mut dyn Stream, mut expected: Value, mut output: Value) -> &'static str {
         let hints = [
             (AnyOrder::Outer, "; only the order differs, so `any-order = true` would pass"),
             (
@@ -142,12 +147,33 @@ impl ValueComparison {
             [&mut expected, &mut output].into_iter().for_each(|value| self.sort(value, order));
             self.first_mismatch(&expected, &output).is_none()
         });
-        passing.map_or("", |(_, hint)| hint)
+        let Some((order, hint)) = passing else { return "" };
+        let input = input.rewind().ok().and_then(|()| read_limited(input).ok()).unwrap_or_default();
+        let is_rearranged = lists_in(&input).any(|mut list| {
+            self.sort(&mut list, order);
+            self.first_mismatch(&expected, &list).is_none()
+        });
+        if is_rearranged { "" } else { hint }
     }
 }
 
+/// Returns the outermost JSON lists in a case, whether or not its arguments have names.
+fn lists_in(mut case: &[u8]) -> impl Iterator<Item = Value> {
+    std::iter::from_fn(move || {
+        loop {
+            case = &case[memchr::memchr2(b'[', b'"', case)?..];
+            let mut values = serde_json::Deserializer::from_slice(case).into_iter::<Value>();
+            let value = values.next()?.ok()?;
+            case = &case[values.byte_offset()..];
+            if value.is_array() {
+                return Some(value);
+            }
+        }
+    })
+}
+
 fn sort(value: &mut Value, any_order: AnyOrder) {
-    let (Value::Array(items), AnyOrder::Outer | AnyOrder::Deep) = (value, any_order) else { return };
+    let Some(items) = value.as_array_mut().filter(|_| any_order != AnyOrder::None) else { return };
     if any_order == AnyOrder::Deep {
         items.iter_mut().for_each(|item| sort(item, any_order));
     }
@@ -157,7 +183,7 @@ fn sort(value: &mut Value, any_order: AnyOrder) {
 fn order(a: &Value, b: &Value) -> Ordering {
     // Adding zero turns -0.0 into 0.0.
     let number = |value: &Value| value.as_f64().unwrap_or_default() + 0.0;
-    // Integers that are too large for a float to tell apart.
+    // Some integers are too large for a float to tell apart.
     let exact =
         |value: &Value| value.as_number().and_then(|exact| exact.as_i128()).unwrap_or(number(value) as i128);
     let kind = |value: &Value| (value.is_array(), value.is_string(), value.is_number(), value.as_bool());
@@ -176,7 +202,7 @@ fn order(a: &Value, b: &Value) -> Ordering {
     }
 }
 
-/// Of `value` written on one line, around the place that `path` leads to.
+/// Returns an excerpt of `value` written on one line, around the item that `path` leads to.
 fn excerpt(value: &Value, path: &[usize]) -> Result<Excerpt> {
     let mut offset = 0;
     let mut inner = value;
@@ -196,7 +222,9 @@ mod tests {
 
     fn compare(any_order: AnyOrder, is_design: bool, expected: &str, output: &str) -> Option<Difference> {
         let comparison = ValueComparison { tolerance: None, any_order, is_design };
-        comparison.difference(&mut Cursor::new(expected), &mut Cursor::new(output)).unwrap()
+        comparison
+            .difference(&mut Cursor::new(""), &mut Cursor::new(expected), &mut Cursor::new(output))
+            .unwrap()
     }
 
     #[test]
@@ -237,6 +265,22 @@ mod tests {
                 .message
                 .ends_with("`any-order = \"deep\"` would pass")
         );
+    }
+
+    #[test]
+    fn any_order_is_not_proposed_where_the_task_is_to_rearrange() {
+        let comparison = ValueComparison { tolerance: None, any_order: AnyOrder::None, is_design: false };
+        for (input, is_proposed) in [
+            ("[3,1,2]", false),
+            ("[2,3,1]\n5", false),
+            ("s = \"[\", other = [7], nums = [3,1,2]", false),
+            ("[3,1,2,2]", true),
+            ("s = \"[3,1,2]\"", true),
+        ] {
+            let [mut case, mut expected, mut output] = [input, "[1,2,3]", "[3,1,2]"].map(Cursor::new);
+            let difference = comparison.difference(&mut case, &mut expected, &mut output).unwrap().unwrap();
+            assert_eq!(difference.message.contains("any-order"), is_proposed, "{input}");
+        }
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! How a scoring package's folders of cases add up to a score.
+//! Reads how a scoring package's folders of cases add up to a score.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -13,37 +13,37 @@ use crate::run::{Aggregation, Group, Member, OnFailure};
 
 pub struct Scoring {
     pub root: Group,
-    /// For each case.
+    /// The scale of each case.
     pub scales: Vec<Scale>,
     /// The arguments of the package's own grader, by the groups that ask for it.
     pub custom: HashMap<String, Vec<String>>,
 }
 
-/// What lies directly in a folder.
+/// A case or a folder that lies directly in a folder.
 enum Child<'a> {
     Case(usize),
     Folder(&'a str),
 }
 
-struct Reader<'a> {
+struct GroupReader<'a> {
     package: &'a Path,
     metadata: &'a Metadata,
     /// The names of the cases, in order.
     cases: &'a [&'a str],
     scales: Vec<Scale>,
     custom: HashMap<String, Vec<String>>,
-    /// The cases that each group so far requires.
+    /// The cases that each group requires, for the groups that have been read.
     requires: HashMap<String, Vec<usize>>,
 }
 
-/// `None` for a pass-fail package.
+/// Reads a package's groups. Returns `None` for a pass-fail package.
 pub fn read(package: &Path, metadata: &Metadata, cases: &[&str]) -> Result<Option<Scoring>> {
     if !metadata.is_scoring {
         return Ok(None);
     }
     let scales = vec![Scale::Ignored; cases.len()];
-    let (custom, requires) = Default::default();
-    let mut reader = Reader { package, metadata, cases, scales, custom, requires };
+    let mut reader =
+        GroupReader { package, metadata, cases, scales, custom: HashMap::new(), requires: HashMap::new() };
     let root = match metadata.is_legacy {
         true => reader.legacy("", &Value::Null)?,
         false => reader.current("secret", Some(100.0))?,
@@ -51,7 +51,7 @@ pub fn read(package: &Path, metadata: &Metadata, cases: &[&str]) -> Result<Optio
     Ok(Some(Scoring { root, scales: reader.scales, custom: reader.custom }))
 }
 
-impl<'a> Reader<'a> {
+impl<'a> GroupReader<'a> {
     fn config(&self, folder: &str) -> Result<Option<Value>> {
         let paths = ["test_group.yaml", "testdata.yaml"]
             .map(|name| self.package.join("data").join(folder).join(name));
@@ -65,9 +65,9 @@ impl<'a> Reader<'a> {
     fn children(&self, folder: &str) -> Vec<Child<'a>> {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         let mut children = Vec::new();
-        for (place, name) in self.cases.iter().enumerate().filter(|(_, name)| name.starts_with(&prefix)) {
+        for (index, name) in self.cases.iter().enumerate().filter(|(_, name)| name.starts_with(&prefix)) {
             match name[prefix.len()..].find('/').map(|slash| &name[..prefix.len() + slash]) {
-                None => children.push(Child::Case(place)),
+                None => children.push(Child::Case(index)),
                 Some(inner) if matches!(children.last(), Some(Child::Folder(last)) if *last == inner) => {}
                 Some(inner) => children.push(Child::Folder(inner)),
             }
@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
         children
     }
 
-    /// Reports list the groups in `secret`, or that itself where it has none.
+    /// Makes a group. Reports list the groups in `secret`, or `secret` itself where it has none.
     fn group(name: &str, members: Vec<Member>) -> Group {
         let is_listed = match name.strip_prefix("secret/") {
             Some(inner) => !inner.contains('/'),
@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
         Group { is_listed, ..Group::new(if name.is_empty() { "data" } else { name }, members) }
     }
 
-    /// Every folder is a group, and inherits the keys that it lacks.
+    /// Reads a group in the legacy format, where every folder is a group and inherits the keys that it lacks.
     fn legacy(&mut self, folder: &str, above: &Value) -> Result<Group> {
         let own = self.config(folder)?.unwrap_or_default();
         let grading = &self.metadata.grading;
@@ -141,7 +141,7 @@ impl<'a> Reader<'a> {
         Ok(group)
     }
 
-    /// The `max_score` that `folder` states. The inner `None` is unbounded.
+    /// Returns the `max_score` that `folder` states. The inner `None` means unbounded.
     fn stated_score(&self, folder: &str) -> Result<Option<Option<f64>>> {
         let config = self.config(folder)?.unwrap_or_default();
         match key(&config, "max_score", "score") {
@@ -153,7 +153,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// In the formats since 2023. `share` is its part of what its parent has left, for where it states no score.
+    /// Reads a group in the formats since 2023. If it states no score, it gets `share` of what its parent has left.
     fn current(&mut self, folder: &str, share: Option<f64>) -> Result<Group> {
         let config = self.config(folder)?.unwrap_or_default();
         let full = self.stated_score(folder)?.unwrap_or(share);
@@ -214,7 +214,7 @@ impl<'a> Reader<'a> {
             .collect()
     }
 
-    /// With those that the groups in `names` require in turn.
+    /// Returns the cases of the groups in `names`, and of the groups that those require in turn.
     fn required_cases(&mut self, folder: &str, names: &Value) -> Result<Vec<usize>> {
         let mut required = Vec::new();
         for name in yaml::words(names) {
@@ -231,13 +231,13 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The drafts of 2023-07 have these keys under `scoring`, some by an older name.
+/// Looks up a key of a group. The drafts of 2023-07 have these keys under `scoring`, some by an older name.
 fn key<'v>(config: &'v Value, name: &str, older: &str) -> &'v Value {
     let places = [&config[name], &config["scoring"][name], &config["scoring"][older]];
     places.into_iter().find(|value| !value.is_null()).unwrap_or(&Value::Null)
 }
 
-/// None, or `count` of them.
+/// Reads `value`, which has to hold no number or exactly `count` numbers.
 pub fn numbers(value: &Value, count: usize) -> Result<Vec<f64>> {
     let number = |word: &String| word.parse().ok().filter(|number: &f64| !number.is_nan());
     let numbers: Option<Vec<f64>> = yaml::words(value).iter().map(number).collect();

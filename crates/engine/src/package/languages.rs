@@ -1,4 +1,4 @@
-//! Which language builds a package's program: the one that the format's own tools would use, if it is installed.
+//! Chooses the language of a package's program as the format's own tools would, if that one is installed.
 
 use std::cell::OnceCell;
 use std::io;
@@ -10,18 +10,18 @@ use judge_toolchain::{Builder, Language, Languages};
 use super::programs::Files;
 use crate::pipeline::Pipeline;
 
-/// What problemtools and BAPCtools compile C++ as.
+/// problemtools and BAPCtools compile C++ in this standard.
 const CPP_STANDARD: &str = "gnu++23";
 
-pub struct Choice<'a> {
+pub struct ChosenLanguage<'a> {
     pub name: &'a str,
     pub row: &'a Language,
-    /// In place of the row's.
+    /// This standard takes the place of the row's.
     pub standard: Option<String>,
 }
 
-impl Choice<'_> {
-    /// `g++ gnu++23`, `pypy3`.
+impl ChosenLanguage<'_> {
+    /// Names the tool and the standard, as in `g++ gnu++23` or `pypy3`.
     pub fn describe(&self) -> String {
         let tool = self.row.tool.as_ref().map_or(self.name.to_owned(), |tool| tool.0.join(" "));
         self.standard
@@ -43,13 +43,14 @@ impl<'a> Chooser<'a> {
         Self { builder, pipeline, has_standard: OnceCell::new() }
     }
 
-    /// `code` is the `language` of submissions.yaml. The error is why the program cannot be built here.
+    /// Chooses the language of `files`. `code` is the `language` of submissions.yaml. The error says why the program
+    /// cannot be built here.
     pub fn choose(
         &self,
         files: &Files,
         code: Option<&str>,
         is_submission: bool,
-    ) -> Result<Choice<'a>, String> {
+    ) -> Result<ChosenLanguage<'a>, String> {
         let mentions = |text: &[u8], word: &str| memchr::memmem::find(text, word.as_bytes()).is_some();
         let names_python2 = |text: &Vec<u8>| {
             text.starts_with(b"#!")
@@ -71,7 +72,7 @@ impl<'a> Chooser<'a> {
         }
         self.builder.check_installed(row).map_err(|error| error.to_string())?;
         let is_newer = name == "cpp" && *self.has_standard.get_or_init(|| self.takes_standard(row).is_some());
-        Ok(Choice { name, row, standard: is_newer.then(|| CPP_STANDARD.into()) })
+        Ok(ChosenLanguage { name, row, standard: is_newer.then(|| CPP_STANDARD.into()) })
     }
 
     fn by_code(&self, code: &str) -> Result<(&'a str, &'a Language), String> {
@@ -107,7 +108,7 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    /// `None` where the compiler lacks it, or judge.toml has chosen another.
+    /// Returns `None` where the compiler lacks [`CPP_STANDARD`], or judge.toml has chosen another standard.
     fn takes_standard(&self, row: &Language) -> Option<()> {
         (Languages::new(Default::default()).ok()?.named("cpp")?.standard == row.standard).then_some(())?;
         let compiler = judge_toolchain::command(row.tool.as_ref()?.to_os(), &self.builder.root, None).ok()?;

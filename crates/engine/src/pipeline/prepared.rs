@@ -18,7 +18,7 @@ const MOST_RUN_TOGETHER: usize = 3;
 pub struct Prepared {
     pub request: Request,
     pub builds: HashMap<Role, Build>,
-    /// When the builds began. A source that has changed since is not the one that runs.
+    /// The time at which the builds began. A source that has changed since is not the one that runs.
     pub started: SystemTime,
 }
 
@@ -32,7 +32,8 @@ impl Prepared {
         self.program(&Role::Solution(name.into()))
     }
 
-    /// `None` where the problem has none. One that does not build is JE, never the solver's fault.
+    /// Returns a helper, or `None` where the problem has none. One that does not build is JE, never the solver's
+    /// fault.
     pub fn helper(&self, helper: Helper) -> Result<Option<Program>, Fault> {
         self.builds.get(&Role::Helper(helper)).map(|build| build.program.clone()).transpose().map_err(
             |fault| {
@@ -45,7 +46,7 @@ impl Prepared {
         )
     }
 
-    /// The files that a verdict on `solution` rests on: its own, the checker's and the interactor's.
+    /// Returns the files that a verdict on `solution` rests on: its own, the checker's and the interactor's.
     pub fn sources_of_verdict(&self, solution: &str) -> impl Iterator<Item = &PathBuf> {
         let roles = Helper::JURY.map(Role::Helper).into_iter().chain([Role::Solution(solution.into())]);
         roles.filter_map(|role| self.builds.get(&role)).flat_map(|build| build.inputs.iter())
@@ -62,7 +63,8 @@ impl Prepared {
         let request = &self.request;
         let rules = self.rules();
         let solution = |(role, _): &(Role, _)| {
-            let (Role::Solution(name), Some(build)) = (role, self.builds.get(role)) else { return None };
+            let Role::Solution(name) = role else { return None };
+            let build = self.builds.get(role)?;
             let program = match (&build.program, &rules) {
                 (Ok(program), Ok(_)) => Ok(program.clone()),
                 (Ok(_), Err(fault)) => Err(Outcome::new(fault.clone())),
@@ -87,7 +89,7 @@ impl Prepared {
 }
 
 fn groups(subtasks: &Subtasks, request: &Request) -> Group {
-    let places: HashMap<&String, usize> = request.cases.iter().map(|case| &case.name).zip(0..).collect();
+    let indices: HashMap<&String, usize> = request.cases.iter().map(|case| &case.name).zip(0..).collect();
     let groups = subtasks.0.iter().map(|(name, subtask)| {
         let cases = subtasks.cases_of(name, &request.subtask_cases).into_iter();
         Member::Group(Group {
@@ -95,7 +97,7 @@ fn groups(subtasks: &Subtasks, request: &Request) -> Group {
             full: Some(subtask.points.0),
             aggregation: Aggregation::Min,
             weight: subtask.points.0,
-            ..Group::new(name, cases.map(|case| Member::Case(places.get(case).copied())).collect())
+            ..Group::new(name, cases.map(|case| Member::Case(indices.get(case).copied())).collect())
         })
     });
     Group { full: Some(subtasks.total()), ..Group::new(&request.name, groups.collect()) }

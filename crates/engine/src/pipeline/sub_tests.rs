@@ -1,7 +1,8 @@
-//! Finding the sub-test of a case that fails, by running the solver on the first so many.
+//! Finds the failing sub-test of a case, by running the solver on prefixes of its sub-tests.
 
 use std::io::Cursor;
 use std::ops::Range;
+use std::path::Path;
 use std::time::Duration;
 
 use judge_base::cancel::Cancel;
@@ -15,11 +16,12 @@ use super::{Pipeline, Request};
 use crate::check::Excerpt;
 use crate::run::{Activity, Case, Engine, Outcome, Row, SubTest};
 
-const LARGEST_INPUT: u64 = 16 * MIB;
+const LARGEST_FILE: u64 = 16 * MIB;
 const MOST_TIME: Duration = Duration::from_secs(2);
 
 impl Pipeline<'_> {
-    /// For a crash or a differing line. `None` where the case has no sub-tests, or the runs do not bear them out.
+    /// Finds the sub-test of a crash or a differing line. Returns `None` where the case has no sub-tests, or the runs
+    /// do not bear them out.
     pub(super) fn failing_sub_test(
         &self,
         request: &Request,
@@ -32,7 +34,7 @@ impl Pipeline<'_> {
         let start = evidence
             .input
             .as_ref()
-            .filter(|input| input.size <= LARGEST_INPUT && case.rules.jury.interactor.is_none())?;
+            .filter(|input| input.size <= LARGEST_FILE && case.rules.jury.interactor.is_none())?;
         let count = str::from_utf8(start.lines[0].bytes.trim_ascii())
             .ok()?
             .parse::<usize>()
@@ -42,7 +44,8 @@ impl Pipeline<'_> {
             evidence.difference.as_ref().map(|difference| difference.expected.focus_line_number() as usize);
         (wrong_line.is_some() || outcome.verdict == Verdict::RuntimeError).then_some(())?;
         // Each sub-test has an answer of its own, which a list of n things mostly has not.
-        let stored = files::read_clean(case.answer.as_ref()?).ok()?;
+        let is_small = |path: &&Path| path.metadata().is_ok_and(|file| file.len() <= LARGEST_FILE);
+        let stored = files::read_clean(case.answer.as_deref().filter(is_small)?).ok()?;
         let answer = comparable(&stored);
         (lines(&answer).count() >= count).then_some(())?;
 
@@ -53,18 +56,18 @@ impl Pipeline<'_> {
         self.events.busy(Activity::FindingSubTest { case: case.name.clone() });
         let solver = row.solution.program.as_ref().ok()?;
         let cancel = self.cancel.within(MOST_TIME);
-        let search = Search { engine: self.engine, solver, case, parts, cancel };
+        let bisection = Bisection { engine: self.engine, solver, case, parts, cancel };
         let (index, fails_alone) = match wrong_line {
             Some(line) => {
                 let above = lines(&stored).take(line - 1).filter(|line| is_filled(line)).count();
-                search.wrong_answer(above + 1, &answer)?
+                bisection.wrong_answer(above + 1, &answer)?
             }
-            None => search.crash()?,
+            None => bisection.crash()?,
         };
 
-        let alone = search.parts.only(index..index + 1);
+        let alone = bisection.parts.only(index..index + 1);
         let mut shown = Excerpt::around(&mut Cursor::new(alone.strip_prefix(b"1\n")?), 0).ok()?;
-        let lines_before = search.parts.line(index) as u64 - 1;
+        let lines_before = bisection.parts.line(index) as u64 - 1;
         shown.lines.iter_mut().for_each(|line| line.number += lines_before);
         let problem = row.suite.problem.clone();
         let solution = row.solution.name.clone();
@@ -80,7 +83,7 @@ impl Pipeline<'_> {
     }
 }
 
-struct Search<'a> {
+struct Bisection<'a> {
     engine: &'a Engine,
     solver: &'a Program,
     case: &'a Case,
@@ -88,13 +91,13 @@ struct Search<'a> {
     cancel: Cancel,
 }
 
-/// Each of these returns the place of the sub-test, and whether it fails alone.
-impl Search<'_> {
+/// `wrong_answer` and `crash` return the index of the failing sub-test, and whether it fails alone.
+impl Bisection<'_> {
     fn wrong_answer(&self, line: usize, answer: &[u8]) -> Option<(usize, bool)> {
         let guess = (line - 1) * self.parts.count() / lines(answer).count();
         let index = self.first(guess, |output| Some(lines(&output?).count() >= line))?;
         let before = if index == 0 { Vec::new() } else { self.output(0..index)?? };
-        // Whether `output` is what the answer has after `skipped` lines, at least up to line `last`.
+        // This says whether `output` is what the answer has after `skipped` lines, at least up to line `last`.
         let is_right = |output: &[u8], skipped: usize, last: usize| {
             let count = lines(output).count().max(last.saturating_sub(skipped));
             let wanted: Vec<&[u8]> = lines(answer).skip(skipped).take(count).collect();
@@ -113,12 +116,13 @@ impl Search<'_> {
         Some((index, self.output(index..index + 1)?.is_none()))
     }
 
-    /// Whether the sub-test before `index` gets the same answer alone, as a row of a table would not.
+    /// Returns whether the sub-test before `index` gets the same answer alone, as a row of a table would not.
     fn is_independent(&self, index: usize, before: &[u8]) -> bool {
         index < 2 || self.output(index - 1..index).flatten().is_some_and(|alone| before.ends_with(&alone))
     }
 
-    /// The first sub-test that, run after all before it, gives what `is_reached` looks for. `guess` is tried first.
+    /// Finds the first sub-test that, run after all before it, gives what `is_reached` looks for. `guess` is tried
+    /// first.
     fn first(&self, guess: usize, is_reached: impl Fn(Option<Vec<u8>>) -> Option<bool>) -> Option<usize> {
         let mut unknown = 0..self.parts.count();
         let mut guesses = [guess, guess.wrapping_sub(1)].into_iter();
@@ -134,7 +138,8 @@ impl Search<'_> {
         Some(unknown.start).filter(|&index| index < self.parts.count())
     }
 
-    /// The inner `None` is a run that did not end cleanly, and the outer one a run that could not be made.
+    /// Runs the solver on the `chosen` sub-tests. The inner `None` is a run that did not end cleanly, and the outer
+    /// one a run that could not be made.
     fn output(&self, chosen: Range<usize>) -> Option<Option<Vec<u8>>> {
         let input = self.engine.scratch_file(&self.parts.only(chosen)).ok()?;
         let mut output = Vec::new();
@@ -157,7 +162,7 @@ fn is_filled(line: &[u8]) -> bool {
     !line.trim_ascii().is_empty()
 }
 
-/// Without empty lines, and without the number in `Case #7:`, which is 1 for any sub-test alone.
+/// Returns `text` without empty lines, and without the number in `Case #7:`, which is 1 for any sub-test alone.
 fn comparable(text: &[u8]) -> Vec<u8> {
     let rest = |line: &'_ [u8]| {
         let start = line

@@ -1,4 +1,4 @@
-//! The whole path for `judge test`, which also remembers how each problem fared.
+//! Carries out `judge test`, and remembers how each problem fared.
 
 use std::sync::Arc;
 
@@ -11,13 +11,14 @@ use super::{Pipeline, Prepared, Request};
 use crate::run::{Baseline, Event, Results, Run, StopWhen, Suite};
 use crate::workspace::{History, Sources};
 
-/// Each costs a build.
+/// Diagnoses are few, since each costs a build.
 const MOST_DIAGNOSES: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct TestOptions {
     pub stop_when: StopWhen,
-    /// Whether a crash that names no line is run again in a debug build, and a failing sub-test is looked for.
+    /// If this is set, a crash that names no line is run again in a debug build, and a failing sub-test is looked
+    /// for.
     pub diagnose: bool,
 }
 
@@ -80,10 +81,9 @@ impl Pipeline<'_> {
     }
 
     fn save_history(&self, Tested { prepared, history, .. }: &mut Tested, results: &Results) -> Result<()> {
-        let (request, Some(history), Some(problem)) = (&prepared.request, history, &prepared.request.problem)
-        else {
-            return Ok(());
-        };
+        let request = &prepared.request;
+        let Some(problem) = &request.problem else { return Ok(()) };
+        let Some(history) = history else { return Ok(()) };
         for row in results.rows() {
             for (case, outcome) in row.results() {
                 let failed = !row.solution.expectation.permits(case, outcome.verdict);
@@ -119,7 +119,7 @@ struct Tested {
 }
 
 impl Tested {
-    /// With the cases that failed last time first.
+    /// Returns the suite, in which the cases that failed last time run first.
     fn suite(&self) -> Suite {
         let mut suite = Suite { baseline: self.baseline.clone(), ..self.prepared.suite() };
         let Some(history) = &self.history else { return suite };

@@ -1,4 +1,4 @@
-//! Which case runs next, and which are no longer needed.
+//! Decides which case runs next, and which are no longer needed.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -18,15 +18,15 @@ pub enum StopWhen {
 }
 
 impl StopWhen {
-    /// Whether a result in `suite` can turn out to be unneeded, by one that comes before it and ends later.
+    /// Returns whether a result in `suite` can be made needless by a case that comes before it and ends later.
     pub(super) fn skips_in(self, suite: &Suite) -> bool {
         self == Self::Settled || (self != Self::AllHaveRun && suite.groups.is_some())
     }
 }
 
-/// One solution on one case, by their places.
+/// One solution on one case, given by their indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Task {
+pub struct JudgeTask {
     pub suite: usize,
     pub solution: usize,
     pub case: usize,
@@ -35,40 +35,46 @@ pub struct Task {
 pub struct Schedule {
     stop_when: StopWhen,
     stop: Cancel,
-    queue: VecDeque<Task>,
-    /// Each with the flag that cancels it.
-    running: Vec<(Task, Cancel)>,
+    queue: VecDeque<JudgeTask>,
+    /// The running tasks, each with the flag that cancels it.
+    running: Vec<(JudgeTask, Cancel)>,
     /// The case that settled each solution, by suite and solution.
     settled_by: HashMap<(usize, usize), usize>,
-    /// For each solution whose cases are in groups, by suite and solution.
+    /// The state of each solution whose cases are in groups, by suite and solution.
     scored: HashMap<(usize, usize), Scored>,
-    /// How many tasks of each suite are queued or running.
+    /// The number of each suite's tasks that are queued or running.
     pending: HashMap<usize, usize>,
 }
 
 struct Scored {
-    /// By case.
+    /// Says for each case whether it can no longer change the score.
     can_skip: Vec<bool>,
-    /// Whether its promises need no case that its score does not.
+    /// This is true where the solution's promises need no case that its score does not.
     follows_score: bool,
 }
 
 impl Schedule {
-    /// For the outcomes that `plan` lacks: the urgent cases first, and otherwise in order.
+    /// Queues a task for each outcome that `plan` lacks: the urgent cases first, and otherwise in order.
     pub fn new(plan: &[Results], stop_when: StopWhen, cancel: &Cancel) -> Self {
-        let (queue, running, settled_by, scored, pending) = Default::default();
-        let mut schedule =
-            Self { stop_when, stop: cancel.child(), queue, running, settled_by, scored, pending };
+        let mut schedule = Self {
+            stop_when,
+            stop: cancel.child(),
+            queue: VecDeque::new(),
+            running: Vec::new(),
+            settled_by: HashMap::new(),
+            scored: HashMap::new(),
+            pending: HashMap::new(),
+        };
         for (suite, results) in plan.iter().enumerate() {
             for (solution, row) in results.rows().enumerate() {
                 let lacking = (0..row.outcomes.len())
                     .filter(|&case| row.solution.program.is_ok() && row.outcomes[case].is_none());
-                schedule.queue.extend(lacking.map(|case| Task { suite, solution, case }));
+                schedule.queue.extend(lacking.map(|case| JudgeTask { suite, solution, case }));
                 row.results().for_each(|(case, _)| schedule.consider((suite, solution), case, row));
                 schedule.rescore((suite, solution), row);
             }
         }
-        let is_urgent = |task: &Task| plan[task.suite].suite.cases[task.case].urgent;
+        let is_urgent = |task: &JudgeTask| plan[task.suite].suite.cases[task.case].urgent;
         schedule
             .queue
             .make_contiguous()
@@ -81,8 +87,8 @@ impl Schedule {
         self.queue.len()
     }
 
-    /// With the flag that cancels it.
-    pub fn start_next(&mut self) -> Option<(Task, Cancel)> {
+    /// Takes the next task that is needed, and returns it with the flag that cancels it.
+    pub fn start_next(&mut self) -> Option<(JudgeTask, Cancel)> {
         while !self.stop.is_set() {
             let task = self.queue.pop_front()?;
             if self.is_needed(task) {
@@ -94,8 +100,9 @@ impl Schedule {
         None
     }
 
-    /// `row` has the task's outcome, unless it was cancelled.
-    pub fn finish(&mut self, task: Task, row: Row) {
+    /// Ends `task`, and cancels the running tasks that it makes needless. `row` has its outcome, unless it was
+    /// cancelled.
+    pub fn finish(&mut self, task: JudgeTask, row: Row) {
         self.running.retain(|(other, _)| *other != task);
         if row.outcomes[task.case].is_some() {
             self.consider((task.suite, task.solution), Some(task.case), row);
@@ -134,7 +141,7 @@ impl Schedule {
         }
     }
 
-    pub fn is_needed(&self, task: Task) -> bool {
+    pub fn is_needed(&self, task: JudgeTask) -> bool {
         let key = (task.suite, task.solution);
         let is_unsettled = self.settled_by.get(&key).is_none_or(|&last| task.case <= last);
         self.scored.get(&key).map_or(is_unsettled, |scored| {

@@ -14,8 +14,8 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, setsid};
 
 use super::monitor::Monitor;
 use super::spawn::Spawn;
-use super::tree::Tree;
-use super::wire::{self, LAUNCHER_NAME, Order, Report};
+use super::tree::ProcessTree;
+use super::wire::{self, Instruction, LAUNCHER_NAME, RunReport};
 use super::{Watch, os, signals, wait};
 use crate::quota::QuotaWatch;
 use crate::sandbox::Sandbox;
@@ -35,7 +35,7 @@ pub fn serve_if_launcher() -> Option<ExitCode> {
         std::env::current_dir().ok().filter(|folder| files::name(folder).starts_with(SCRATCH_PREFIX))?;
     if let Err(error) = prepared.and_then(|()| Supervisor::new(&socket, &scratch)).and_then(Supervisor::serve)
     {
-        let _ = wire::send(&socket, &Report::Err(error.to_string()), &[]);
+        let _ = wire::send(&socket, &RunReport::Err(error.to_string()), &[]);
     }
     let _ = fs::remove_dir_all(scratch);
     Some(ExitCode::SUCCESS)
@@ -43,7 +43,7 @@ pub fn serve_if_launcher() -> Option<ExitCode> {
 
 struct Supervisor<'a> {
     socket: &'a UnixStream,
-    /// Readable after a SIGCHLD.
+    /// This socket is readable after a SIGCHLD.
     child_ended: UnixStream,
     usual_stack: Rlimit,
     usual_file_size: Option<u64>,
@@ -54,7 +54,7 @@ struct Supervisor<'a> {
 
 impl<'a> Supervisor<'a> {
     fn new(socket: &'a UnixStream, scratch: &Path) -> io::Result<Self> {
-        // Out of reach of the terminal's signals, and of a kill aimed at the judge's process group.
+        // A new session is out of reach of the terminal's signals, and of a kill aimed at the judge's process group.
         setsid()?;
         setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
         let (child_ended, signal_end) = UnixStream::pair()?;
@@ -67,13 +67,13 @@ impl<'a> Supervisor<'a> {
     }
 
     fn serve(mut self) -> io::Result<()> {
-        while let Ok((order, streams)) = wire::receive(self.socket) {
-            if let Order::Run { launch, fast_start, policy } = order {
+        while let Ok((instruction, streams)) = wire::receive(self.socket) {
+            if let Instruction::Run { launch, fast_start, policy } = instruction {
                 if let Some(policy) = policy {
                     self.sandbox = Some(Sandbox::enter(self.sandbox.take(), policy)?);
                 }
                 self.work.tidy()?;
-                let report: Report =
+                let report: RunReport =
                     self.run(&launch, streams, fast_start).map_err(|error| error.to_string());
                 wire::send(self.socket, &report, &[])?;
             }
@@ -83,7 +83,7 @@ impl<'a> Supervisor<'a> {
 
     fn run(&mut self, launch: &Launch, streams: Vec<OwnedFd>, fast_start: bool) -> io::Result<Facts> {
         let streams = streams.try_into().map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))?;
-        // The program inherits it, since a vfork leaves no room to set it in the child.
+        // The program inherits the limit on its stack, since a vfork leaves no room to set it in the child.
         let stack = launch
             .budget
             .filter(|budget| budget.deep_stack)
@@ -105,8 +105,9 @@ impl<'a> Supervisor<'a> {
         let started = Instant::now();
         // Under a tight limit, the few MiB of a fast start could decide the verdict.
         let fast_start = fast_start && launch.budget.is_none_or(|budget| budget.memory >= 64 << 20);
-        let mut tree =
-            Tree::of(Spawn { command: &launch.command, folder, streams, restriction }.start(fast_start)?);
+        let mut tree = ProcessTree::of(
+            Spawn { command: &launch.command, folder, streams, restriction }.start(fast_start)?,
+        );
         self.killer.set_group(tree.root.as_raw_pid());
         let caps_processes = self.sandbox.as_ref().is_some_and(|sandbox| !sandbox.is_for_compiler());
         let quota = quota.map(|quota| QuotaWatch::new(quota, &self.work.path));
@@ -139,7 +140,7 @@ impl<'a> Supervisor<'a> {
             fstat(stream).is_ok_and(|status| FileType::from_raw_mode(status.st_mode) == FileType::RegularFile)
         });
         let maximum = getrlimit(Resource::Fsize).maximum;
-        // Twice the quota, so that the watchdog steps in first: some runtimes go on after a write has failed.
+        // The bound is twice the quota, so that the watchdog steps in first: some runtimes go on after a write has failed.
         let wanted = quota.filter(|_| !is_redirected).map(|quota| {
             quota.others.max(quota.output.as_ref().map_or(0, |(_, limit)| *limit)).saturating_mul(2)
         });
@@ -148,21 +149,21 @@ impl<'a> Supervisor<'a> {
         Ok(current.filter(|_| current != self.usual_file_size))
     }
 
-    /// Returns when the program has ended, or with the reason why it has to.
-    fn watch(&self, tree: &mut Tree, monitor: &mut Option<Monitor>) -> io::Result<Option<Stop>> {
+    /// Waits until the program has ended, or returns the reason why it has to be stopped.
+    fn watch(&self, tree: &mut ProcessTree, monitor: &mut Option<Monitor>) -> io::Result<Option<Stop>> {
         loop {
             let mut watched = [&self.child_ended, self.socket].map(Watch::readable);
             wait(&mut watched, monitor.as_ref().map_or(Duration::MAX, |one| one.watchdog.until_next_look()))?;
             let [child_ended, judge_spoke] = watched.map(|one| one.is_ready());
             if child_ended {
-                // Before reaping, so that a process that ends later wakes the loop again.
+                // The socket is drained before reaping, so that a process that ends later wakes the loop again.
                 let _drained = (&self.child_ended).read(&mut [0; 256])?;
             }
             tree.reap();
             if tree.exit.is_some() {
                 return Ok(None);
             }
-            // Either `Order::Stop` or the end of the judge; `serve` reads which.
+            // The judge has sent `Instruction::Stop`, or has ended; `serve` reads which.
             if judge_spoke {
                 return Ok(Some(Stop::Asked));
             }

@@ -9,10 +9,10 @@ pub use settings::KeptSetting;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use judge_base::{file_system, files};
 use judge_inputs::leetcode::Syntax;
-use judge_inputs::spec::{Origin, Source};
+use judge_inputs::spec::Source;
 use judge_statement::Statement;
 
 use super::spec::{self, Rejection};
@@ -66,8 +66,8 @@ pub enum NoSpec {
 pub fn run(pipeline: Pipeline, options: &Options) -> Result<Report> {
     let workspace = pipeline.workspace;
     let template = workspace.template(options.language.as_deref())?;
-    let mut statement = Statement::read(&options.page.text(pipeline)?)?;
-    ensure!(says_anything(&statement), options.page.lack_of_statement());
+    let mut statement = options.page.statement(pipeline)?;
+    statement.doubts.iter().for_each(|doubt| pipeline.events.warn(doubt));
     let wanted = settings::wanted(pipeline, &statement, options.page.url())?;
 
     let found = find(workspace, &options.problem, &statement)?;
@@ -113,15 +113,6 @@ pub fn run(pipeline: Pipeline, options: &Options) -> Result<Report> {
         spec,
         rejections,
     })
-}
-
-/// Tells a statement from a login page, a bot check or any other text.
-fn says_anything(statement: &Statement) -> bool {
-    let is_stated = |source: Source| source.constraints.iter().any(|one| one.origin != Origin::Guess);
-    !statement.samples.is_empty()
-        || statement.time_limit.is_some()
-        || statement.is_interactive
-        || statement.spec(None).is_some_and(is_stated)
 }
 
 /// A short name such as `a` may as well be that of a new problem, so it counts only where a sample confirms it.

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use judge_base::files::{self, About};
 use judge_base::limits::Size;
-use judge_remote::page::{self, COPY_THE_PAGE, LARGEST_PAGE};
+use judge_remote::page::{self, COPY_THE_PAGE};
+use judge_statement::{LARGEST, Statement};
 
 use crate::pipeline::Pipeline;
 use crate::run::Activity;
@@ -25,10 +26,10 @@ impl Page {
     }
 
     pub fn read(source: impl Read, origin: &str) -> Result<Self> {
-        let mut source = source.take(LARGEST_PAGE + 1);
+        let mut source = source.take(LARGEST + 1);
         let mut bytes = Vec::new();
         files::copy_clean(&mut source, &mut bytes).with_context(|| format!("cannot read {origin}"))?;
-        ensure!(source.limit() > 0, "{origin} is over {}, which no statement is", Size(LARGEST_PAGE));
+        ensure!(source.limit() > 0, "{origin} is over {}, which no statement is", Size(LARGEST));
         let text =
             String::from_utf8(bytes).ok().filter(|text| !text.contains('\0') && !text.starts_with("%PDF"));
         let text =
@@ -43,25 +44,21 @@ impl Page {
         }
     }
 
-    pub(super) fn text(&self, pipeline: Pipeline) -> Result<String> {
+    pub(super) fn statement(&self, pipeline: Pipeline) -> Result<Statement> {
         match self {
-            Self::Text { text, .. } => Ok(text.clone()),
+            Self::Text { text, origin } => {
+                Statement::read(text).with_context(|| format!("cannot import {origin}"))
+            }
             Self::Url(url) => {
                 pipeline.events.busy(Activity::Fetching);
                 let url = url.clone();
-                pipeline.cancel.wait_for(move || page::fetch(&url))?
+                let text = pipeline.cancel.wait_for(move || page::fetch(&url))??;
+                Statement::read(&text).map_err(|error| {
+                    anyhow!(
+                        "{error:#}\nthe page may be a login or a bot check, or need scripts; {COPY_THE_PAGE}"
+                    )
+                })
             }
-        }
-    }
-
-    pub(super) fn lack_of_statement(&self) -> String {
-        match self {
-            Self::Text { origin, .. } => {
-                format!("{origin} holds no statement: it has no sample and no limit")
-            }
-            Self::Url(_) => format!(
-                "the page holds no statement; it may be a login or a bot check, or need scripts\n{COPY_THE_PAGE}"
-            ),
         }
     }
 }
