@@ -1,4 +1,4 @@
-//! `judge test --watch` and `judge listen --watch`.
+//! Runs `judge test --watch` and `judge listen --watch`.
 
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, mpsc};
@@ -16,14 +16,14 @@ use judge_toolchain::Profile;
 
 use super::options::Invocation;
 use super::test::{Args, Test};
-use super::{Status, add, complain, is_closed_pipe, submit};
+use super::{Status, add, complain, import, is_closed_pipe, submit};
 use crate::report::Format;
 use crate::report::terminal::{self, BOLD, DIM, paint};
 
-/// When more are affected at once, only the one that was saved last is judged.
+/// When more problems are affected at once, only the one that was saved last is judged.
 const MOST_AT_ONCE: usize = 10;
 
-/// Makes the problems that have come since it was last called.
+/// This function makes the problems that have come since it was last called.
 pub type Receive<'a> = &'a dyn Fn() -> Vec<Problem>;
 
 pub fn run(args: &Args, invocation: &Invocation, receive: Option<Receive>) -> Result<Status> {
@@ -53,11 +53,11 @@ struct Watch<'a> {
     test: Test<'a>,
     watcher: Watcher<'a>,
     receive: Option<Receive<'a>>,
-    /// What is still to be judged.
+    /// `pending` is what is still to be judged.
     pending: Affected,
-    /// What was judged last, which the keys act on.
+    /// `current` is what was judged last, which the keys act on.
     current: Vec<String>,
-    /// The profile of the next round alone, in place of that of the flags.
+    /// `profile` is the profile of the next round alone, in place of that of the flags.
     profile: Option<Profile>,
 }
 
@@ -138,7 +138,7 @@ impl Watch<'_> {
         })
     }
 
-    /// Until there is something to judge, or else the user quits.
+    /// Waits until there is something to judge, and returns false if the user quits first.
     fn wait(&mut self, mut wants_prompt: bool) -> Result<bool> {
         let mut keys = Keys::open();
         while self.pending.is_empty() {
@@ -156,9 +156,9 @@ impl Watch<'_> {
                     self.pending.add(Affected::only(self.current.clone()));
                     self.profile = (key == 'd').then_some(Profile::Checked);
                 }
-                Some(key @ ('a' | 's')) if self.target().is_some() => {
+                Some(key @ ('a' | 'i' | 's')) if self.target().is_some() => {
                     drop(keys);
-                    self.add_or_submit(key);
+                    self.run_command(key);
                     keys = Keys::open();
                     wants_prompt = true;
                 }
@@ -168,7 +168,7 @@ impl Watch<'_> {
         Ok(true)
     }
 
-    /// The problem that a case is added to, or that is submitted.
+    /// Returns the problem that the keys for other commands act on.
     fn target(&self) -> Option<&String> {
         self.watcher.newest(&self.current).filter(|_| self.test.args.selection.cases.is_none())
     }
@@ -178,11 +178,13 @@ impl Watch<'_> {
             return paint(DIM, "watching for changes; Ctrl-C ends it") + "\n";
         }
         let mut keys = vec![('r', "rerun".to_owned()), ('d', "debug".into())];
-        keys.extend(
-            self.target()
-                .into_iter()
-                .flat_map(|name| [('a', "add a case".into()), ('s', format!("submit {}", visible(name)))]),
-        );
+        keys.extend(self.target().into_iter().flat_map(|name| {
+            [
+                ('a', "add a case".into()),
+                ('i', "import statement".into()),
+                ('s', format!("submit {}", visible(name))),
+            ]
+        }));
         keys.push(('q', "quit".into()));
         let keys: String =
             keys.iter().map(|(key, does)| format!("  {} {}", paint(BOLD, key), paint(DIM, does))).collect();
@@ -190,14 +192,15 @@ impl Watch<'_> {
     }
 
     /// Ctrl-C ends that command, and not the watch.
-    fn add_or_submit(&self, key: char) {
+    fn run_command(&self, key: char) {
         let Test { session, args, .. } = self.test;
-        let problem = self.target().cloned();
+        let Some(problem) = self.target().cloned() else { return };
         let done = match key {
-            'a' => add::run_in(session, &add::Args::for_problem(problem)),
+            'a' => add::run_in(session, &add::Args::for_problem(Some(problem))),
+            'i' => import::from_clipboard(session, problem),
             _ => submit::run_in(
                 session,
-                &submit::Args::for_solution(problem, args.selection.solution.as_deref()),
+                &submit::Args::for_solution(Some(problem), args.selection.solution.as_deref()),
             ),
         };
         session.stop.clear();

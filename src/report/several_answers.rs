@@ -1,16 +1,19 @@
-//! The hint that a problem may have several right answers.
+//! Gives the hint that a problem may have several right answers.
 
 use judge_base::text;
 use judge_engine::check::Excerpt;
 use judge_engine::run::{Outcome, Row};
-use judge_engine::workspace::hints::starter;
+use judge_engine::workspace::hints::{missing_checker, starter};
 use judge_inputs::leetcode::KEPT_STATE;
 
-/// For an output that looks like another right answer: it is laid out like the expected one, and has
-/// a list or a string where that has another.
+/// Returns a hint where several answers are known to be right, or where the output looks like another right answer: it
+/// is laid out like the expected one, and has a list or a string where that has another.
 pub(super) fn hint(row: Row, outcome: &Outcome) -> Option<String> {
     let evidence = outcome.evidence.as_ref()?;
     let difference = evidence.difference.as_ref()?;
+    if row.is_undecided() {
+        return Some(text::visible(missing_checker(&row.suite.problem)));
+    }
     let tokens = |excerpt: &Excerpt| -> Vec<String> {
         String::from_utf8_lossy(&excerpt.lines[excerpt.focus.0].bytes)
             .split_whitespace()

@@ -1,4 +1,4 @@
-//! A solution as the one file that a site takes.
+//! This crate makes a solution into the one file that a site takes.
 
 mod c;
 mod crates;
@@ -25,13 +25,13 @@ use judge_toolchain::{Bundler, Classes, Language, Languages, Source, Tools, grad
 
 use crates::Crates;
 use site_build::SiteSetup;
-use source::{Reader, identity};
+use source::{SourceReader, identity};
 
-/// Where a solver lives, and where its bundle is to go.
+/// The setting says where a solver lives, and where its bundle is to go.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
     pub languages: &'a Languages,
-    /// The folder of the Cargo package that Rust solvers belong to.
+    /// Rust solvers belong to the Cargo package in this folder.
     pub package: &'a Path,
     pub site: Option<&'a Site>,
     pub tools: &'a Tools<'a>,
@@ -40,11 +40,11 @@ pub struct Setting<'a> {
 #[derive(Default)]
 pub struct Bundle {
     pub upload: Upload,
-    /// What the user should know before sending the bundle.
+    /// The user should read the warnings before sending the bundle.
     pub warnings: Vec<String>,
-    /// How to make the bundle shorter.
+    /// The advice says how to make the bundle shorter.
     size_advice: Option<String>,
-    /// The files that went into the bundle.
+    /// These files went into the bundle.
     sources: Vec<PathBuf>,
     on_site: SiteSetup,
 }
@@ -56,7 +56,7 @@ impl Bundle {
         let (name, language) = setting.languages.of_source(source).with_context(unknown)?;
         let mut supplied = Vec::from_iter(source.grader.clone());
         supplied.extend(source.grader.iter().flat_map(|grader| grader_headers(grader)));
-        let mut reader = Reader::default();
+        let mut reader = SourceReader::default();
         let mut bundle = match Self::join(source, (name, language), &supplied, setting, &mut reader)? {
             Ok(bundle) => bundle,
             Err(refusal) => return Ok(Err(refusal)),
@@ -81,7 +81,7 @@ impl Bundle {
         (name, language): (&str, &Language),
         supplied: &[PathBuf],
         setting: Setting,
-        reader: &mut Reader,
+        reader: &mut SourceReader,
     ) -> Result<Result<Self, Refusal>> {
         let solver = &source.path;
         let no_site = SiteSettings::default();
@@ -97,7 +97,8 @@ impl Bundle {
                 let variable = if kind == Bundler::C { "C_INCLUDE_PATH" } else { "CPLUS_INCLUDE_PATH" };
                 let site_flags =
                     settings.build.get(name).and_then(|build| build.flags.clone()).unwrap_or_default();
-                let options = c::Options::new(language, variable, &site_flags.0, setting.tools.root);
+                let options =
+                    c::PreprocessorOptions::new(language, variable, &site_flags.0, setting.tools.root);
                 let inlined = c::inline(solver, &options.with_supplied(supplied), settings, reader);
                 inlined.map(|c::Inlined { text, external, size_advice }| Self {
                     on_site: SiteSetup { external, ..SiteSetup::default() },
@@ -110,7 +111,7 @@ impl Bundle {
             }
             // A row whose commands name their own interpreter offers none to ask about imports.
             (Some(Bundler::Python), _) if language.tool.is_some() => match reader.source(solver) {
-                Ok(source) => python::Scan::of(solver, language, setting.tools, supplied)?.bundle(
+                Ok(source) => python::ImportScan::of(solver, language, setting.tools, supplied)?.bundle(
                     source,
                     name,
                     setting.site,
@@ -153,7 +154,7 @@ impl Bundle {
         }
     }
 
-    /// The Rust edition that the bundle is written in.
+    /// Returns the Rust edition that the bundle is written in.
     pub fn edition(&self) -> Option<u16> {
         self.on_site.edition
     }
@@ -162,7 +163,7 @@ impl Bundle {
         Size(self.upload.text.len() as u64)
     }
 
-    /// Why it is too long for `site`, if it is.
+    /// Says why the bundle is too long for `site`, if it is.
     pub fn excess(&self, site: &Site) -> Option<String> {
         let Size(size) = self.size();
         let Size(limit) = site.settings.source_limit?;

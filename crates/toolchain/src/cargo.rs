@@ -1,4 +1,4 @@
-//! Building a workspace's Rust programs, in one run of cargo.
+//! This module builds a workspace's Rust programs in one run of cargo.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Write;
@@ -11,7 +11,7 @@ use judge_base::files::{self, About};
 use judge_process::{Command, Ended, Policy, reserve_stack};
 use serde::Deserialize;
 
-use super::cache::{self, Slot};
+use super::cache::{self, LockedFolder};
 use super::cargo_messages::Messages;
 use super::fingerprint::{self, Fingerprint};
 use super::search::SearchPath;
@@ -20,26 +20,26 @@ use super::tool::{self, COMPILER_BUDGET, Tools};
 use super::{Build, Builder, MOST_ATTEMPTS, Source, compile_fault, depfile, sandbox, toolchain};
 use crate::{Profile, Program};
 
-/// Those that cargo reads in a package's folder and the folders above it.
+/// Cargo reads these files in a package's folder and the folders above it.
 const SETTINGS_FILES: [&str; 5] =
     ["Cargo.toml", "Cargo.lock", "build.rs", ".cargo/config.toml", ".cargo/config"];
 
-/// The source of each, by its name.
-type Bins<'a> = BTreeMap<&'a str, &'a Path>;
+/// The map leads from a binary's name to its source.
+type BinSources<'a> = BTreeMap<&'a str, &'a Path>;
 
 pub struct Cargo<'a> {
     manifest: &'a Path,
     tools: &'a Tools<'a>,
     command: Command,
-    /// Apart from the user's own, so that neither waits for the other's lock or undoes its work.
+    /// This target folder is not the user's own, so that neither waits for the other's lock or undoes its work.
     target: PathBuf,
     recipe: u64,
-    /// Set for the one program of a build in the sandbox.
+    /// A policy is set for the one program of a build in the sandbox.
     policy: Option<Policy>,
 }
 
 impl<'a> Cargo<'a> {
-    /// Builds in the way that `model` asks for.
+    /// Sets cargo up to build in the way that `model` asks for.
     pub fn new(builder: &Builder, manifest: &'a Path, model: &Source, tools: &'a Tools) -> Result<Self> {
         let language = builder.language_of(model)?;
         let clean_env = model.on_site.is_some();
@@ -75,11 +75,11 @@ impl<'a> Cargo<'a> {
         })
     }
 
-    /// Has an entry for the path of each of `sources`.
+    /// Returns a build for the path of each of `sources`.
     pub fn build<'s>(&self, sources: impl Iterator<Item = &'s Source>) -> Result<HashMap<PathBuf, Build>> {
-        let _lock = Slot::lock(self.target.clone(), self.tools.cancel)?;
+        let _lock = LockedFolder::lock(self.target.clone(), self.tools.cancel)?;
         let mut built = HashMap::new();
-        let mut stale = Bins::new();
+        let mut stale = BinSources::new();
         let settings = self.settings();
         for (bin, path) in sources.filter_map(|source| Some((&*source.bin.as_ref()?.name, &*source.path))) {
             match self.unchanged(bin, settings)? {
@@ -95,7 +95,7 @@ impl<'a> Cargo<'a> {
         Ok(built)
     }
 
-    /// The last build of `bin`, if it still holds. That spares the tens of milliseconds that cargo takes to start.
+    /// Returns the last build of `bin`, if it still holds. Cargo would take tens of milliseconds to start.
     fn unchanged(&self, bin: &str, settings: u64) -> Result<Option<Build>> {
         let Some(folder) = self.slot(bin)?.latest()? else { return Ok(None) };
         let build = self.build_in(&folder);
@@ -103,8 +103,8 @@ impl<'a> Cargo<'a> {
         Ok((is_stamped && !build.inputs.is_empty()).then_some(build))
     }
 
-    /// Says whether the sources stayed as they were meanwhile.
-    fn rebuild(&self, bins: &Bins, built: &mut HashMap<PathBuf, Build>) -> Result<bool> {
+    /// Builds `bins`, and says whether their sources stayed as they were meanwhile.
+    fn rebuild(&self, bins: &BinSources, built: &mut HashMap<PathBuf, Build>) -> Result<bool> {
         let hashes_path = self.target.join("hashes.json");
         let mut hashes = SourceHashes::load(&hashes_path, self.manifest);
         let started = SystemTime::now();
@@ -114,7 +114,7 @@ impl<'a> Cargo<'a> {
             self.clean()?;
         }
         let (messages, ended) = self.compile(bins)?;
-        let (made, failed): (Bins, Bins) =
+        let (made, failed): (BinSources, BinSources) =
             bins.iter().partition(|(bin, _)| messages.executable(bin).is_some());
         for (bin, &path) in &failed {
             let manifest = files::shown(self.manifest);
@@ -154,7 +154,7 @@ impl<'a> Cargo<'a> {
         Ok(is_unchanged)
     }
 
-    fn compile(&self, bins: &Bins) -> Result<(Messages, Ended)> {
+    fn compile(&self, bins: &BinSources) -> Result<(Messages, Ended)> {
         let mut stdout = Vec::new();
         let command = ["build", "--keep-going", "--message-format=json"];
         let targets = bins.keys().map(|bin| format!("--bin={bin}"));
@@ -188,8 +188,8 @@ impl<'a> Cargo<'a> {
         Ok(())
     }
 
-    fn slot(&self, bin: &str) -> Result<Slot> {
-        Slot::lock(self.target.join("programs").join(bin), self.tools.cancel)
+    fn slot(&self, bin: &str) -> Result<LockedFolder> {
+        LockedFolder::lock(self.target.join("programs").join(bin), self.tools.cancel)
     }
 
     fn build_in(&self, folder: &Path) -> Build {
@@ -256,7 +256,7 @@ impl<'a> Cargo<'a> {
         folders.flat_map(|folder| SETTINGS_FILES.map(|name| folder.join(name))).collect()
     }
 
-    /// All that bears on every binary alike.
+    /// Hashes all that bears on every binary alike.
     fn settings(&self) -> u64 {
         let paths = self.settings_files().into_iter();
         fingerprint::hash((self.recipe, paths.map(|path| std::fs::read(path).ok()).collect::<Vec<_>>()))

@@ -1,4 +1,4 @@
-//! How paths are rewritten once each library is a module of the solver's crate.
+//! This module rewrites paths for a bundle in which each library is a module of the solver's crate.
 //!
 //! `#[macro_export]` puts a macro at the root of the crate, where the solver's own import of it would
 //! clash. So it is exported under an alias, which the library's module imports under the original name.
@@ -6,20 +6,20 @@
 use std::collections::BTreeSet;
 
 use super::code::Path;
-use super::names::{Names, Space, Target};
-use super::request::{CrateId, SOLVER};
-use super::tree::{ImportId, ItemId, Kind};
+use super::input::{CrateId, SOLVER};
+use super::names::{Meaning, Names, Namespace};
+use super::tree::{ImportId, ItemId, ItemKind};
 
 pub struct Paths<'a> {
     names: &'a Names<'a>,
     edition: u16,
-    /// The module that the program is put in, when that is not the root of the crate.
+    /// The program is put in this module, or else at the root of the crate.
     wrapper: Option<&'a str>,
-    /// The name of each library's module.
+    /// Each library's module has the name at the library's index.
     pub modules: Vec<String>,
-    /// Macros imported by `use name;`, which in 2015 only finds what is exported.
+    /// These macros are imported by `use name;`, which in 2015 only finds what is exported.
     needs_export: BTreeSet<ItemId>,
-    /// The names of the solver's macros, which are in scope in the libraries below it.
+    /// The solver's macros are in scope in the libraries below it.
     solver_macros: BTreeSet<&'a str>,
 }
 
@@ -29,12 +29,12 @@ impl<'a> Paths<'a> {
         let imports = (0..tree.imports.len()).filter(|_| edition == 2015);
         let needs_export = imports.flat_map(|id| names.imported_macros(id)).collect();
         let solver = tree.items.iter().filter(|item| tree.scopes[item.module].root == SOLVER);
-        let macros = solver.filter(|item| matches!(item.kind, Kind::Macro { .. }));
+        let macros = solver.filter(|item| matches!(item.kind, ItemKind::Macro { .. }));
         let solver_macros = macros.filter_map(|item| item.name.as_deref()).collect();
         Paths { names, edition, wrapper, modules: module_names(names), needs_export, solver_macros }
     }
 
-    /// The name under which a macro is exported, when it is not its own.
+    /// Returns the name under which a macro is exported, when it is not its own.
     pub fn macro_alias(&self, id: ItemId) -> Option<String> {
         let tree = self.names.tree;
         let name = tree.items[id].name.as_ref()?;
@@ -49,7 +49,7 @@ impl<'a> Paths<'a> {
         }
     }
 
-    /// The path to what was the root of a crate.
+    /// Returns the path to what was the root of a crate.
     pub fn root(&self, id: CrateId) -> String {
         let module = (id != SOLVER).then(|| self.modules[id].as_str());
         Vec::from_iter(["crate"].into_iter().chain(self.wrapper).chain(module)).join("::")
@@ -63,7 +63,7 @@ impl<'a> Paths<'a> {
         Some(format!("crate::{}", self.macro_alias(*macros.first()?)?))
     }
 
-    /// What to write for the first name of a path in `item`.
+    /// Returns what to write for the first name of a path in the item `id`.
     pub fn head(&self, id: ItemId, path: &Path) -> Option<String> {
         let names = self.names;
         let tree = self.names.tree;
@@ -74,7 +74,7 @@ impl<'a> Paths<'a> {
             return match &names.macros_in_scope(id, name)[..] {
                 [] => self.unshadowed_macro(id, name),
                 // A plain name also suits a macro that takes this one as an `ident`.
-                [first, ..] if is_at_root && !matches!(item.kind, Kind::Macro { .. }) => {
+                [first, ..] if is_at_root && !matches!(item.kind, ItemKind::Macro { .. }) => {
                     self.macro_alias(*first)
                 }
                 macros => self.aliased(macros),
@@ -85,15 +85,15 @@ impl<'a> Paths<'a> {
             ("crate", _) => self.moved_root(root),
             ("$crate", _) => self.moved_root(root).map(|path| format!("${path}")),
             (first, Some(library)) => {
-                let may_move = matches!(item.kind, Kind::Macro { .. }) && self.solver_has_modules();
+                let may_move = matches!(item.kind, ItemKind::Macro { .. }) && self.solver_has_modules();
                 let is_unchanged =
                     is_at_root && !may_move && first == self.modules[library] && !path.starts_with_colons;
                 (!is_unchanged).then(|| self.root(library))
             }
             (first, None) if names.starts_at_root(item.scope, path) => {
-                let is_extern_crate = |target| matches!(target, Target::Item(id) if matches!(tree.items[id].kind, Kind::ExternCrate { .. }));
+                let is_extern_crate = |meaning| matches!(meaning, Meaning::Item(id) if matches!(tree.items[id].kind, ItemKind::ExternCrate { .. }));
                 let is_moved =
-                    names.get((root, first, Space::Any)).any(|found| !is_extern_crate(found.target));
+                    names.get((root, first, Namespace::Any)).any(|found| !is_extern_crate(found.meaning));
                 let written = tree.files[item.file].source.text[path.head.clone()].trim_start_matches(':');
                 (is_moved && (root != SOLVER || self.edition > 2015))
                     .then(|| format!("{}::{written}", self.root(root)))
@@ -111,7 +111,7 @@ impl<'a> Paths<'a> {
         names.library_at(scope, path).or_else(|| names.library_at(SOLVER, path).filter(|_| is_callers()))
     }
 
-    /// A path for a library's `name!` that a macro of the solver would otherwise take over.
+    /// Returns a path for a library's `name!` that a macro of the solver would otherwise take over.
     fn unshadowed_macro(&self, id: ItemId, name: &str) -> Option<String> {
         let tree = self.names.tree;
         let item = &self.names.tree.items[id];
@@ -120,9 +120,9 @@ impl<'a> Paths<'a> {
         if is_own || !self.solver_macros.contains(name) {
             return None;
         }
-        match [item.scope, item.module].map(|scope| self.names.get((scope, name, Space::Macro)).next()) {
+        match [item.scope, item.module].map(|scope| self.names.get((scope, name, Namespace::Macro)).next()) {
             [None, None] => Some(format!("::std::{name}")),
-            [_, Some(found)] if !self.names.is_guess(found.target) => Some(format!("self::{name}")),
+            [_, Some(found)] if !self.names.is_guess(found.meaning) => Some(format!("self::{name}")),
             _ => None,
         }
     }
@@ -130,7 +130,7 @@ impl<'a> Paths<'a> {
     /// In an exported macro, `crate` is the crate of whoever calls it.
     fn means_callers_crate(&self, id: ItemId, path: &Path) -> bool {
         let root = self.names.tree.root_of(id);
-        let is_unknown = |name: &String| self.names.get((root, name, Space::Any)).next().is_none();
+        let is_unknown = |name: &String| self.names.get((root, name, Namespace::Any)).next().is_none();
         self.names.tree.is_exported_macro(id) && path.names.get(1).is_some_and(is_unknown)
     }
 
@@ -138,7 +138,7 @@ impl<'a> Paths<'a> {
         self.names.tree.scopes.iter().any(|scope| scope.root == SOLVER && scope.declaration.is_some())
     }
 
-    /// What to write for the first name of an import.
+    /// Returns what to write for the first name of an import.
     pub fn import_head(&self, id: ImportId) -> Option<String> {
         let tree = self.names.tree;
         let import = &tree.imports[id];
@@ -146,8 +146,10 @@ impl<'a> Paths<'a> {
         // In 2015 an import starts at the root of the crate, not in its own module.
         let from_self = || {
             let module = tree.module_of(import.scope);
-            let is_local =
-                self.names.get((module, path.first(), Space::Prefix)).any(|found| found.import != Some(id));
+            let is_local = self
+                .names
+                .get((module, path.first(), Namespace::Prefix))
+                .any(|found| found.import != Some(id));
             let is_at_root = module == SOLVER && self.wrapper.is_none();
             let is_relative = !path.starts_with_colons && !self.names.starts_at_root(import.scope, path);
             (self.edition == 2015 && is_local && !is_at_root && is_relative).then(|| {
@@ -167,10 +169,10 @@ fn module_names(names: &Names) -> Vec<String> {
     let mut chosen = Vec::new();
     for (id, library) in tree.crates.iter().enumerate() {
         let is_taken = |name: &String| {
-            let is_other = |target| target != Target::Module(id) && !names.is_guess(target);
+            let is_other = |meaning| meaning != Meaning::Module(id) && !names.is_guess(meaning);
             chosen.contains(name)
                 || tree.crates.iter().any(|other| other.is_external && other.name == *name)
-                || names.get((SOLVER, name, Space::Prefix)).any(|found| is_other(found.target))
+                || names.get((SOLVER, name, Namespace::Prefix)).any(|found| is_other(found.meaning))
                 || match tree.crate_named(SOLVER, name) {
                     Some(named) => named != id,
                     None => solver().any(|item| item.code.words.contains(name)),

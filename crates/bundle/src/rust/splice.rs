@@ -1,10 +1,11 @@
-//! Changes to a file's text that leave the rest of it as it was.
+//! Edits change parts of a file's text, and leave the rest as it was.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::tokens::{self, Class};
-use super::tree::File;
+use judge_base::lexer::{LexemeKind, Syntax, lex};
+
+use super::tree::RustFile;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 pub const INDENT: &str = "    ";
@@ -22,12 +23,12 @@ impl Edits {
     }
 
     /// Removes `range`, with its lines when it has them to itself.
-    pub fn remove(&mut self, file: &File, range: &Range<usize>) {
+    pub fn remove(&mut self, file: &RustFile, range: &Range<usize>) {
         self.replace(whole_lines(&file.source.text, range), "");
     }
 
     /// Removes an item, with the comments that lead up to it.
-    pub fn remove_item(&mut self, file: &File, range: &Range<usize>) {
+    pub fn remove_item(&mut self, file: &RustFile, range: &Range<usize>) {
         let text = &file.source.text;
         let Range { mut start, end } = whole_lines(text, range);
         let earlier_tokens = file.token_ends.partition_point(|&end| end <= range.start);
@@ -45,12 +46,6 @@ impl Edits {
     /// Undoes the edits that start in `range`.
     pub fn undo(&mut self, range: &Range<usize>) {
         self.0.retain(|(edited, _)| !range.contains(&edited.start));
-    }
-
-    /// Where the edits in `range` that change anything start.
-    pub fn starts_in(&self, range: &Range<usize>) -> impl Iterator<Item = usize> {
-        let changes = self.0.iter().filter(|(edited, text)| !edited.is_empty() || !text.is_empty());
-        changes.map(|(edited, _)| edited.start).filter(|start| range.contains(start))
     }
 
     /// An edit inside the range of another is dropped.
@@ -88,13 +83,13 @@ fn whole_lines(text: &str, range: &Range<usize>) -> Range<usize> {
     }
 }
 
-/// The blanks that start the line on which `at` lies.
+/// Returns the blanks that start the line on which `at` lies.
 pub fn margin(text: &str, at: usize) -> &str {
     let line = &text[line_start(text, at)..];
     &line[..line.len() - line.trim_start_matches(BLANKS).len()]
 }
 
-/// `{ body }`, to stand on a line that starts with `margin`.
+/// Returns `{ body }` for a line that starts with `margin`.
 pub fn block(body: &str, margin: &str) -> String {
     match reindent(body, &format!("{margin}{INDENT}")) {
         body if body.is_empty() => "{}".to_owned(),
@@ -104,14 +99,15 @@ pub fn block(body: &str, margin: &str) -> String {
 
 /// Indents code and closes the gaps that removed items left, but never inside a string or a comment.
 pub fn reindent(code: &str, margin: &str) -> String {
-    let mut verbatim = strings_and_comments(code).into_iter().peekable();
+    let is_verbatim = |kind| matches!(kind, LexemeKind::Comment | LexemeKind::Literal);
+    let mut verbatim = lex(code, Syntax::Rust).filter(|lexeme| is_verbatim(lexeme.kind)).peekable();
     let mut output = String::new();
     let mut start = 0;
     let mut wants_gap = false;
     let mut opens_block = true;
     for line in code.split_inclusive('\n') {
-        while verbatim.next_if(|range| range.end <= start).is_some() {}
-        if verbatim.peek().is_some_and(|range| range.start < start) {
+        while verbatim.next_if(|lexeme| lexeme.end() <= start).is_some() {}
+        if verbatim.peek().is_some_and(|lexeme| lexeme.start < start) {
             output += line;
         } else if line.trim().is_empty() {
             wants_gap = true;
@@ -128,21 +124,4 @@ pub fn reindent(code: &str, margin: &str) -> String {
         output.push('\n');
     }
     output
-}
-
-fn strings_and_comments(code: &str) -> Vec<Range<usize>> {
-    let Ok(stream) = code.parse() else { return Vec::from_iter(Some(0..code.len())) };
-    let block_comments = |gap: Range<usize>| {
-        let text = &code[gap.clone()];
-        Some(gap.start + text.find("/*")?..gap.start + text.rfind("*/")? + 2)
-    };
-    let mut ranges = Vec::new();
-    let mut end = 0;
-    for token in tokens::flatten(stream, code) {
-        ranges.extend(block_comments(end..token.start));
-        ranges.extend(matches!(token.class, Class::Literal | Class::DocComment).then(|| token.range()));
-        end = token.end();
-    }
-    ranges.extend(block_comments(end..code.len()));
-    ranges
 }

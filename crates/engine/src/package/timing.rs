@@ -1,4 +1,4 @@
-//! The time limit that a package's submissions call for, and how much room it leaves.
+//! Derives the time limit that a package's submissions call for, and how much room it leaves.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use super::promises::Terms;
 use crate::pipeline::Pipeline;
 use crate::run::{Events, Expectation, Outcome, Results, Row, Solution, StopWhen, Suite};
 
-/// What a submission may take on a case while there is no limit yet.
+/// A submission may take this long on a case while there is no limit yet.
 pub const OPEN_LIMIT: Duration = Duration::from_secs(60);
 
 pub type TermsByName<'a> = HashMap<&'a str, &'a Terms>;
@@ -29,7 +29,7 @@ pub fn derive(
 ) -> Result<(Option<Duration>, Results)> {
     let bounding_cases = |solution: &Solution| terms[&*solution.name].lower_bound.iter().copied();
     let alone = |solution: &Solution| {
-        // It stops where it breaks a promise, so that one which is too slow costs the open limit only once.
+        // A submission stops where it breaks a promise, so that a slow one costs the open limit only once.
         let mut expectation = Expectation::to_pass();
         let is_permitted =
             |&verdict: &Verdict| verdict != Verdict::TimeLimit && solution.expectation.permits(None, verdict);
@@ -47,22 +47,22 @@ pub fn derive(
 
     let mut outcomes = Results::blank(open.clone()).outcomes;
     let mut timed = Vec::new();
-    for (place, (solution, results)) in open.solutions.iter().zip(runs).enumerate() {
+    for (index, (solution, results)) in open.solutions.iter().zip(runs).enumerate() {
         for (case, outcome) in bounding_cases(solution).zip(results.outcomes.concat()) {
             let counts = |one: &&Outcome| ![Verdict::TimeLimit, Verdict::JudgeError].contains(&one.verdict);
-            timed.extend(outcome.as_ref().filter(counts).map(|outcome| (outcome.usage().cpu, place, case)));
-            outcomes[place][case] = outcome;
+            timed.extend(outcome.as_ref().filter(counts).map(|outcome| (outcome.usage().cpu, index, case)));
+            outcomes[index][case] = outcome;
         }
     }
     // Other runs slow a run down, so each that would raise the limit is timed again alone.
     let limit_for = |slowest| rounded_limit(slowest, metadata.accepted_factor, metadata.resolution);
     timed.sort_unstable();
     let mut limit = timed.first().map(|_| limit_for(Duration::ZERO));
-    while let Some((_, place, case)) = timed.pop().filter(|&(time, ..)| Some(limit_for(time)) > limit) {
-        let Ok(program) = &open.solutions[place].program else { continue };
+    while let Some((_, index, case)) = timed.pop().filter(|&(time, ..)| Some(limit_for(time)) > limit) {
+        let Ok(program) = &open.solutions[index].program else { continue };
         let outcome = pipeline.engine.judge(program, &open.cases[case], pipeline.cancel)?;
         limit = limit.max(Some(limit_for(outcome.usage().cpu)));
-        outcomes[place][case] = Some(outcome);
+        outcomes[index][case] = Some(outcome);
     }
     // The open limit was as generous with idleness, so a run that waited long has to be judged again.
     let patience = Budget::from(&Limits { time: limit.unwrap_or_default(), ..Limits::DEFAULT }).idle;
@@ -82,7 +82,7 @@ fn rounded_limit(slowest: Duration, factor: f64, resolution: f64) -> Duration {
 
 pub struct Timing {
     pub limit: Duration,
-    /// Where the limit is from.
+    /// The name of the flag or the file that the limit comes from.
     pub source: &'static str,
     pub accepted_factor: f64,
     pub too_slow_factor: f64,

@@ -1,4 +1,4 @@
-//! judge.toml.
+//! Reads judge.toml.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,7 +14,7 @@ use super::settings::read_toml;
 
 pub struct Config {
     pub defaults: Settings,
-    /// What `judge new` and `judge listen` start a solver in.
+    /// `judge new` and `judge listen` start a solver in this language.
     pub language: String,
     pub languages: Languages,
     sites: BTreeMap<String, SiteSettings>,
@@ -42,7 +42,7 @@ impl Config {
         Sites::new(&self.sites)
     }
 
-    /// The site that `--site` or the problem's `site` names, or else the one that its `url` is on.
+    /// Returns the site that `--site` or the problem's `site` names, or else the one that its `url` is on.
     pub fn site_for(&self, problem: &Settings, flag: Option<&str>) -> Result<Option<Site>> {
         let sites = self.sites()?;
         let named = flag.or(problem.site.as_deref()).map(|name| sites.named(name)).transpose()?;
@@ -56,13 +56,13 @@ impl Config {
     }
 
     fn from(Stored { language, defaults, languages, sites }: Stored) -> Result<Self> {
-        let Settings { title, url, site, interactive, entry, expect, .. } = &defaults;
+        let Settings { title, url, site, interactive, several_answers, entry, expect, .. } = &defaults;
         if [title, url, site, entry].iter().any(|key| key.is_some())
-            || interactive.is_some()
+            || interactive.or(*several_answers).is_some()
             || !expect.is_empty()
         {
             bail!(
-                "`title`, `url`, `site`, `interactive`, `entry` and `expect` belong in a problem.toml, not under [defaults]"
+                "`title`, `url`, `site`, `interactive`, `several-answers`, `entry` and `expect` belong in a problem.toml, not under [defaults]"
             );
         }
         if let Settings { grader, subtasks, objective, passes, .. } = &defaults

@@ -1,6 +1,4 @@
-//! `judge add`.
-
-mod text_source;
+//! Runs `judge add`.
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
@@ -17,8 +15,8 @@ use judge_engine::workspace::{Problem, Workspace};
 
 use super::Status;
 use super::options::Jobs;
+use super::text_source::TextSource;
 use crate::report::{self, placed, terminal};
-use text_source::TextSource;
 
 const EXAMPLES: &str = "\
 Examples:
