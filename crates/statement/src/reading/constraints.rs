@@ -118,6 +118,14 @@ fn call(scope: &Scope, function: &str, arguments: &[Expr]) -> Option<Vec<String>
             kinds::lines(scope, function == "madeof", subject, choices)
         }
         ("text", _) => Some(Vec::new()),
+        ("ordered", [array @ Expr::Name(name)]) => {
+            let order = name.subscripts.iter().find_map(|one| Run::of(one)?.order)?;
+            Some(ordered(&scope.resolve(array)?.to_string(), order))
+        }
+        ("character", [subject]) => {
+            let variables = scope.references(subject)?.into_iter().map(|(index, _)| scope.variable(index));
+            Some(variables.filter(|own| own.is_text && !own.is_row).map(|own| format!("len({}) = 1", own.name())).collect())
+        }
         // An integer never has leading zeros.
         ("unpadded", [subject]) => {
             let texts = scope

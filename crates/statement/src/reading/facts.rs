@@ -30,6 +30,8 @@ pub struct Said {
     pub text: String,
     pub is_on_input: bool,
     pub is_understood: bool,
+    /// Whether it says what something stands for.
+    pub is_description: bool,
     pub facts: Vec<Fact>,
     /// For each word that was passed over and may be a promise: what a spec that holds the promise may contain.
     pub cues: Vec<Rc<[String]>>,
@@ -107,6 +109,7 @@ impl Said {
     /// Reads a sentence of the input or the constraints, all of which may be a promise.
     fn closely(sentence: &Sentence, rule: &'static str) -> Self {
         let mut said = Self::new(sentence, true);
+        said.is_description = Matcher::new(&sentence.tokens).first("stands-for").is_some();
         if !said.read(&sentence.tokens, rule) {
             said.is_understood = false;
             said.skim(&sentence.tokens, None);

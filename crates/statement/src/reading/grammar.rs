@@ -236,13 +236,14 @@ fn elements(pattern: &mut &'static str) -> Vec<Element> {
             return sequence;
         };
         if "([".contains(first) {
-            let mut choices = Vec::new();
+            // Of two ways to match, the one that leaves an optional part out comes first.
+            let mut choices = Vec::from_iter((first == '[').then(Vec::new));
             while !pattern.starts_with([')', ']']) {
                 *pattern = &pattern[1..];
                 choices.push(elements(pattern));
             }
             *pattern = &pattern[1..];
-            choices.extend((first == '[').then(Vec::new));
+            
             sequence.push(Element::Choice(choices));
             continue;
         }
@@ -253,14 +254,14 @@ fn elements(pattern: &mut &'static str) -> Vec<Element> {
                 name,
                 name.trim_start_matches('_').trim_end_matches(|c: char| c.is_ascii_digit()),
             ),
-            None if word.is_ascii() => Element::Words(word.split('/').collect()),
+            None if word.split('/').all(|one| one.is_ascii() || one.chars().count() == 1) => Element::Words(word.split('/').collect()),
             None => Element::Choice(word.split('/').map(characters).collect()),
         });
     }
 }
 
 fn characters(word: &'static str) -> Vec<Element> {
-    word.split_inclusive(|_| true).map(|character| Element::Words(vec![character])).collect()
+    word.split_inclusive(|c: char| !c.is_ascii()).map(|character| Element::Words(vec![character])).collect()
 }
 
 #[cfg(test)]

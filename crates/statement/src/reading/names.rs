@@ -159,8 +159,17 @@ impl<'a> Scope<'a> {
             "?texts" => self.all(|own| own.is_text),
             "?array" if !arrays.is_empty() => self.latest(arrays),
             "?array" => Some(self.latest(sequences)).filter(|found| found.len() == 1).unwrap_or_default(),
-            "?row" => {
-                self.latest(sequences).into_iter().rev().take(1).flat_map(|last| self.line_of(last)).collect()
+            "?pair" => {
+                let lines = self.latest(sequences).into_iter().rev().map(|last| self.line_of(last));
+                lines.take(1).filter(|line| line.len() == 2).flatten().collect()
+            }
+            "?only" => Some(sequences).filter(|all| all.len() == 1).unwrap_or_default(),
+            "?size" => {
+                let counts = layout.lines().into_iter().flat_map(|(_, counts)| counts.into_iter().skip(1));
+                let counts = counts.chain(layout.variables.iter().flat_map(|own| &own.length));
+                let mut sizes: Vec<usize> = counts.flat_map(Expr::names).flat_map(|name| self.find(name)).map(|(size, _)| size).collect();
+                sizes.dedup();
+                if sizes.len() == 1 { sizes } else { Vec::new() }
             }
             "?numbers" => self.all(|own| !own.is_text),
             "?from" => ends(0, false),

@@ -176,7 +176,7 @@ impl<'a> Parser<'a> {
         let is_tight = self.rest.first()?.is_tight;
         match name.stem.as_str() {
             "frac" | "dfrac" | "tfrac" => Some(self.operand()?.with('/', self.operand()?)),
-            "binom" => {
+            "binom" | "dbinom" => {
                 let count = self.operand()?;
                 let pairs =
                     count.clone().with('×', count.with('-', Expr::number(1))).with('/', Expr::number(2));

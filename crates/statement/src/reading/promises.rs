@@ -91,6 +91,15 @@ pub fn all(layout: &Layout, said: &[Said], is_flattened: bool) -> Vec<Promise> {
         let readings = vec![Vec::from_iter(line.map(|text| Constraint { text, origin: Origin::Statement }))];
         promises.push(Promise { sentence: None, readings });
     }
+    // A sentence that reads like a line of the input, and yet brings in no value, says something else.
+    let is_prose = layout.variables.iter().any(|variable| variable.origin.is_some());
+    for (index, sentence) in said.iter().enumerate().filter(|(_, sentence)| is_prose && !sentence.is_description) {
+        let has_step = |steps: &[&str]| sentence.facts.iter().filter_map(Fact::as_call).any(|(step, _)| steps.contains(&step));
+        let brings_in = layout.variables.iter().any(|variable| variable.origin.is_some_and(|(own, _)| own == index));
+        if has_step(&["line", "same", "inner"]) && !has_step(&["lines", "expect"]) && !brings_in {
+            promises.push(Promise { sentence: Some(index), readings: Vec::new() });
+        }
+    }
     for_each_fact(layout, said, |scope, index, fact| {
         let indices: Vec<&String> = said[index].names().flat_map(|name| &name.subscripts).collect();
         let has_branch =

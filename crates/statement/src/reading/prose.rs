@@ -1,6 +1,6 @@
 //! The layout that a statement tells in sentences, as Codeforces' do.
 //!
-//! The phrases give these steps: `line()` for the next line, `lines(n)` for `n` lines alike, `expect(n)` where the
+//! The phrases give these steps: `line()` for the next line, `more()` for the rest of the last one, `lines(n)` for `n` lines alike, `expect(n)` where the
 //! lines are only announced, `same()` for each of those, and `inner()` for the next line of each case or query.
 //! Within a line, `values(a, b)` may have `many(n)` before it, and `letters()` after it.
 
@@ -11,7 +11,7 @@ use super::names::{Scope, is_index};
 use super::runs::Run;
 use super::tokens;
 
-pub const STEPS: [&str; 8] = ["line", "lines", "expect", "same", "inner", "many", "letters", "values"];
+pub const STEPS: [&str; 9] = ["line", "more", "lines", "expect", "same", "inner", "many", "letters", "values"];
 
 /// A line with a constant count up to this has single values, if they have names.
 const MOST_SINGLES: i64 = 10;
@@ -23,6 +23,8 @@ struct Builder {
     open: Vec<(Expr, Vec<Node>)>,
     /// The count of the lines that were announced and are not yet described.
     announced: Option<Expr>,
+    /// The sentences that tell repeated lines. Only their names can be used again for other values.
+    repeated: Vec<usize>,
 }
 
 /// A line of the input, as one sentence tells it.
@@ -44,9 +46,9 @@ struct Values<'a> {
 pub fn read(said: &[Said]) -> Vec<Layout> {
     let mut builder = Builder::default();
     for (index, sentence) in said.iter().enumerate().filter(|(_, sentence)| sentence.is_on_input) {
-        for line in told(sentence) {
-            builder.add(line, sentence, index);
-        }
+        let mut lines = told(sentence);
+        builder.name_values(&mut lines, sentence);
+        lines.into_iter().for_each(|line| builder.add(line, index));
     }
     builder.finish()
 }
@@ -78,13 +80,14 @@ fn told(sentence: &Said) -> Vec<Told<'_>> {
 }
 
 impl Builder {
-    fn add(&mut self, mut line: Told, sentence: &Said, index: usize) {
+    fn add(&mut self, line: Told, index: usize) {
         if line.step == "expect" {
             self.announced = line.count.cloned();
             return;
         }
         let is_repeated = line.step == "lines" || (line.step == "same" && self.announced.is_some());
-        self.name_values(&mut line, sentence);
+        
+        self.repeated.extend(is_repeated.then_some(index));
         let mut variables = Vec::new();
         for values in &line.values {
             variables.extend(self.variables(values, is_repeated, (index, values.fact)));
@@ -105,6 +108,17 @@ impl Builder {
             && variables.len() > 1;
         let indices: Vec<usize> =
             variables.into_iter().map(|variable| self.layout.declare(variable)).collect();
+        if line.step == "more" {
+            let mut nodes = self.open.last_mut().map_or(&mut self.layout.nodes, |(_, nodes)| nodes);
+            while let Some(last) = nodes.last_mut() {
+                match last {
+                    Node::Repeat(_, body) => nodes = body,
+                    Node::Line(own) => return own.extend(indices),
+                    Node::Either(_) => return,
+                }
+            }
+            return;
+        }
         let first = self.layout.variables[0].name();
         let counts_cases = |count: &Expr| count.names().iter().any(|name| name.stem == first);
         let announced = self.announced.take();
@@ -145,18 +159,17 @@ impl Builder {
     }
 
     /// Gives the names that the rest of the sentence brings in to the values that have none.
-    fn name_values(&self, line: &mut Told, sentence: &Said) {
+    fn name_values(&self, lines: &mut [Told], sentence: &Said) {
         let scope = Scope::of_counts(&self.layout);
-        let counts = line.values.iter().filter_map(|values| values.count).chain(line.count);
+        let counts = lines.iter().flat_map(|line| line.values.iter().filter_map(|values| values.count).chain(line.count));
         let mut seen: Vec<&Name> = counts.flat_map(Expr::names).collect();
-        let given: Vec<Name> = line.values.iter().flat_map(|values| values.names.clone()).collect();
+        let given: Vec<Name> = lines.iter().flat_map(|line| &line.values).flat_map(|values| values.names.clone()).collect();
         seen.extend(&given);
         let mut fresh: Vec<Name> = Vec::new();
         for name in sentence.names() {
             let stem = |name: &Name| name.stem.trim_end_matches(['i', 'j']).to_owned();
-            if !is_index(&name.stem)
-                && !scope.knows(name)
-                && seen.iter().all(|other| stem(other) != stem(name))
+            let is_product = name.stem.chars().all(|letter| seen.iter().any(|other| other.stem == letter.to_string()));
+            if !is_index(&name.stem) && !scope.knows(name) && !is_product && seen.iter().all(|other| stem(other) != stem(name))
             {
                 seen.push(name);
                 fresh.push(name.clone());
@@ -170,7 +183,7 @@ impl Builder {
                 .filter(is_range)
                 .any(|range| range.names().iter().any(|one| one.stem == name.stem))
         };
-        for values in line.values.iter_mut().filter(|values| values.names.is_empty()) {
+        for values in lines.iter_mut().flat_map(|line| &mut line.values).filter(|values| values.names.is_empty()) {
             let wanted =
                 values.count.and_then(Expr::as_integer).filter(|count| (1..=MOST_SINGLES).contains(count));
             let wanted = wanted.map_or(1, |count| count as usize);
@@ -180,8 +193,7 @@ impl Builder {
             values.names.extend(fresh.drain(..wanted.min(fresh.len())));
         }
         fresh.retain(is_bounded);
-        if !fresh.is_empty() {
-            line.values.push(Values { names: fresh, fact: usize::MAX, ..Values::default() });
+        if let Some(line) = lines.last_mut().filter(|line| !fresh.is_empty() && line.step != "expect") { line.values.push(Values { names: fresh, fact: usize::MAX, ..Values::default() });
         }
     }
 
@@ -215,7 +227,8 @@ impl Builder {
         // A name that the first line has already is only being described.
         let is_declared = |new: &Variable| {
             let is_same = |old: &Variable| (&old.stem, &old.tag) == (&new.stem, &new.tag);
-            !is_repeated && new.length.is_none() && self.layout.variables.iter().any(is_same)
+            let is_count = |old: &Variable| old.origin.is_some_and(|(sentence, _)| !self.repeated.contains(&sentence)) && old.length.is_none();
+            new.length.is_none() && self.layout.variables.iter().any(|old| is_same(old) && (!is_repeated || is_count(old)))
         };
         values.names.iter().map(variable).filter(|new| !is_declared(new)).collect()
     }

@@ -15,7 +15,13 @@ impl Repairs {
     pub fn apply(&mut self, formula: &Expr) -> Option<Expr> {
         match formula {
             Expr::Number(digits) => Some(self.number(digits, false)),
-            Expr::Binary('^', ..) => Some(formula.clone()),
+            Expr::Binary('^', base, exponent) => Some(match &**exponent {
+                Expr::Binary('^', ten, zeros) if ten.as_integer() == Some(10) => {
+                    let exponent = 10u32.checked_pow(zeros.as_integer()?.try_into().ok()?)?;
+                    base.clone().with('^', Expr::number(exponent))
+                }
+                _ => formula.clone(),
+            }),
             // Only a power of two is written with a `- 1` after it, or after a `<`.
             Expr::Binary('-', left, one)
                 if one.as_integer() == Some(1) && matches!(**left, Expr::Number(_)) =>

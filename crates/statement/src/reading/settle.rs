@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use judge_inputs::leetcode::Signature;
-use judge_inputs::spec::{self, Constraint, Source};
+use judge_inputs::spec::{self, Constraint, Field, Item, Source};
 
 use super::facts::Said;
 use super::promises::Promise;
@@ -16,6 +16,8 @@ const LONGEST_UNREAD: usize = 300;
 
 /// A cue with this among its texts means nothing for an input of single numbers.
 const NO_LIST: &str = "no list";
+/// A cue with this among its texts means nothing for an input in which no value can number a vertex.
+const NO_VERTICES: &str = "no vertices";
 
 pub struct Samples<'a> {
     pub inputs: &'a [&'a [u8]],
@@ -101,13 +103,17 @@ fn without_implied(mut source: Source) -> Source {
 }
 
 fn unread(source: &Source, said: &[Said], broken: &BTreeSet<usize>) -> Vec<String> {
-    let holds = |cue: &[String]| {
-        source.constraints.iter().any(|line| cue.iter().any(|part| line.text.contains(part)))
+    let lines = || source.constraints.iter().map(|line| line.text.as_str());
+    let holds = |part: &String| match part.as_str() {
+        NO_LIST => !source.layout.is_empty() && has_only_numbers(&source.layout, true) && !lines().any(|line| line.contains(" in [")),
+        // Vertices, and the items of a permutation, are bounded by a count.
+        NO_VERTICES => !lines().any(|line| line.rsplit_once('<').is_some_and(|(_, most)| most.contains(char::is_alphabetic))),
+        _ => lines().any(|line| line.contains(part)),
     };
     let mut unread: Vec<String> = Vec::new();
     for (index, sentence) in said.iter().enumerate() {
         let is_read =
-            sentence.is_understood && !broken.contains(&index) && sentence.cues.iter().all(|cue| holds(cue));
+            sentence.is_understood && !broken.contains(&index) && sentence.cues.iter().all(|cue| cue.iter().any(holds));
         let text = judge_base::text::shortened(&sentence.text, LONGEST_UNREAD).to_string();
         if !is_read && !unread.contains(&text) {
             unread.push(text);
@@ -118,4 +124,13 @@ fn unread(source: &Source, said: &[Said], broken: &BTreeSet<usize>) -> Vec<Strin
         unread.push(format!("{others} more sentences; see statement.md"));
     }
     unread
+}
+
+/// Tells whether `items` have no array, and no repeat but that of the sub-tests.
+fn has_only_numbers(items: &[Item], may_repeat: bool) -> bool {
+    items.iter().all(|item| match item {
+        Item::Line(fields) => fields.iter().all(|field| matches!(field, Field::Value(_))),
+        Item::Repeat(count, body) => may_repeat && count.eq_ignore_ascii_case("t") && has_only_numbers(body, false),
+        Item::Either(_) => false,
+    })
 }

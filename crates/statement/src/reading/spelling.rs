@@ -119,12 +119,12 @@ fn without_commands(mut text: &str, depth: usize) -> String {
         let is_inside = plain.ends_with('{') && ["rm", "bf", "it", "tt"].contains(&command);
         let argument =
             if is_inside { closed(rest) } else { rest.trim_start().strip_prefix('{').and_then(closed) };
-        let is_font = is_among(FONTS, command) || is_among(TYPEWRITER, command) || command == "hspace";
+        let is_font = is_among(FONTS, command) || is_among(TYPEWRITER, command) || ["hspace", "color"].contains(&command);
         if let Some((argument, rest)) = argument.filter(|_| is_font && depth < DEEPEST) {
             plain.truncate(plain.len() - usize::from(is_inside));
             let argument = without_commands(if is_inside { argument.trim() } else { argument }, depth + 1);
             plain += &match command {
-                "hspace" => " ".into(),
+                "hspace" | "color" => " ".into(),
                 _ if plain.ends_with(['_', '^']) => format!("{{{argument}}}"),
                 _ if is_among(TYPEWRITER, command) && !argument.starts_with(['"', '\'']) => {
                     format!("\"{argument}\"")

@@ -6,9 +6,9 @@ use super::runs::Run;
 use super::tokens::Token;
 
 #[cfg(test)]
-pub const NAMES: [&str; 16] = [
+pub const NAMES: [&str; 18] = [
     "term", "number", "name", "index", "tuple", "set", "interval", "relation", "quoted", "formula", "words",
-    "any", "rest", "unknown", "end", "equality",
+    "any", "rest", "unknown", "end", "equality", "else", "ordered",
 ];
 
 /// The most tokens that `<words>` and `<any>` pass over.
@@ -27,6 +27,8 @@ pub fn matches(terminal: &str, tokens: &[Token], start: usize) -> Vec<Match> {
         "words" => (1..=rest.iter().take(MOST_WORDS).take_while(is_word).count()).map(passing).collect(),
         "any" => (1..=rest.len().min(MOST_TOKENS)).map(passing).collect(),
         "rest" | "unknown" => Vec::from_iter((!rest.is_empty()).then(|| passing(rest.len()))),
+        // A row that starts with this is tried after those that read more closely.
+        "else" => vec![Match { end: start, skipped: 5, meaning: [].into() }],
         "end" => {
             Vec::from_iter(rest.is_empty().then(|| Match { end: start, skipped: 0, meaning: [].into() }))
         }
@@ -53,6 +55,7 @@ fn values(terminal: &str, formula: &Expr) -> Option<Vec<Expr>> {
         | ("relation", Expr::Chain(..))
         | ("quoted", Expr::Quoted(_))
         | ("name", Expr::Name(_)) => true,
+        ("ordered", Expr::Name(name)) => name.subscripts.iter().any(|one| Run::of(one).is_some_and(|run| run.order.is_some())),
         ("index", Expr::Name(name)) => name.subscripts.is_empty() && name.stem.len() == 1,
         (_, Expr::Chain(..) | Expr::Quoted(_) | Expr::List(..)) => false,
         ("term", _) => !is_run(formula),
