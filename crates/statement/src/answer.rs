@@ -15,6 +15,9 @@ pub enum Rest {
 pub fn split(section: &str, description: &str) -> (String, Rest) {
     let mut paragraphs = section.split("\n\n");
     let mut answer = paragraphs.next().unwrap_or_default().to_owned();
+    if let Some(split) = split_paragraph(&answer, description) {
+        return split;
+    }
     let mut rest = Rest::Nothing;
     for paragraph in paragraphs {
         let strange: Vec<&str> =
@@ -34,6 +37,39 @@ pub fn split(section: &str, description: &str) -> (String, Rest) {
         break;
     }
     (answer.trim_end().into(), rest)
+}
+
+/// Splits a paragraph in which prose follows plain data. A copy from AtCoder has no empty line between the two.
+fn split_paragraph(paragraph: &str, description: &str) -> Option<(String, Rest)> {
+    let is_atcoder = description.contains("from Standard Input");
+    let is_prose = |line: &str| {
+        let words = words(line);
+        let is_phrase =
+            words.iter().any(|word| word.len() > 1) && line.contains(' ') && line.ends_with(['.', '!', ':']);
+        line.contains(' ') && is_sentence(line) && has_grammar(line)
+            || line.contains(['。', '，'])
+            || is_atcoder && is_phrase
+    };
+    let (place, line) = paragraph
+        .lines()
+        .enumerate()
+        .find(|(_, line)| is_prose(line) || line.ends_with(':') || label(line).is_some())?;
+    let answer = paragraph.lines().take(place).collect::<Vec<_>>().join("\n");
+    // The answer may be empty, and then all is explanation.
+    if place == 0 && is_atcoder && is_prose(line) && !description.contains(line) {
+        return Some((line.into(), Rest::Unclear(line.into())));
+    }
+    if place == 0 || !is_prose(line) || is_data(line, &answer, description) {
+        return None;
+    }
+    let is_sure = is_atcoder || !line.is_ascii();
+    Some((answer, if is_sure { Rest::Explanation(line.into()) } else { Rest::Unclear(line.into()) }))
+}
+
+/// A list of names or of moves has many words too, but no punctuation and none of these.
+fn has_grammar(line: &str) -> bool {
+    line.contains([',', '.'])
+        || words(line).iter().any(|word| ["the", "is", "are", "can", "of"].contains(word))
 }
 
 /// Whether `line` is something that a program would print after `answer`.

@@ -7,7 +7,7 @@ use crate::answer;
 pub use crate::answer::Rest;
 use crate::heading::{Heading, Role};
 use crate::outline::{self, Fence, Section};
-use crate::{forms, inline};
+use crate::{Sample, forms, inline};
 
 /// Each text ends with a newline.
 #[derive(Debug, PartialEq)]
@@ -27,11 +27,15 @@ pub fn has_examples(statement: &str) -> bool {
 
 /// `is_json` says that an output is one JSON value, so that prose after it is no part of it.
 pub fn examples(statement: &str, is_json: bool) -> Vec<Example> {
-    let statement = forms::cleaned(statement);
+    let statement = forms::repaired(forms::cleaned(statement));
     let lines: Vec<&str> = statement.lines().collect();
     let mut sections = outline::sections(&lines);
     outline::mark_examples(&mut sections, is_json || !has_examples(&statement));
     take(&mut sections, is_json)
+        .into_iter()
+        .filter_map(|found| found.example)
+        .filter(|example| example.output != "\n")
+        .collect()
 }
 
 /// Returns what to tell the user about example `number`, whose answer may or may not go on with `line`.
@@ -43,37 +47,90 @@ pub fn doubt(number: usize, line: &str) -> String {
     )
 }
 
-/// Takes the examples out of `sections`, and leaves their explanations there.
-pub(crate) fn take(sections: &mut [Section], is_json: bool) -> Vec<Example> {
-    let described = sections.iter().take_while(|section| !section.role.is_about_examples());
-    let description =
-        described.flat_map(|section| section.lines.iter().copied()).collect::<Vec<_>>().join("\n");
-    let mut examples = Vec::new();
-    for (given, wanted) in pairs(sections) {
-        let input = take_input(&mut sections[given].lines, is_json);
-        let (output, rest) = take_output(&mut sections[wanted].lines, is_json, &description);
-        if !output.is_empty() {
-            examples.push(Example { input: input + "\n", output: output + "\n", rest });
+/// Takes the examples out of `sections`. Returns those that are beyond doubt, and why each other one is not.
+pub(crate) fn samples(
+    sections: &mut [Section],
+    is_json: bool,
+    is_markdown: bool,
+) -> (Vec<Sample>, Vec<String>) {
+    // Outside a code block, Markdown may have changed the signs and the lines of a sample.
+    let may_be_changed = |text: &str| {
+        text.contains(['\\', '`', '$'])
+            || text.contains("\n\n")
+            || text.starts_with("    ")
+            || text.contains("&#")
+    };
+    let mut samples = Vec::new();
+    let mut doubts = Vec::new();
+    for (Found { example, is_fenced }, number) in take(sections, is_json).into_iter().zip(1..) {
+        match example {
+            Some(Example { rest: Rest::Unclear(line), .. }) => doubts.push(doubt(number, &line)),
+            Some(Example { input, output, .. })
+                if is_fenced
+                    || is_json
+                    || !is_markdown
+                    || !may_be_changed(&input) && !may_be_changed(&output) =>
+            {
+                samples.push(Sample { input, output });
+            }
+            _ => doubts.push(format!(
+                "cannot tell the input and the answer of example {number}\n\
+                 Put each below a heading of its own, between two lines of ```"
+            )),
         }
     }
-    examples
+    (samples, doubts)
+}
+
+/// What stands at the heading of an example's input.
+struct Found {
+    /// There is none if the input has no answer.
+    example: Option<Example>,
+    is_fenced: bool,
+}
+
+/// Takes the examples out of `sections`, and leaves their explanations there.
+fn take(sections: &mut [Section], is_json: bool) -> Vec<Found> {
+    let description = outline::description(sections);
+    let mut found = Vec::new();
+    for (given, wanted) in pairs(sections) {
+        let (input, is_input_fenced) = take_input(&mut sections[given].lines, is_json);
+        let lines = wanted.map(|wanted| &mut sections[wanted].lines);
+        let Some(lines) = lines else {
+            found.push(Found { example: None, is_fenced: false });
+            continue;
+        };
+        let block = take_block(lines);
+        let is_fenced = is_input_fenced && block.is_some();
+        let (output, rest) = match block {
+            Some(block) => (block, Rest::Nothing),
+            None => take_output(lines, is_json, &description),
+        };
+        let example = (is_fenced || !output.is_empty()).then(|| Example {
+            input: input + "\n",
+            output: output + "\n",
+            rest,
+        });
+        found.push(Found { example, is_fenced });
+    }
+    found
 }
 
 /// Returns the place of each input with that of its output. Some sites list all inputs first, and number them.
-fn pairs(sections: &[Section]) -> Vec<(usize, usize)> {
-    let mut pairs = Vec::new();
-    let mut waiting: Vec<usize> = Vec::new();
+fn pairs(sections: &[Section]) -> Vec<(usize, Option<usize>)> {
+    let mut pairs: Vec<(usize, Option<usize>)> = Vec::new();
     for (place, section) in sections.iter().enumerate() {
         match section.role {
-            Role::SampleInput => waiting.push(place),
+            Role::SampleInput => pairs.push((place, None)),
             Role::SampleOutput => {
-                let has_its_number =
-                    |&given: &usize| section.number.is_some() && sections[given].number == section.number;
-                let given = waiting
+                let waits = |&(given, wanted): &(usize, Option<usize>)| {
+                    wanted.is_none() && section.number.is_some() && sections[given].number == section.number
+                };
+                let own = pairs
                     .iter()
-                    .rposition(has_its_number)
-                    .or_else(|| waiting.len().checked_sub(1).filter(|&last| waiting[last] + 1 == place));
-                pairs.extend(given.map(|given| (waiting.remove(given), place)));
+                    .rposition(waits)
+                    .or_else(|| pairs.iter().rposition(|pair| pair.0 + 1 == place));
+                own.into_iter().for_each(|own| pairs[own].1 = Some(place));
             }
             _ => {}
         }
@@ -81,25 +138,22 @@ fn pairs(sections: &[Section]) -> Vec<(usize, usize)> {
     pairs
 }
 
-fn take_input(lines: &mut Vec<&str>, is_json: bool) -> String {
-    let text = take_block(lines).unwrap_or_else(|| take_all(lines));
-    if is_json { text.trim().trim_matches('`').into() } else { text }
+/// Returns the input, and whether it stood in a code block.
+fn take_input(lines: &mut Vec<&str>, is_json: bool) -> (String, bool) {
+    let block = take_block(lines);
+    let is_fenced = block.is_some();
+    let text = block.unwrap_or_else(|| joined(&std::mem::take(lines)));
+    (if is_json { text.trim().trim_matches('`').into() } else { text }, is_fenced)
 }
 
 fn take_output(lines: &mut Vec<&str>, is_json: bool, description: &str) -> (String, Rest) {
-    let (output, rest) = match take_block(lines) {
-        Some(block) => (block, Rest::Nothing),
-        None => {
-            let text = take_all(&mut lines.clone());
-            let (output, rest) = if is_json {
-                (leading_value(text.trim().trim_start_matches('`')).into(), Rest::Nothing)
-            } else {
-                answer::split(&text, description)
-            };
-            lines.drain(..output.lines().count().min(lines.len()));
-            (output, rest)
-        }
+    let text = joined(lines);
+    let (output, rest) = if is_json {
+        (leading_value(text.trim().trim_start_matches('`')).into(), Rest::Nothing)
+    } else {
+        answer::split(&text, description)
     };
+    lines.drain(..output.lines().count().min(lines.len()));
     (output, rest)
 }
 
@@ -117,9 +171,9 @@ fn take_block(lines: &mut Vec<&str>) -> Option<String> {
     Some(block[..end].join("\n").replace(inline::ZERO_WIDTH_SPACE, ""))
 }
 
-fn take_all(lines: &mut Vec<&str>) -> String {
-    let text = lines.drain(..).map(str::trim_end).collect::<Vec<_>>().join("\n");
-    text.replace(inline::ZERO_WIDTH_SPACE, "").trim_end().into()
+fn joined(lines: &[&str]) -> String {
+    let lines: Vec<&str> = lines.iter().map(|line| line.trim_end()).collect();
+    lines.join("\n").replace(inline::ZERO_WIDTH_SPACE, "").trim_end().into()
 }
 
 /// The first paragraph of `text`, unless it starts with a JSON value that ends its line.

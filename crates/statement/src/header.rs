@@ -1,13 +1,12 @@
-//! The title, the limits and the names of files, and the lines of a site that a copy brings along.
+//! The title, the limits and the names of files.
 
 use std::fmt;
 use std::time::Duration;
 
 use judge_base::limits::{GIB, KIB, MIB};
 
-use crate::answer::is_sentence;
-use crate::heading::{Heading, Role};
-use crate::outline;
+use crate::heading::Heading;
+use crate::{chrome, outline};
 
 #[derive(Default)]
 pub struct Header {
@@ -30,20 +29,6 @@ const BYTES: [(&str, u64); 3] = [
 ];
 const STREAMS: [&str; 4] = ["standard input", "standard output", "stdin", "stdout"];
 
-/// These lines stand around a title, and are no part of the statement.
-const BUTTONS: &str = "Editorial,Solved,Attempted,Easy,Medium,Hard,Topics,Companies,Hint,premium lock icon,/,\
-    Task,Submit,Results,Statistics,Tests,Analysis,Hacking,Queue,题目,提交记录,讨论,题解,视频讲解";
-/// A line that starts with one of these ends the statement.
-const FOOTERS: [&str; 7] = [
-    "Codeforces (c) Copyright",
-    "Seen this question in a real interview",
-    "Copyright Since 2012",
-    "RuleGlossary",
-    "难度：",
-    "难度:",
-    "Please log in to submit",
-];
-
 /// In bytes. A longer line is prose, whatever it starts with.
 const LONGEST_LINE: usize = 160;
 
@@ -52,16 +37,7 @@ impl Header {
     pub fn split(text: &str) -> (Self, Vec<&str>) {
         let mut header = Self::default();
         let (mut body, limits) = header.take_limits(&text.lines().collect::<Vec<_>>());
-        if let Some(place) = find_title(&body, limits) {
-            header.title = Some(title(body[place]));
-            body.drain(..=place);
-        }
-        body.drain(..body.iter().take_while(|line| is_filler(line)).count());
-        let is_footer = |line: &str| FOOTERS.iter().any(|footer| line.starts_with(footer));
-        let last_output = body.iter().rposition(|line| is_output(line)).unwrap_or(0);
-        let kept = outline::pieces(&body[last_output..]).take_while(|piece| !is_footer(piece[0]));
-        body.truncate(last_output + kept.map(<[_]>::len).sum::<usize>());
-        body.truncate(body.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |last| last + 1));
+        header.title = chrome::trim(&mut body, limits);
         (header, body)
     }
 
@@ -86,7 +62,7 @@ impl Header {
             if length.is_some() {
                 first.get_or_insert(body.len());
             } else {
-                is_below_heading |= is_output(piece[0]);
+                is_below_heading |= Heading::is_output(piece[0]);
                 body.extend(piece);
             }
             rest = &rest[length.unwrap_or(piece.len())..];
@@ -184,60 +160,4 @@ fn split_while(text: &str, is_wanted: impl Fn(char) -> bool) -> (&str, &str) {
 
 fn factor<T: Copy>(units: &[(&str, T)], unit: &str) -> Option<T> {
     units.iter().find(|(names, _)| names.split(',').any(|name| name == unit)).map(|&(_, factor)| factor)
-}
-
-fn is_output(line: &str) -> bool {
-    Heading::read(line).is_some_and(|heading| matches!(heading.role, Role::Output | Role::SampleOutput))
-}
-
-fn is_filler(line: &str) -> bool {
-    let line = line.trim();
-    BUTTONS.split(',').any(|button| line == button) || line.is_empty() || is_score(line)
-}
-
-/// AtCoder gives a problem's score below its limits.
-fn is_score(line: &str) -> bool {
-    line.starts_with("Score :") && line.ends_with("points")
-}
-
-/// Returns the place of the title in `body`. What stands before a title is the site's.
-fn find_title(body: &[&str], limits: Option<usize>) -> Option<usize> {
-    let is_section = |line: &str| !is_filler(line) && Heading::read(line).is_some();
-    let top = &body[..body.iter().position(|line| is_section(line)).unwrap_or(0)];
-    let first = top.iter().position(|line| !is_filler(line))?;
-    if top[first].starts_with("# ") || top[first].starts_with("## ") {
-        return Some(first);
-    }
-    let is_short = |place: &usize| {
-        let line = top[*place].trim_end();
-        line.len() <= LONGEST_LINE
-            && (has_number(line) || !is_sentence(line) && !line.contains(['$', '`', '=', '≤']))
-    };
-    let above_limits = limits.and_then(|limits| top.get(..limits)?.iter().rposition(|line| !is_filler(line)));
-    let is_above_button =
-        |place: &usize| top.get(place + 1).is_some_and(|next| !next.is_empty() && is_filler(next));
-    let above_buttons = (0..top.len()).filter(is_above_button).find(|&place| has_number(top[place]));
-    [above_limits, above_buttons, Some(first)].into_iter().flatten().find(is_short)
-}
-
-/// Whether `line` starts as `B2. `, `C - `, `127. `, `P1001 ` or `AcWing 844` do.
-fn has_number(line: &str) -> bool {
-    let Some((first, rest)) = line.trim_start().split_once(' ') else { return false };
-    let is_id = |id: &str| {
-        let digits = id.strip_prefix(|c: char| c.is_ascii_uppercase()).unwrap_or(id);
-        !id.is_empty() && digits.chars().all(|c| c.is_ascii_digit())
-    };
-    first.strip_suffix('.').is_some_and(is_id)
-        || is_id(first) && (rest.starts_with("- ") || first.len() > 4)
-        || first == "AcWing"
-}
-
-fn title(line: &str) -> String {
-    let line = line.trim_start_matches(['#', ' ']).trim_end().trim_end_matches(" Editorial");
-    let link = line.strip_prefix('[').and_then(|link| link.split_once("](http"));
-    let mut words: Vec<&str> = link.map_or(line, |(text, _)| text).split_whitespace().collect();
-    if matches!(words[..], [first, second, ..] if first == second && has_number(line)) {
-        words.remove(0);
-    }
-    words.join(" ").replace(char::is_control, "")
 }

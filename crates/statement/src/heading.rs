@@ -1,5 +1,7 @@
 //! The headings of a statement.
 
+use crate::inline::ZERO_WIDTH_SPACE;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Legend,
@@ -39,6 +41,8 @@ const NAMES: &[(Role, &str)] = &[
         "examples,example,samples,sample,sampleinputandoutput,sampleinput/output,示例,样例,输入输出样例",
     ),
     (Role::SampleInput, "sampleinput,exampleinput,输入样例,样例输入,入力例"),
+    // A copy of Kattis's table runs an input and its output together, so that this input has no answer.
+    (Role::SampleInput, "sampleinputsampleoutput"),
     (Role::SampleOutput, "sampleoutput,exampleoutput,输出样例,样例输出,出力例"),
     (
         Role::Explanation,
@@ -70,7 +74,7 @@ pub struct Heading<'a> {
 impl<'a> Heading<'a> {
     /// A heading ends in a colon or is alone on its line, but for a number and Markdown's marks.
     pub fn read(line: &'a str) -> Option<Self> {
-        let text = line.trim_start_matches([' ', '\t', '#', '*', '>', '【']);
+        let text = line.trim_start_matches([' ', '\t', '#', '*', '>', '【', ZERO_WIDTH_SPACE]);
         if !text.starts_with(char::is_alphabetic) {
             return None;
         }
@@ -82,11 +86,21 @@ impl<'a> Heading<'a> {
         }
         let mut numbers = name.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
         let number = numbers.next().and_then(|digits| digits.parse().ok());
-        let name = name.replace(|c: char| c.is_ascii_digit() || " \t*#".contains(c), "").to_lowercase();
+        let name =
+            name.replace(|c: char| c.is_ascii_digit() || " \t*#\u{200b}".contains(c), "").to_lowercase();
         let has_name = |names: &str| names.contains(&name) && names.split(',').any(|known| known == name);
         let &(role, _) = NAMES.iter().find(|(_, names)| has_name(names))?;
         let rest = rest.strip_prefix("**").unwrap_or(rest).trim_start_matches([':', '：']).trim_start();
         let is_marked = line.starts_with('#') || line.starts_with("**");
-        numbers.next().is_none().then_some(Self { role, number, rest, is_marked })
+        // A lone word in lower case, such as "note", is more likely a line of a sample.
+        let is_word = line.bytes().all(|byte| byte.is_ascii_lowercase())
+            && !matches!(role, Role::Input | Role::Output | Role::Explanation);
+        let has_one_number =
+            numbers.all(|digits| digits.parse().ok() == number && name.len() > "output".len());
+        (has_one_number && !is_word).then_some(Self { role, number, rest, is_marked })
+    }
+
+    pub fn is_output(line: &str) -> bool {
+        Heading::read(line).is_some_and(|heading| matches!(heading.role, Role::Output | Role::SampleOutput))
     }
 }

@@ -31,6 +31,14 @@ const DELIMITERS: [(Kind, &str, &str); 8] = [
 const FOOTNOTE_MARKS: [&str; 12] =
     ["\\dagger", "\\ddagger", "\\dag", "\\ddag", "\\ast", "\\S", "\\P", "∗", "†", "‡", "§", "¶"];
 
+/// Old pages and copies have these signs in their formulas.
+#[rustfmt::skip]
+const SIGNS: [(&str, &str); 16] = [
+    ("≤≦⩽", " \\le "), ("≥≧⩾", " \\ge "), ("≠", " \\ne "), ("−–", "-"), ("⋅·", " \\cdot "), ("×", " \\times "),
+    ("…", " \\ldots "), ("⋯", " \\cdots "), ("⋮", " \\vdots "), ("∣", "|"), ("∑", " \\sum "), ("∈", " \\in "),
+    ("∗", "*"), ("′", "'"), ("＜", "<"), ("＞", ">"),
+];
+
 /// Cuts `text` into spans. A delimiter that its paragraph does not close is prose.
 pub fn spans(text: &str) -> Vec<Span<'_>> {
     let prose = |source| Span { kind: Kind::Prose, source, inner: source };
@@ -55,12 +63,13 @@ pub fn spans(text: &str) -> Vec<Span<'_>> {
         let &(kind, open, close) = usable[row];
         let inside = &rest[open.len()..];
         match if at < searched[row] { Err(0) } else { length(inside, close, kind) } {
-            Ok(length) if open != "\\[" || is_display(&text[..at]) => {
+            Ok(length) if is_meant(open, &text[..at], inside.split_at(length)) => {
                 let source = &rest[..open.len() + length + close.len()];
                 spans.extend([prose(&text[start..at]), Span { kind, source, inner: &inside[..length] }]);
                 at += source.len();
                 start = at;
             }
+            Ok(_) if open == "$" => at += 1,
             Ok(length) | Err(length) => {
                 searched[row] = searched[row].max(at + length);
                 at += open.len();
@@ -72,9 +81,21 @@ pub fn spans(text: &str) -> Vec<Span<'_>> {
     spans
 }
 
-/// Markdown also writes `a\[i\]` for `a[i]`.
-fn is_display(before: &str) -> bool {
-    before.is_empty() || before.ends_with(['\n', '>', ' '])
+/// Whether `open` is meant as a delimiter, given the text before it, up to the closing one, and from there on.
+fn is_meant(open: &str, before: &str, (inner, after): (&str, &str)) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    match open {
+        // Markdown also writes `a\[i\]` for `a[i]`.
+        "\\[" => before.is_empty() || before.ends_with(['\n', '>', ' ']),
+        // A dollar sign may be money, or a character in quotes.
+        "$" => {
+            let is_quoted =
+                ['\'', '"'].iter().any(|&quote| before.ends_with(quote) && inner.starts_with(quote));
+            let is_money = inner.starts_with(is_digit) && after[1..].starts_with(is_digit);
+            !is_quoted && !is_money
+        }
+        _ => true,
+    }
 }
 
 /// Returns the length of `text` before `close`, or else how far it was searched.
@@ -184,6 +205,8 @@ impl Marked {
 
     fn add_formula(&mut self, tex: &str) {
         let tex = tex.replace("\\$", "\\textdollar ").replace(['$', ZERO_WIDTH_SPACE], "");
+        let tex =
+            if tex.is_ascii() || is_footnote_mark(&tex) { tex } else { tex.chars().map(as_tex).collect() };
         let tex = tex.split_whitespace().collect::<Vec<_>>().join(" ");
         // A backslash at the end was a space, and would now hide the dollar sign.
         let tex = tex.trim_end_matches(['\\', ' ']);
@@ -202,6 +225,10 @@ impl Marked {
         }
         self.done.extend([tex, "$"]);
     }
+}
+
+fn as_tex(c: char) -> String {
+    SIGNS.iter().find(|(signs, _)| signs.contains(c)).map_or_else(|| c.into(), |(_, tex)| tex.to_string())
 }
 
 fn is_space(c: char) -> bool {

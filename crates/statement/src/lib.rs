@@ -1,6 +1,7 @@
 //! Reads a problem's statement: its samples, its limits and its input.spec. Nothing here touches a file or a socket.
 
 mod answer;
+mod chrome;
 pub mod examples;
 mod forms;
 mod header;
@@ -10,20 +11,24 @@ mod outline;
 mod reading;
 mod rules;
 mod sections;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use judge_base::limits::{MIB, Size};
+use judge_base::limits::{KIB, MIB, Size};
 use judge_inputs::leetcode::Signature;
 use judge_inputs::spec::Source;
 
-use examples::Rest;
 use header::Header;
 use heading::Role;
+use outline::MOST_HEADINGS;
 
 /// The most bytes that a statement, or the page around it, may have.
 pub const LARGEST: u64 = 4 * MIB;
+/// The most bytes that a statement may have without the markup of its page.
+const LONGEST_TEXT: u64 = 256 * KIB;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Statement {
@@ -82,26 +87,25 @@ impl Statement {
     pub fn read(text: &str) -> Result<Self> {
         ensure!(text.len() as u64 <= LARGEST, "a statement can be at most {}", Size(LARGEST));
         let text = forms::as_text(text)?;
+        ensure!(
+            text.len() as u64 <= LONGEST_TEXT,
+            "the text of a statement can be at most {}",
+            Size(LONGEST_TEXT)
+        );
         let (header, body) = Header::split(&text);
         let mut outline = outline::sections(&body);
+        ensure!(outline.len() <= MOST_HEADINGS, "a statement can have at most {MOST_HEADINGS} headings");
+        let is_markdown = forms::is_markdown(&body);
         let is_leetcode = outline::is_leetcode(&outline);
         outline::mark_examples(&mut outline, is_leetcode);
-
-        let mut samples = Vec::new();
-        let mut doubts = Vec::new();
-        for (example, number) in examples::take(&mut outline, is_leetcode).into_iter().zip(1..) {
-            match example.rest {
-                Rest::Unclear(line) => doubts.push(examples::doubt(number, &line)),
-                _ => samples.push(Sample { input: example.input, output: example.output }),
-            }
-        }
+        let (samples, doubts) = examples::samples(&mut outline, is_leetcode, is_markdown);
         let has = |role| outline.iter().any(|section| section.role == role);
         ensure!(
             !samples.is_empty() || !doubts.is_empty() || has(Role::Input) || has(Role::Interaction),
             "this is no statement: it has neither a sample nor a section on the input"
         );
 
-        let sections = Sections::sort(&outline, forms::is_markdown(&body))?;
+        let sections = Sections::sort(&outline, is_markdown)?;
         let rules = rules::read(&sections);
         Ok(Self {
             markdown: format!("{header}{}\n", body.join("\n")),

@@ -3,10 +3,15 @@
 use crate::answer::is_sentence;
 use crate::heading::{Heading, Role};
 
+/// Further headings count as text.
+pub const MOST_HEADINGS: usize = 500;
+
 /// The lines below a heading.
 pub struct Section<'a> {
     pub role: Role,
     pub number: Option<u32>,
+    /// The line of the heading, without the text that follows it there.
+    pub heading: &'a str,
     pub lines: Vec<&'a str>,
 }
 
@@ -53,7 +58,7 @@ pub fn pieces<'a, 'b>(mut lines: &'b [&'a str]) -> impl Iterator<Item = &'b [&'a
 
 /// The first section is the legend, which needs no heading.
 pub fn sections<'a>(lines: &[&'a str]) -> Vec<Section<'a>> {
-    let mut sections = vec![Section { role: Role::Legend, number: None, lines: Vec::new() }];
+    let mut sections = vec![Section { role: Role::Legend, number: None, heading: "", lines: Vec::new() }];
     for piece in pieces(lines) {
         match piece {
             [line] => add_line(&mut sections, line),
@@ -84,7 +89,8 @@ fn is_data(role: Role) -> bool {
 fn add_line<'a>(sections: &mut Vec<Section<'a>>, line: &'a str) {
     match Heading::read(line).filter(|heading| starts_section(heading, sections)) {
         Some(Heading { role, number, rest, .. }) => {
-            sections.push(Section { role, number, lines: vec![rest] })
+            let heading = &line[..line.len() - rest.len()];
+            sections.push(Section { role, number, heading, lines: vec![rest] });
         }
         None => sections.last_mut().into_iter().for_each(|open| open.lines.push(line)),
     }
@@ -93,6 +99,7 @@ fn add_line<'a>(sections: &mut Vec<Section<'a>>, line: &'a str) {
 fn starts_section(heading: &Heading, before: &[Section]) -> bool {
     let is_past = |wanted: fn(Role) -> bool| before.iter().any(|section| wanted(section.role));
     match heading.role {
+        _ if before.len() > MOST_HEADINGS => false,
         // A word such as "problem" may well be a line of a sample.
         Role::Legend => heading.is_marked || !is_past(is_data),
         // A remark that starts with "Note:" belongs to the section that it stands in.
@@ -117,7 +124,9 @@ pub fn is_leetcode(sections: &[Section]) -> bool {
     let is_on_heading = sections[first].lines.first().is_some_and(|rest| !rest.is_empty());
     let has_arguments = line.split_once('=').is_some_and(|(name, _)| is_name(name.trim_end()));
     sections[..first].iter().any(|section| section.role == Role::Examples)
-        && (has_arguments && (is_on_heading || !is_sentence(line)) || line.starts_with("[\""))
+        && (has_arguments && (is_on_heading || !is_sentence(line))
+            || line.starts_with("[\"")
+            || is_on_heading && line.starts_with(['"', '[']))
 }
 
 /// Tells the "Input" and "Output" of an example from those that head the description of the formats.
@@ -136,4 +145,10 @@ pub fn mark_examples(sections: &mut [Section], has_no_formats: bool) {
             role => is_example |= role.is_about_examples(),
         }
     }
+}
+
+/// Returns the text before the examples.
+pub fn description(sections: &[Section]) -> String {
+    let before = sections.iter().take_while(|section| section.role != Role::SampleInput);
+    before.flat_map(|section| section.lines.iter().copied()).collect::<Vec<_>>().join("\n")
 }

@@ -24,7 +24,7 @@ const UNSEEN: &[&str] = &[
     ".katex-html", "mjx-math", ".tex-font-style-striked",
 ];
 const FORMULAS: &[&str] = &["var", "math", ".tex-span", ".katex", ".math"];
-const CODE: &[&str] = &["code", "tt", "kbd", "samp", ".tex-font-style-tt", ".ttfamily"];
+const CODE: &[&str] = &["code", "tt", "kbd", "samp", ".tex-font-style-tt", ".ttfamily", ".example-io"];
 /// These elements of Codeforces stand for a heading, whatever the language of their own.
 const SECTIONS: [(&str, &str); 4] = [
     (".input-specification", "Input"),

@@ -9,7 +9,9 @@ use crate::outline::{self, Fence};
 /// Whether there are blocks of HTML, or samples that only their fences name. Headings may hide in both.
 pub fn has_html(lines: &[&str]) -> bool {
     outline::pieces(lines).map(|piece| piece[0]).any(|line| {
-        ["<p>", "<p ", "<div", "<pre", "<h2", "<h3", "<h4"].iter().any(|tag| line.starts_with(tag))
+        ["<p>", "<p ", "<div", "<pre", "<table", "<ul", "<h2", "<h3", "<h4"]
+            .iter()
+            .any(|tag| line.starts_with(tag))
             || Fence::open(line).is_some_and(|fence| sample_heading(fence.info).is_some())
     })
 }

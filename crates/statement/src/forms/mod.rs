@@ -3,11 +3,14 @@
 
 mod copied;
 mod html;
+mod luogu;
 mod markdown;
 mod page;
 mod tex;
 mod tree;
 mod writer;
+
+pub use copied::repaired;
 
 use anyhow::Result;
 
@@ -34,7 +37,7 @@ pub fn as_text(text: &str) -> Result<String> {
     } else if tex::is_tex(&lines) {
         page::to_markdown(&tex::to_html(&text)?)?
     } else {
-        return Ok(text);
+        return Ok(repaired(text));
     };
     Ok(cleaned(&converted))
 }

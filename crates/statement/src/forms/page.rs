@@ -4,13 +4,13 @@ use anyhow::Result;
 
 use super::html::{self, Part};
 use super::tree::{self, Element};
-use super::writer;
+use super::{luogu, writer};
 use crate::Block;
 use crate::header::Header;
 use crate::heading::Heading;
 
 /// Each row leads to the element that holds the statement, and to that of its title. The first that fits counts.
-const LAYOUTS: [(&[&str], &[&str]); 8] = [
+const LAYOUTS: [(&[&str], &[&str]); 9] = [
     // AtCoder
     (&["#task-statement", ".lang-en"], &[".h2"]),
     (&["#task-statement"], &[".h2"]),
@@ -18,6 +18,7 @@ const LAYOUTS: [(&[&str], &[&str]); 8] = [
     (&[".problem-statement"], &[".problem-statement", ".title"]),
     // CSES
     (&[".content", ".md"], &[".title-block", "h1"]),
+    (&[".content-wrapper", ".content"], &[".title-block", "h1"]),
     // Kattis
     (&[".problembody"], &["h1"]),
     // AcWing
@@ -37,6 +38,9 @@ pub fn is_whole(text: &str) -> bool {
 
 pub fn to_markdown(html: &str) -> Result<String> {
     let page = tree::parse(html)?;
+    if let Some(markdown) = luogu::to_markdown(&page) {
+        return Ok(markdown);
+    }
     let layout = LAYOUTS.iter().find_map(|(body, title)| Some((follow(&page, body)?, follow(&page, title))));
     let (body, title) = layout.unwrap_or((&page, None));
     let mut header =

@@ -129,7 +129,7 @@ impl<'a> Converter<'a> {
                     DROPPED.iter().find(|row| row.0.split(',').any(|known| known == name))
                 {
                     (0..count).for_each(|_| _ = self.argument());
-                } else if !self.rest.starts_with('{') && !is_switch(name) {
+                } else if (self.skip("{}") || !self.rest.starts_with('{')) && !is_switch(name) {
                     // A macro of the package may stand for a limit, and must not vanish.
                     self.element("var", &format!("\\{name}"));
                 }

@@ -52,7 +52,10 @@ fn paragraph(line: &str) -> String {
 }
 
 fn is_value(text: &str) -> bool {
-    text.contains(" = ") || text.trim_start_matches('`').starts_with(['[', '"']) || !text.contains(' ')
+    text.starts_with('`') && text.ends_with('`') && text.matches('`').count() == 2
+        || text.contains(" = ") && !text.ends_with('.')
+        || text.starts_with(['[', '"'])
+        || !text.contains(' ')
 }
 
 pub fn fenced(text: &str) -> String {
