@@ -13,6 +13,7 @@ use crate::report;
 const EXAMPLES: &str = "\
 Example:
   judge spec maze      drafts problems/maze/input.spec; run it again to check
+  judge import maze -  reads it from a pasted statement
 
 An input.spec reads like the statement:
 

@@ -174,6 +174,28 @@ mod tests {
         );
     }
 
+    /// These times of two Python solvers were recorded on a busy machine. Each list starts with the start-up.
+    #[test]
+    fn recorded_times_show_the_order_of_growth() {
+        let all_pairs = [36.7, 36.1, 36.3, 36.6, 38.9, 51.6, 99.0, 282.1, 1026.4];
+        let one_pass = [37.8, 38.6, 39.7, 43.5, 50.0, 62.2, 89.1, 140.1, 242.1];
+        for (milliseconds, sizes, order) in [
+            (all_pairs, [12, 97, 195, 390, 781, 1562, 3125, 6250], 2.0),
+            (one_pass, [1562, 3125, 6250, 12_500, 25_000, 50_000, 100_000, 200_000], 1.0),
+        ] {
+            let [start_up, times @ ..] = milliseconds.map(|time| Duration::from_secs_f64(time / 1e3));
+            let points = Vec::from_iter(sizes.into_iter().zip(times).map(|(size, cpu)| Point {
+                size,
+                cpu,
+                memory: 0,
+            }));
+            // The last run is withheld, so that it can check the forecast.
+            let Trend { exponent, forecast } = fit(&points[..7], start_up, sizes[7]).unwrap();
+            assert!((exponent - order).abs() < 0.1, "{exponent} for {order}");
+            assert!(forecast.abs_diff(times[7]) < times[7] / 10, "{forecast:?} for {:?}", times[7]);
+        }
+    }
+
     #[test]
     fn noise_gets_no_exponent() {
         let start_up = Duration::from_millis(1);
