@@ -179,11 +179,7 @@ impl Watch<'_> {
         }
         let mut keys = vec![('r', "rerun".to_owned()), ('d', "debug".into())];
         keys.extend(self.target().into_iter().flat_map(|name| {
-            [
-                ('a', "add a case".into()),
-                ('i', "import statement".into()),
-                ('s', format!("submit {}", visible(name))),
-            ]
+            [('a', "add a case".into()), ('i', "import".into()), ('s', format!("submit {}", visible(name)))]
         }));
         keys.push(('q', "quit".into()));
         let keys: String =
