@@ -67,7 +67,7 @@ fn a_validator_has_the_last_word() {
     assert!((1..=4).all(|number| lab.read(&format!("cases/p/gen/{number}.in")).starts_with("2\n")));
     lab.write("problems/p/validator.sh", "echo never >&2; exit 1");
     lab.judge("add p --generate 1").exits(2).says("nearly all inputs").says("never");
-    lab.judge("probe p --duration 1").exits(2).says("no input of the largest size was legal").says("never");
+    lab.judge("probe p --duration 60").exits(2).says("no input of the largest size was legal").says("never");
 }
 
 #[test]

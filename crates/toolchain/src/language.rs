@@ -96,6 +96,8 @@ pub struct Language {
     pub bundler: Option<Bundler>,
     /// The row is used only where it is named, and leaves its extensions to another row.
     pub by_name: Option<bool>,
+    /// Whether a complete table in judge.toml takes its place, and inherits no command from it.
+    replaceable: Option<bool>,
 }
 
 /// The bundler has the rules by which a solver becomes one file.
@@ -112,11 +114,16 @@ pub enum Bundler {
 
 impl Language {
     fn over(self, base: Self) -> Self {
+        let base = match base.replaceable == Some(true) && self.is_complete() {
+            true => Self { bundler: base.bundler, package_name: base.package_name, ..Self::default() },
+            false => base,
+        };
         let mut row = Self {
             by_name: self.by_name.or(base.by_name.filter(|_| self.extensions.is_none())),
             // These two are true only of the `compile` that they were written for.
             precompile: self.precompile.or(base.precompile.filter(|_| self.compile.is_none())),
             list_inputs: self.list_inputs.or(base.list_inputs.filter(|_| self.compile.is_none())),
+            replaceable: base.replaceable,
             extensions: self.extensions.or(base.extensions),
             // Advice on getting one tool is wrong for another.
             install: self.install.or(base.install.filter(|_| self.tool.is_none())),
@@ -157,7 +164,8 @@ impl Language {
 
     /// Returns the row called `name` as a site has it. It keeps only the user's choice of compiler and standard.
     pub(super) fn on_site(&self, name: &str, site: &SiteBuild) -> Result<Self> {
-        let base = built_in()?.remove(name).unwrap_or_else(|| self.clone());
+        let is_its_base = |base: &Self| base.replaceable == self.replaceable;
+        let base = built_in()?.remove(name).filter(is_its_base).unwrap_or_else(|| self.clone());
         // Commands that name their own compiler cannot be replaced.
         let commands = if self.uses_tool() { &base } else { self };
         let is_turned_off = self.precompile.as_ref().is_some_and(|command| command.0.is_empty());

@@ -90,9 +90,11 @@ fn stack_depth(process: &OwnedHandle, thread: u32) -> Option<u64> {
     let mut region = MEMORY_BASIC_INFORMATION::default();
     #[cfg(target_arch = "x86_64")]
     let flags = debug::CONTEXT_CONTROL_AMD64;
+    #[cfg(target_arch = "x86_64")]
     let pointer = |context: &CONTEXT| context.Rsp;
     #[cfg(target_arch = "aarch64")]
     let flags = debug::CONTEXT_CONTROL_ARM64;
+    #[cfg(target_arch = "aarch64")]
     let pointer = |context: &CONTEXT| context.Sp;
     context.0.ContextFlags = flags;
     // SAFETY: both structures are live locals, and the address is only asked about.
