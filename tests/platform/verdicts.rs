@@ -100,13 +100,13 @@ fn a_command_is_found_without_its_ending() {
 
 #[test]
 #[cfg(any(not(target_os = "linux"), feature = "portable-unix"))]
-fn a_sandbox_that_is_asked_for_is_refused_and_verify_warns() {
+fn a_sandbox_is_refused_and_verify_runs_only_when_told_to_do_without() {
     let lab = lab_wanting("ok\n");
     lab.act("say ok", "--sandbox").exits(2).says("only Linux has one");
     lab.write("p/problem.yaml", "name: p\n")
         .write("p/data/secret/1.in", "1 2\n")
         .write("p/data/secret/1.ans", "3\n");
     lab.write("p/submissions/accepted/a.c", crate::support::SUM_C);
-    lab.judge("verify p --time-limit 5").exits(0).says("run with all your rights");
-    lab.judge("verify p --sandbox").exits(2).says("only Linux has one");
+    lab.judge("verify p --time-limit 5").exits(2).says("--no-sandbox");
+    lab.judge("verify p --no-sandbox --time-limit 5").exits(0);
 }
