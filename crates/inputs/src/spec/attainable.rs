@@ -114,7 +114,7 @@ fn is_always_greater(a: &Expr, b: &Expr, ranges: &[Range]) -> bool {
 
 fn never_holds(comparison: &Comparison, ranges: &[Range]) -> bool {
     let Comparison { left, relation, right, .. } = comparison;
-    if [left.vars(), right.vars()].concat().iter().all(|&var| ranges[var].0 == ranges[var].1) {
+    if comparison.vars().iter().all(|&var| ranges[var].0 == ranges[var].1) {
         return !comparison.holds(&Vec::from_iter(ranges.iter().map(|range| range.0)));
     }
     match relation {

@@ -12,9 +12,9 @@ const MOST_BOUNDS: usize = 8;
 const MOST_NODES: usize = 40;
 
 #[derive(Clone, Copy)]
-struct Origin {
-    is_soft: bool,
-    line: usize,
+pub struct Origin {
+    pub is_soft: bool,
+    pub line: usize,
 }
 
 impl Spec {
@@ -28,7 +28,10 @@ impl Spec {
                 }
             }
         }
-        (0..self.vars.len()).rev().for_each(|var| self.eliminate(var));
+        for var in (0..self.vars.len()).rev() {
+            self.solve_rules(var);
+            self.eliminate(var);
+        }
         (0..self.vars.len()).try_for_each(|var| self.set_range(var))?;
         self.check_totals()?;
         self.leave_room_for_totals();
@@ -67,15 +70,8 @@ impl Spec {
         self.vars[var].step = steps.max_by_key(|step| step.modulus.number().unwrap_or(LARGEST));
         let of_step = self.vars[var].step.as_ref().map(|step| step.comparison);
         for (_, one) in own.comparisons.iter().enumerate().filter(|(index, _)| Some(*index) != of_step) {
-            let origin = Origin { is_soft: false, line: one.line };
-            match one.relation {
-                Relation::Less => self.require(&one.left.plus(1), &one.right, origin),
-                Relation::AtMost => self.require(&one.left, &one.right, origin),
-                Relation::Equal => {
-                    self.require(&one.left, &one.right, origin);
-                    self.require(&one.right, &one.left, origin);
-                }
-                Relation::Unequal => {}
+            for (small, large) in one.orders() {
+                self.require(&small, &large, Origin { is_soft: false, line: one.line });
             }
         }
     }
@@ -108,16 +104,23 @@ impl Spec {
     /// Makes `small <= large` a bound on the last variable in it, if it can be solved for that.
     fn require(&mut self, small: &Expr, large: &Expr, origin: Origin) {
         let Some(var) = small.last_var().max(large.last_var()) else { return };
-        let uses = |side: &Expr| side.vars().iter().filter(|&&other| other == var).count();
-        match (small, large, uses(small), uses(large)) {
-            (Expr::Binary(Op::Max, a, b), ..) => {
+        match (small, large) {
+            (Expr::Binary(Op::Max, a, b), _) => {
                 [a, b].into_iter().for_each(|part| self.require(part, large, origin))
             }
-            (_, Expr::Binary(Op::Min, a, b), ..) => {
+            (_, Expr::Binary(Op::Min, a, b)) => {
                 [a, b].into_iter().for_each(|part| self.require(small, part, origin))
             }
-            (.., 1, 0) => self.isolate(var, small, large, true, origin),
-            (.., 0, 1) => self.isolate(var, large, small, false, origin),
+            _ => self.solve(var, small, large, origin),
+        }
+    }
+
+    /// Makes `small <= large` a bound on `var`, or where it cannot be solved for that, one of its needs.
+    pub(super) fn solve(&mut self, var: usize, small: &Expr, large: &Expr, origin: Origin) {
+        let uses = |side: &Expr| side.vars().iter().filter(|&&other| other == var).count();
+        match (uses(small), uses(large)) {
+            (1, 0) => self.isolate(var, small, large, true, origin),
+            (0, 1) => self.isolate(var, large, small, false, origin),
             _ => self.need(var, small, large),
         }
     }
@@ -159,7 +162,13 @@ impl Spec {
         self.isolate(var, inner, &limit, is_upper, origin);
     }
 
-    fn add_bound(&mut self, var: usize, expr: &Expr, is_upper: bool, Origin { is_soft, line }: Origin) {
+    pub(super) fn add_bound(
+        &mut self,
+        var: usize,
+        expr: &Expr,
+        is_upper: bool,
+        Origin { is_soft, line }: Origin,
+    ) {
         let bounds = if is_upper { &mut self.vars[var].upper } else { &mut self.vars[var].lower };
         let covers = |a: &Bound, b: &Bound| {
             let numbers = a.expr.number().zip(b.expr.number());
@@ -187,9 +196,8 @@ impl Spec {
                 own.lower.iter().map(|least| (least.expr.clone(), Expr::Number(1), true, least.line)),
             );
         } else {
-            let avoids = own.comparisons.iter().any(|one| {
-                one.relation == Relation::Unequal && one.left.vars().len() + one.right.vars().len() > 1
-            });
+            let avoids =
+                own.comparisons.iter().any(|one| one.relation == Relation::Unequal && one.vars().len() > 1);
             for (least, most) in
                 own.lower.iter().flat_map(|least| own.upper.iter().map(move |most| (least, most)))
             {
@@ -202,6 +210,12 @@ impl Spec {
                         true,
                         line,
                     ));
+                }
+                if let (Some(trend), Some(block)) = (&own.trend, own.block.map(|block| &self.blocks[block])) {
+                    let span = most.expr.with(Op::Sub, &least.expr);
+                    let rise = block.count.plus(-1).with(Op::Mul, &trend.gap);
+                    let is_fixed = span.last_var() < Some(block.position);
+                    needed.extend(is_fixed.then_some((rise, span, true, trend.line)));
                 }
                 needed.extend(avoids.then(|| (least.expr.plus(1), most.expr.clone(), true, line)));
                 needed.extend(
@@ -314,13 +328,16 @@ impl Spec {
                 "`{name}` may pass 10^36; write so long a number as text: `{name} in [0-9]`"
             )));
         }
+        if own.is_prime() && most > u64::MAX.into() {
+            return Err(own.at.mistake(format!("`{name}` is prime, so it has to stay below 2^64")));
+        }
         self.vars[var].range = (least, most);
         Ok(())
     }
 }
 
 /// The step in `comparison`, if that has the form `var % m = r` or `var % 2 != r`.
-fn step_in(comparison: &Comparison, index: usize, var: usize) -> Option<Step> {
+pub fn step_in(comparison: &Comparison, index: usize, var: usize) -> Option<Step> {
     let Comparison { left, relation, right, .. } = comparison;
     [(left, right), (right, left)].into_iter().find_map(|(side, other)| {
         let Expr::Binary(Op::Rem, dividend, modulus) = side else { return None };

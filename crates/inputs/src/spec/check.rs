@@ -5,7 +5,8 @@ use std::fmt;
 use judge_base::cancel::Cancel;
 
 use super::model::{Kind, Predicate, Property, Spec};
-use super::walk::{Place, Replay, Stop, Values, Visitor};
+use super::rule::{Candidate, History};
+use super::walk::{Replay, State, Stop, Values, Visitor};
 use super::{graph, plain};
 
 pub const TOO_LARGE: &str = "an input may have at most 10 million numbers, or 40 million characters";
@@ -26,8 +27,8 @@ impl Violation {
 
 impl fmt::Display for Violation {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let place = self.line.map(|line| format!("line {line}: ")).unwrap_or_default();
-        write!(formatter, "{place}{}", self.message)
+        let prefix = self.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        write!(formatter, "{prefix}{}", self.message)
     }
 }
 
@@ -54,6 +55,7 @@ impl Spec {
         let mut checker = Checker {
             spec: self,
             replay: Replay::new(values),
+            history: History::new(self),
             line: 1,
             is_in_line: false,
             starts: vec![Default::default(); self.blocks.len()],
@@ -66,6 +68,7 @@ impl Spec {
 struct Checker<'a> {
     spec: &'a Spec,
     replay: Replay<'a>,
+    history: History<'a>,
     line: usize,
     is_in_line: bool,
     /// For a block with predicates: the line on which it started, and what had been used of the values by then.
@@ -80,15 +83,39 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn describe(&self, mut vars: Vec<usize>, place: &Place) -> String {
+    fn describe(&self, mut vars: Vec<usize>, state: &State) -> String {
         vars.sort_unstable_by(|a, b| b.cmp(a));
         vars.dedup();
         let describe = |&var: &usize| {
             let own = &self.spec.vars[var];
             let shift = if own.kind == Kind::Position { self.spec.first_position() - 1 } else { 0 };
-            own.with_value("=", place.current[var] + shift)
+            own.with_value("=", state.current[var] + shift)
         };
         vars.iter().map(describe).collect::<Vec<_>>().join(" with ")
+    }
+
+    fn check_rules(&self, candidate: Candidate, state: &mut State) -> Result<(), Stop> {
+        let own = &self.spec.vars[candidate.var];
+        let letters = candidate.letters.unwrap_or_default();
+        if let Some(rule) = self.history.broken(candidate, false, &mut state.current) {
+            let mut vars = rule.vars();
+            vars.retain(|&var| var < self.spec.vars.len());
+            vars.push(candidate.var);
+            let what = match own.kind {
+                Kind::Text(_) => format!("{} = {}", own.name, plain::shown(letters)),
+                _ => self.describe(vars, state),
+            };
+            return Err(self.broken(what, rule.line));
+        }
+        let tested = if own.has_letter_rules() { letters.len() } else { 0 };
+        for end in 1..=tested {
+            let start = Candidate { letters: Some(&letters[..end]), ..candidate };
+            if let Some(rule) = self.history.broken(start, true, &mut state.current) {
+                let letter = plain::shown(&letters[end - 1..end]);
+                return Err(self.broken(format!("character {end} of `{}` is {letter}", own.name), rule.line));
+            }
+        }
+        Ok(())
     }
 
     /// The round at which `predicate` fails, if one is to blame, and what is wrong.
@@ -96,13 +123,13 @@ impl Checker<'_> {
         &self,
         predicate: &Predicate,
         start: &[(usize, usize)],
-        place: &Place,
+        state: &State,
     ) -> Option<(Option<usize>, String)> {
         let numbers = |var: usize| &self.replay.values.0[var].numbers[start[var].0..self.replay.used[var].0];
         let vars = &predicate.vars;
         let first = numbers(predicate.vars[0]);
         if predicate.property.is_of_graph() {
-            let vertices = self.spec.vertices(vars, &place.current);
+            let vertices = self.spec.vertices(vars, &state.current);
             return match vars[..] {
                 [_, second] => graph::fault(predicate.property, vertices, first, numbers(second)),
                 _ => {
@@ -145,23 +172,25 @@ impl Checker<'_> {
 
 impl Visitor for Checker<'_> {
     #[inline]
-    fn value(&mut self, var: usize, place: &mut Place) -> Result<i128, Stop> {
+    fn value(&mut self, var: usize, state: &mut State) -> Result<i128, Stop> {
         let (number, letters) = self.replay.take(var)?;
         let own = &self.spec.vars[var];
-        place.current[var] = number;
+        state.current[var] = number;
         self.is_in_line |= !own.is_hidden;
         for one in &own.comparisons {
-            if !one.holds(&place.current) {
-                return Err(
-                    self.broken(self.describe([one.left.vars(), one.right.vars()].concat(), place), one.line)
-                );
+            if !one.holds(&state.current) {
+                return Err(self.broken(self.describe(one.vars(), state), one.line));
             }
         }
+        if !own.rules.is_empty() {
+            self.check_rules(Candidate { var, number, letters: Some(letters) }, state)?;
+        }
+        self.history.push(var, number, letters);
         for (total, so_far) in self.spec.totals.iter().zip(&mut self.totals) {
             for (_, term) in total.terms.iter().filter(|(subject, _)| *subject == var) {
                 *so_far = so_far.saturating_add(match &total.letters {
                     Some(counted) => letters.iter().filter(|letter| counted.contains(letter)).count() as i128,
-                    None => term.value(&place.current).unwrap_or(i128::MAX),
+                    None => term.value(&state.current).unwrap_or(i128::MAX),
                 });
             }
         }
@@ -169,12 +198,12 @@ impl Visitor for Checker<'_> {
     }
 
     /// Where the least or the greatest is out of bounds, the walk finds the first that is.
-    fn more_values(&mut self, var: usize, count: usize, place: &mut Place) -> usize {
+    fn more_values(&mut self, var: usize, count: usize, state: &mut State) -> usize {
         let numbers = self.replay.peek(var, count);
         let are_in_bounds =
             [numbers.iter().min(), numbers.iter().max()].into_iter().flatten().all(|&extreme| {
-                place.current[var] = extreme;
-                self.spec.vars[var].comparisons.iter().all(|one| one.holds(&place.current))
+                state.current[var] = extreme;
+                self.spec.vars[var].comparisons.iter().all(|one| one.holds(&state.current))
             });
         let taken = if are_in_bounds { numbers.len() } else { 0 };
         self.replay.used[var].0 += taken;
@@ -186,7 +215,8 @@ impl Visitor for Checker<'_> {
         Ok(())
     }
 
-    fn start_block(&mut self, block: usize, _: &mut Place) -> Result<(), Stop> {
+    fn start_block(&mut self, block: usize, _: &mut State) -> Result<(), Stop> {
+        self.history.start_block(block);
         if !self.spec.blocks[block].predicates.is_empty() {
             self.starts[block] = (self.line, self.replay.used.clone());
         }
@@ -194,17 +224,17 @@ impl Visitor for Checker<'_> {
     }
 
     #[inline]
-    fn end_round(&mut self, block: Option<usize>, place: &Place) -> Result<(), Stop> {
+    fn end_round(&mut self, block: Option<usize>, state: &State) -> Result<(), Stop> {
         for (index, total) in self.spec.totals.iter().enumerate().filter(|(_, total)| total.scope == block) {
             let amount = std::mem::take(&mut self.totals[index]);
             let least = total
                 .least
                 .iter()
-                .filter(|(least, _)| least.value(&place.current).is_none_or(|least| amount < least));
+                .filter(|(least, _)| least.value(&state.current).is_none_or(|least| amount < least));
             let most = total
                 .most
                 .iter()
-                .filter(|(most, _)| most.value(&place.current).is_none_or(|most| amount > most));
+                .filter(|(most, _)| most.value(&state.current).is_none_or(|most| amount > most));
             if let Some((_, line)) = least.chain(most).next() {
                 self.line = (self.line - usize::from(!self.is_in_line)).max(1);
                 let what = if total.letters.is_some() { "count" } else { "sum" };
@@ -214,11 +244,11 @@ impl Visitor for Checker<'_> {
         Ok(())
     }
 
-    fn end_block(&mut self, block: usize, place: &Place) -> Result<(), Stop> {
+    fn end_block(&mut self, block: usize, state: &State) -> Result<(), Stop> {
         for predicate in &self.spec.blocks[block].predicates {
             let (first_line, start) = &self.starts[block];
-            if let Some((round, what)) = self.fault(predicate, start, place) {
-                let is_line_a_round = self.line - first_line == place.counts[block];
+            if let Some((round, what)) = self.fault(predicate, start, state) {
+                let is_line_a_round = self.line - first_line == state.counts[block];
                 self.line = first_line + round.filter(|_| is_line_a_round).unwrap_or(0);
                 return Err(self.broken(what, predicate.line));
             }

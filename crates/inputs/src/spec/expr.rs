@@ -1,11 +1,15 @@
 //! Arithmetic on the values read so far. Whatever overflows or divides by zero has no value.
 
+use super::primes;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Number(i128),
     /// A number's value, or a text's length.
     Var(usize),
     Abs(Box<Expr>),
+    /// The value is 1 for a prime and 0 otherwise. There is none from 2^64 on.
+    IsPrime(Box<Expr>),
     Binary(Op, Box<Expr>, Box<Expr>),
 }
 
@@ -20,6 +24,7 @@ pub enum Op {
     Pow,
     Min,
     Max,
+    Gcd,
     /// The least total length of `a` distinct texts that have at least `b` letters, from an alphabet of this size.
     /// With a size of 1, it is also the least sum of `a` distinct numbers from `b` on.
     DistinctSum(u8),
@@ -39,6 +44,7 @@ impl Op {
             Self::Pow => a.checked_pow(b.try_into().ok()?),
             Self::Min => Some(a.min(b)),
             Self::Max => Some(a.max(b)),
+            Self::Gcd => primes::gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok(),
             Self::DistinctSum(1) => a.checked_mul(b)?.checked_add(a.checked_mul(a.checked_sub(1)?)? / 2),
             Self::DistinctSum(letters) => {
                 (b >= 0).then(|| least_total_length(a, b, |length| text_count(letters.into(), length)))
@@ -99,6 +105,9 @@ impl Expr {
     fn compound_value(&self, current: &[i128]) -> Option<i128> {
         match self {
             Self::Abs(inner) => inner.value(current)?.checked_abs(),
+            Self::IsPrime(inner) => {
+                Some(primes::is_prime(inner.value(current)?.max(0).try_into().ok()?).into())
+            }
             Self::Binary(op, a, b) => op.apply(a.value(current)?, b.value(current)?),
             _ => self.value(current),
         }
@@ -114,6 +123,11 @@ impl Expr {
                 let one = least.checked_abs()?;
                 let other = most.checked_abs()?;
                 Some((if least <= 0 && 0 <= most { 0 } else { one.min(other) }, one.max(other)))
+            }
+            Self::IsPrime(_) => Some((0, 1)),
+            Self::Binary(Op::Gcd, a, b) => {
+                let most = |side: &Self| Some(Self::Abs(side.clone().into()).range(of)?.1);
+                Some((0, most(a)?.max(most(b)?)))
             }
             Self::Binary(Op::Rem, _, divisor) => Some((0, divisor.range(of)?.1)),
             Self::Binary(op, a, b) => {
@@ -139,7 +153,7 @@ impl Expr {
         match self {
             Self::Number(_) => Vec::new(),
             Self::Var(var) => vec![*var],
-            Self::Abs(inner) => inner.vars(),
+            Self::Abs(inner) | Self::IsPrime(inner) => inner.vars(),
             Self::Binary(_, a, b) => [a.vars(), b.vars()].concat(),
         }
     }
@@ -157,6 +171,7 @@ impl Expr {
         match self {
             Self::Var(own) if *own == var => by.clone(),
             Self::Abs(inner) => Self::Abs(inner.replacing(var, by).into()),
+            Self::IsPrime(inner) => Self::IsPrime(inner.replacing(var, by).into()),
             Self::Binary(op, a, b) => a.replacing(var, by).with(*op, &b.replacing(var, by)),
             _ => self.clone(),
         }
@@ -164,7 +179,7 @@ impl Expr {
 
     pub fn node_count(&self) -> usize {
         match self {
-            Self::Abs(inner) => 1 + inner.node_count(),
+            Self::Abs(inner) | Self::IsPrime(inner) => 1 + inner.node_count(),
             Self::Binary(_, a, b) => 1 + a.node_count() + b.node_count(),
             _ => 1,
         }

@@ -1,6 +1,8 @@
 //! What a spec says, with every name resolved. Variables are numbered in the order in which they are read.
 
 use super::expr::{Expr, Op, Range};
+use super::rule::Rule;
+use super::rule_bounds::Trend;
 
 /// Keeps the difference of any two values, and a small multiple of it, within 128 bits.
 pub const LARGEST: i128 = 10i128.pow(36);
@@ -84,6 +86,8 @@ pub struct Var {
     pub has_all_decimals: bool,
     /// Those that can be checked once this variable is read.
     pub comparisons: Vec<Comparison>,
+    pub rules: Vec<Rule>,
+    pub trend: Option<Trend>,
     pub lower: Vec<Bound>,
     pub upper: Vec<Bound>,
     /// Comparisons that later values need and that make no bound, each as "the first is at most the second".
@@ -108,7 +112,7 @@ pub enum Kind {
     Position,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
     pub left: Expr,
     pub relation: Relation,
@@ -125,6 +129,23 @@ pub enum Relation {
 }
 
 impl Comparison {
+    /// Lists the variables on both sides, with repeats.
+    pub fn vars(&self) -> Vec<usize> {
+        [self.left.vars(), self.right.vars()].concat()
+    }
+
+    /// Returns what the comparison implies, as pairs whose first is at most the second.
+    pub fn orders(&self) -> Vec<(Expr, Expr)> {
+        let Self { left, right, .. } = self;
+        match (self.relation, left) {
+            (_, Expr::IsPrime(inner)) => vec![(Expr::Number(2), (**inner).clone())],
+            (Relation::Less, _) => vec![(left.plus(1), right.clone())],
+            (Relation::AtMost, _) => vec![(left.clone(), right.clone())],
+            (Relation::Equal, _) => vec![(left.clone(), right.clone()), (right.clone(), left.clone())],
+            (Relation::Unequal, _) => Vec::new(),
+        }
+    }
+
     #[inline]
     pub fn holds(&self, current: &[i128]) -> bool {
         let (Some(left), Some(right)) = (self.left.value(current), self.right.value(current)) else {
@@ -149,7 +170,7 @@ pub struct Bound {
 }
 
 /// What `a % 2 = 1` says of `a`, in terms of earlier variables.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     pub modulus: Expr,
     pub remainder: Expr,
@@ -238,6 +259,16 @@ impl Var {
             .chain(&self.upper)
             .filter(|bound| !bound.is_soft)
             .flat_map(|bound| bound.expr.vars())
+    }
+
+    pub fn has_letter_rules(&self) -> bool {
+        self.rules.iter().any(|rule| rule.is_of_letters)
+    }
+
+    pub fn is_prime(&self) -> bool {
+        let is_of_name =
+            |one: &Comparison| matches!(&one.left, Expr::IsPrime(inner) if matches!(**inner, Expr::Var(_)));
+        self.comparisons.iter().any(is_of_name)
     }
 
     pub fn is_text(&self) -> bool {

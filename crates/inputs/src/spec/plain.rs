@@ -5,7 +5,7 @@ use std::io::Write;
 use judge_base::text;
 
 use super::model::{Kind, Node, Spec};
-use super::walk::{Place, Replay, Stop, Values, Visitor};
+use super::walk::{Replay, State, Stop, Values, Visitor};
 
 /// The lines that hold something.
 pub fn filled_lines(input: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -122,7 +122,7 @@ struct Writer<'a> {
 
 impl Visitor for Writer<'_> {
     #[inline]
-    fn value(&mut self, var: usize, _: &mut Place) -> Result<i128, Stop> {
+    fn value(&mut self, var: usize, _: &mut State) -> Result<i128, Stop> {
         let (number, letters) = self.replay.take(var)?;
         let own = &self.spec.vars[var];
         if !own.is_hidden {
@@ -132,7 +132,7 @@ impl Visitor for Writer<'_> {
         Ok(number)
     }
 
-    fn more_values(&mut self, var: usize, count: usize, _: &mut Place) -> usize {
+    fn more_values(&mut self, var: usize, count: usize, _: &mut State) -> usize {
         let numbers = self.replay.peek(var, count);
         for &number in numbers {
             write_value(&mut self.output, &Kind::Integer, number, &[]);
@@ -199,13 +199,13 @@ impl<'a> Reader<'a> {
     }
 
     #[cold]
-    fn misfit(&self, var: usize, token: &[u8], place: &Place) -> Stop {
+    fn misfit(&self, var: usize, token: &[u8], state: &State) -> Stop {
         let own = &self.spec.vars[var];
         let name = match own.block.filter(|&block| self.spec.blocks[block].is_array) {
             Some(block) => format!(
                 "value {} of {} of `{}`",
-                place.round(self.spec, Some(block)).0 + 1,
-                place.counts[block],
+                state.round(self.spec, Some(block)).0 + 1,
+                state.counts[block],
                 own.name
             ),
             None => format!("`{}`", own.name),
@@ -243,7 +243,7 @@ pub fn shown(token: &[u8]) -> String {
 
 impl Visitor for Reader<'_> {
     #[inline]
-    fn value(&mut self, var: usize, place: &mut Place) -> Result<i128, Stop> {
+    fn value(&mut self, var: usize, state: &mut State) -> Result<i128, Stop> {
         let own = &self.spec.vars[var];
         let token = if own.is_hidden { &[] } else { self.token() };
         let number = match &own.kind {
@@ -254,7 +254,7 @@ impl Visitor for Reader<'_> {
                 real(token, *places).filter(|_| !own.has_all_decimals || written == *places as usize)
             }
             Kind::Word(words) => {
-                words.iter().position(|word| word.as_bytes() == token).map(|place| place as i128)
+                words.iter().position(|word| word.as_bytes() == token).map(|index| index as i128)
             }
             Kind::Text(alphabet) => {
                 let allowed = alphabet.iter().fold(0u128, |set, letter| set | 1 << letter);
@@ -264,12 +264,12 @@ impl Visitor for Reader<'_> {
                     .map(|()| token.len() as i128)
             }
         };
-        let Some(number) = number else { return Err(self.misfit(var, token, place)) };
+        let Some(number) = number else { return Err(self.misfit(var, token, state)) };
         self.values.0[var].numbers.push(number);
         Ok(number)
     }
 
-    fn more_values(&mut self, var: usize, count: usize, _: &mut Place) -> usize {
+    fn more_values(&mut self, var: usize, count: usize, _: &mut State) -> usize {
         let mut numbers = std::mem::take(&mut self.values.0[var].numbers);
         let before = numbers.len();
         numbers.reserve(count.min(self.input.len() - self.at));
@@ -297,13 +297,13 @@ impl Visitor for Reader<'_> {
         Ok(())
     }
 
-    fn start_block(&mut self, block: usize, _: &mut Place) -> Result<(), Stop> {
+    fn start_block(&mut self, block: usize, _: &mut State) -> Result<(), Stop> {
         self.borders.extend((Some(block) == self.spec.sub_tests).then_some(self.at));
         Ok(())
     }
 
     #[inline]
-    fn end_round(&mut self, block: Option<usize>, _: &Place) -> Result<(), Stop> {
+    fn end_round(&mut self, block: Option<usize>, _: &State) -> Result<(), Stop> {
         if block.is_none() {
             if let extra @ [_, ..] = self.token() {
                 return Err(Stop::Wrong(format!("expected the end of the input, found {}", shown(extra))));

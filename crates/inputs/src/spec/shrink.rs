@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use super::graph::Components;
 use super::model::{Kind, Property, Spec};
-use super::walk::{Place, Replay, Stop, Values, Visitor};
+use super::walk::{Replay, State, Stop, Values, Visitor};
 
 #[derive(Clone, Debug)]
 pub struct Edit {
     var: usize,
     /// Which of its values.
-    places: Range<usize>,
+    indices: Range<usize>,
     change: Change,
 }
 
@@ -27,7 +27,7 @@ enum Change {
     Swap,
 }
 
-/// All of `0..count`, then its halves, and so on down to single places.
+/// All of `0..count`, then its halves, and so on down to single indices.
 fn pieces(count: usize) -> impl Iterator<Item = Range<usize>> + Send {
     let lengths = std::iter::successors((count > 0).then_some(count), |&length| {
         (length > 1).then(|| length.div_ceil(2))
@@ -41,12 +41,12 @@ impl Spec {
     /// Edits that make the input shorter, the boldest first.
     pub fn drops<'a>(&'a self, values: &'a Values) -> impl Iterator<Item = Edit> + Send + 'a {
         (0..self.vars.len()).filter(|&var| self.vars[var].is_size).flat_map(move |var| {
-            values.0[var].numbers.iter().enumerate().flat_map(move |(place, &size)| {
+            values.0[var].numbers.iter().enumerate().flat_map(move |(index, &size)| {
                 let size = usize::try_from(size).unwrap_or(0);
                 let least = usize::try_from(self.vars[var].range.0).unwrap_or(0);
                 let pairs = (0..size.saturating_sub(1)).map(|start| start..start + 2);
                 let dropped = pieces(size).chain(pairs).filter(move |piece| size - piece.len() >= least);
-                dropped.map(move |piece| Edit { var, places: place..place + 1, change: Change::Drop(piece) })
+                dropped.map(move |piece| Edit { var, indices: index..index + 1, change: Change::Drop(piece) })
             })
         })
     }
@@ -57,23 +57,23 @@ impl Spec {
             let own = &self.vars[var];
             let numbers = &values.0[var].numbers;
             let is_tag = own.name.is_empty();
-            let edit = move |places, change| Edit { var, places, change };
+            let edit = move |indices, change| Edit { var, indices, change };
             let count = if is_tag || (own.is_size && !own.is_text()) { 0 } else { numbers.len() };
-            let whole = move |places| {
-                edit(places, if own.is_text() { Change::Blank(0..usize::MAX) } else { Change::Lower(0) })
+            let whole = move |indices| {
+                edit(indices, if own.is_text() { Change::Blank(0..usize::MAX) } else { Change::Lower(0) })
             };
-            let singly = (0..count).flat_map(move |place| {
+            let singly = (0..count).flat_map(move |index| {
                 let (bits, length) = if own.is_text() {
-                    (0, numbers[place] as usize)
+                    (0, numbers[index] as usize)
                 } else {
-                    (128 - numbers[place].unsigned_abs().leading_zeros(), 0)
+                    (128 - numbers[index].unsigned_abs().leading_zeros(), 0)
                 };
                 let swap = numbers
-                    .get(place + 1)
-                    .filter(|&&next| !own.is_text() && next < numbers[place])
-                    .map(|_| edit(place..place + 2, Change::Swap));
+                    .get(index + 1)
+                    .filter(|&&next| !own.is_text() && next < numbers[index])
+                    .map(|_| edit(index..index + 2, Change::Swap));
                 let changes = (1..=bits).map(Change::Lower).chain(pieces(length).skip(1).map(Change::Blank));
-                changes.map(move |change| edit(place..place + 1, change)).chain(swap)
+                changes.map(move |change| edit(index..index + 1, change)).chain(swap)
             });
             // Values that have to stay equal, or in their order, go down together.
             let together = (1..if count > 1 && !own.is_text() { 4 } else { 0 })
@@ -157,7 +157,7 @@ impl Editor<'_> {
                 old - way.signum() * (way.abs() >> part).max(1)
             }
             Change::Swap if is_target => {
-                self.old.values.0[var].numbers[2 * self.edit.places.start + 1 - index]
+                self.old.values.0[var].numbers[2 * self.edit.indices.start + 1 - index]
             }
             _ => old,
         };
@@ -170,12 +170,12 @@ impl Editor<'_> {
     }
 
     /// Each lost edge is contracted, and the vertices that are left are numbered anew in their order.
-    fn contract(&mut self, block: usize, ends: &[usize], place: &Place) {
-        let count = place.counts[block];
+    fn contract(&mut self, block: usize, ends: &[usize], state: &State) {
+        let count = state.counts[block];
         let old =
             |var: usize| &self.old.values.0[var].numbers[self.old.used[var].0 - count..self.old.used[var].0];
         let first =
-            self.spec.vertices(ends, &place.current).0.min(if ends.len() == 1 { 1 } else { i128::MAX });
+            self.spec.vertices(ends, &state.current).0.min(if ends.len() == 1 { 1 } else { i128::MAX });
         let vertex = |var: usize, round: usize| ((old(var)[round] - first) as usize).min(count);
         let mut components = Components::new(count + 1);
         for round in self.dropped[block].clone() {
@@ -197,15 +197,15 @@ impl Editor<'_> {
 }
 
 impl Visitor for Editor<'_> {
-    fn value(&mut self, var: usize, place: &mut Place) -> Result<i128, Stop> {
+    fn value(&mut self, var: usize, state: &mut State) -> Result<i128, Stop> {
         let own = &self.spec.vars[var];
         let index = self.old.used[var].0;
         let (old, letters) = self.old.take(var)?;
         if var == self.edit.var {
-            self.is_active = self.edit.places.contains(&index);
+            self.is_active = self.edit.indices.contains(&index);
         }
         for block in self.spec.enclosing(own.block) {
-            let round = place.round(self.spec, Some(block)).0;
+            let round = state.round(self.spec, Some(block)).0;
             let dropped = &self.dropped[block];
             if dropped.contains(&round) {
                 return Ok(old);
@@ -233,21 +233,21 @@ impl Visitor for Editor<'_> {
         Ok(old)
     }
 
-    fn start_block(&mut self, id: usize, place: &mut Place) -> Result<(), Stop> {
+    fn start_block(&mut self, id: usize, state: &mut State) -> Result<(), Stop> {
         let block = &self.spec.blocks[id];
         let is_gone = self
             .spec
             .enclosing(block.parent)
-            .any(|outer| self.dropped[outer].contains(&place.round(self.spec, Some(outer)).0));
-        let count = if is_gone { Some(place.counts[id] as i128) } else { block.count.value(&self.current) };
-        self.dropped[id] = self.surplus(place.counts[id], count.ok_or(Stop::Exhausted)?)?;
+            .any(|outer| self.dropped[outer].contains(&state.round(self.spec, Some(outer)).0));
+        let count = if is_gone { Some(state.counts[id] as i128) } else { block.count.value(&self.current) };
+        self.dropped[id] = self.surplus(state.counts[id], count.ok_or(Stop::Exhausted)?)?;
         (block.position..block.end).for_each(|var| self.starts[var] = self.new.0[var].numbers.len());
         Ok(())
     }
 
-    fn end_block(&mut self, block: usize, place: &Place) -> Result<(), Stop> {
+    fn end_block(&mut self, block: usize, state: &State) -> Result<(), Stop> {
         if let Some(ends) = self.tree_of(block).map(<[usize]>::to_vec) {
-            self.contract(block, &ends, place);
+            self.contract(block, &ends, state);
         }
         for predicate in
             self.spec.blocks[block].predicates.iter().filter(|one| one.property == Property::Permutation)

@@ -44,9 +44,9 @@ pub enum Stop {
     Wrong(String),
 }
 
-/// Where a walk is.
-pub struct Place {
-    /// The latest value of each variable.
+/// The state says how far a walk has come.
+pub struct State {
+    /// These are the latest values of the variables, and after them the slots that rules use.
     pub current: Vec<i128>,
     /// The number of rounds of each block, as of its latest start.
     pub counts: Vec<usize>,
@@ -59,11 +59,11 @@ pub struct Place {
     pub cancel: Cancel,
 }
 
-impl Place {
+impl State {
     pub fn new(spec: &Spec, cancel: &Cancel) -> Self {
         let is_kept = |var| spec.blocks.iter().any(|block| block.beside.contains(&var));
         Self {
-            current: vec![0; spec.vars.len()],
+            current: vec![0; spec.slot_count()],
             counts: vec![0; spec.blocks.len()],
             kept: (0..spec.vars.len()).map(|var| is_kept(var).then(Vec::new)).collect(),
             weight: 0,
@@ -89,11 +89,11 @@ impl Place {
 
 pub trait Visitor {
     /// The next value of `var`.
-    fn value(&mut self, var: usize, place: &mut Place) -> Result<i128, Stop>;
+    fn value(&mut self, var: usize, state: &mut State) -> Result<i128, Stop>;
 
     /// A short cut through an array of integers that only have bounds, the same for all. After the first, it takes
     /// up to `count` more values at once, and returns how many. The walk goes on from there.
-    fn more_values(&mut self, _var: usize, _count: usize, _place: &mut Place) -> usize {
+    fn more_values(&mut self, _var: usize, _count: usize, _place: &mut State) -> usize {
         0
     }
 
@@ -104,16 +104,16 @@ pub trait Visitor {
     /// The walk skips rounds that hold no value. This stands for their `count` empty lines.
     fn empty_lines(&mut self, _count: usize) {}
 
-    fn start_block(&mut self, _block: usize, _place: &mut Place) -> Result<(), Stop> {
+    fn start_block(&mut self, _block: usize, _place: &mut State) -> Result<(), Stop> {
         Ok(())
     }
 
     /// With `None`, the end of the input.
-    fn end_round(&mut self, _block: Option<usize>, _place: &Place) -> Result<(), Stop> {
+    fn end_round(&mut self, _block: Option<usize>, _place: &State) -> Result<(), Stop> {
         Ok(())
     }
 
-    fn end_block(&mut self, _block: usize, _place: &Place) -> Result<(), Stop> {
+    fn end_block(&mut self, _block: usize, _place: &State) -> Result<(), Stop> {
         Ok(())
     }
 }
@@ -124,77 +124,77 @@ impl Spec {
     }
 
     pub(super) fn walk_until(&self, visitor: &mut impl Visitor, cancel: &Cancel) -> Result<(), Stop> {
-        let mut place = Place::new(self, cancel);
-        self.walk_nodes(&self.layout, visitor, &mut place)?;
-        visitor.end_round(None, &place)
+        let mut state = State::new(self, cancel);
+        self.walk_nodes(&self.layout, visitor, &mut state)?;
+        visitor.end_round(None, &state)
     }
 
-    fn walk_nodes(&self, nodes: &[Node], visitor: &mut impl Visitor, place: &mut Place) -> Result<(), Stop> {
+    fn walk_nodes(&self, nodes: &[Node], visitor: &mut impl Visitor, state: &mut State) -> Result<(), Stop> {
         for node in nodes {
             match node {
                 Node::Value(var) => {
-                    let value = visitor.value(*var, place)?;
-                    place.current[*var] = value;
-                    place.values += 1;
-                    place.weight += if self.vars[*var].is_text() { value as usize } else { NUMBER_WEIGHT };
-                    if let Some(kept) = &mut place.kept[*var] {
+                    let value = visitor.value(*var, state)?;
+                    state.current[*var] = value;
+                    state.values += 1;
+                    state.weight += if self.vars[*var].is_text() { value as usize } else { NUMBER_WEIGHT };
+                    if let Some(kept) = &mut state.kept[*var] {
                         kept.push(value);
                     }
                 }
                 Node::EndLine => visitor.end_line()?,
-                Node::Block(block) => self.walk_block(*block, visitor, place)?,
+                Node::Block(block) => self.walk_block(*block, visitor, state)?,
                 Node::Either(tag, branches) => {
-                    self.walk_nodes(&branches[place.current[*tag] as usize], visitor, place)?
+                    self.walk_nodes(&branches[state.current[*tag] as usize], visitor, state)?
                 }
             }
         }
-        if place.weight > MOST_WEIGHT { Err(Stop::TooLarge) } else { Ok(()) }
+        if state.weight > MOST_WEIGHT { Err(Stop::TooLarge) } else { Ok(()) }
     }
 
-    fn walk_block(&self, id: usize, visitor: &mut impl Visitor, place: &mut Place) -> Result<(), Stop> {
+    fn walk_block(&self, id: usize, visitor: &mut impl Visitor, state: &mut State) -> Result<(), Stop> {
         let block = &self.blocks[id];
-        let count = block.count.value(&place.current).filter(|&count| count >= 0).ok_or_else(|| {
+        let count = block.count.value(&state.current).filter(|&count| count >= 0).ok_or_else(|| {
             Stop::Wrong(format!("the count in {} is negative", self.quote(self.vars[block.position].at.line)))
         })?;
-        let empty_lines = self.lines_without_values(&block.body, block.position, &place.current);
+        let empty_lines = self.lines_without_values(&block.body, block.position, &state.current);
         let least_weight = match (empty_lines, block.body.first()) {
             (Some(lines), _) => lines.saturating_mul(NUMBER_WEIGHT as i128),
             (_, Some(Node::Value(var))) if !self.vars[*var].is_text() => NUMBER_WEIGHT as i128,
             _ => 1,
         };
-        if !place.has_room_for(count.saturating_mul(least_weight)) {
+        if !state.has_room_for(count.saturating_mul(least_weight)) {
             return Err(Stop::TooLarge);
         }
         let count = usize::try_from(count).unwrap_or(usize::MAX);
-        place.counts[id] = count;
-        place.kept[block.position..block.end].iter_mut().flatten().for_each(Vec::clear);
-        visitor.start_block(id, place)?;
+        state.counts[id] = count;
+        state.kept[block.position..block.end].iter_mut().flatten().for_each(Vec::clear);
+        visitor.start_block(id, state)?;
         if let (Some(lines), 2..) = (empty_lines, count) {
             // The rounds are all alike, so the first stands for the others.
-            self.walk_round(id, 0, visitor, place)?;
+            self.walk_round(id, 0, visitor, state)?;
             let skipped = lines as usize * (count - 1);
-            place.weight += skipped * NUMBER_WEIGHT;
+            state.weight += skipped * NUMBER_WEIGHT;
             visitor.empty_lines(skipped);
-            return visitor.end_block(id, place);
+            return visitor.end_block(id, state);
         }
-        let mut plain = (count >= LONG_ARRAY).then(|| self.plain_array(block, place)).flatten();
+        let mut plain = (count >= LONG_ARRAY).then(|| self.plain_array(block, state)).flatten();
         let mut round = 0;
         while round < count {
-            self.walk_round(id, round, visitor, place)?;
+            self.walk_round(id, round, visitor, state)?;
             round += 1;
             if let Some(var) = plain {
                 let wanted = LONGEST_PIECE.min(count - round);
-                let taken = visitor.more_values(var, wanted, place);
+                let taken = visitor.more_values(var, wanted, state);
                 plain = plain.filter(|_| taken == wanted);
-                place.weight += taken * NUMBER_WEIGHT;
+                state.weight += taken * NUMBER_WEIGHT;
                 round += taken;
             }
-            place.rounds += 1;
-            if (plain.is_some() || place.rounds.is_multiple_of(ROUNDS_PER_LOOK)) && place.cancel.is_set() {
+            state.rounds += 1;
+            if (plain.is_some() || state.rounds.is_multiple_of(ROUNDS_PER_LOOK)) && state.cancel.is_set() {
                 return Err(Stop::Cancelled);
             }
         }
-        visitor.end_block(id, place)
+        visitor.end_block(id, state)
     }
 
     #[inline]
@@ -203,21 +203,21 @@ impl Spec {
         id: usize,
         round: usize,
         visitor: &mut impl Visitor,
-        place: &mut Place,
+        state: &mut State,
     ) -> Result<(), Stop> {
         let block = &self.blocks[id];
-        place.current[block.position] = round as i128 + 1;
+        state.current[block.position] = round as i128 + 1;
         for &var in &block.beside {
-            place.current[var] =
-                place.kept[var].as_ref().and_then(|kept| kept.get(round)).copied().unwrap_or_default();
+            state.current[var] =
+                state.kept[var].as_ref().and_then(|kept| kept.get(round)).copied().unwrap_or_default();
         }
-        let values_before = place.values;
-        self.walk_nodes(&block.body, visitor, place)?;
-        place.empty_rounds += usize::from(place.values == values_before);
-        if place.empty_rounds > MOST_EMPTY_ROUNDS {
+        let values_before = state.values;
+        self.walk_nodes(&block.body, visitor, state)?;
+        state.empty_rounds += usize::from(state.values == values_before);
+        if state.empty_rounds > MOST_EMPTY_ROUNDS {
             return Err(Stop::TooLarge);
         }
-        visitor.end_round(Some(id), place)
+        visitor.end_round(Some(id), state)
     }
 
     /// How many empty lines `nodes` make, if they hold no value whatever the variables from `first` on are.
@@ -243,7 +243,7 @@ impl Spec {
     }
 
     /// The variable of `block`, if `Visitor::more_values` may take its values.
-    fn plain_array(&self, block: &Block, place: &Place) -> Option<usize> {
+    fn plain_array(&self, block: &Block, state: &State) -> Option<usize> {
         let [Node::Value(var)] = block.body[..] else { return None };
         let is_outer = |expr: &Expr| expr.last_var().is_none_or(|last| last < block.position);
         let is_bound = |Comparison { left, relation, right, .. }: &Comparison| {
@@ -254,7 +254,10 @@ impl Spec {
         };
         let is_summed = self.totals.iter().flat_map(|total| &total.terms).any(|(summed, _)| *summed == var);
         let own = &self.vars[var];
-        let is_compared = !block.beside.is_empty() || place.kept[var].is_some();
+        let is_compared = !block.beside.is_empty()
+            || state.kept[var].is_some()
+            || !own.rules.is_empty()
+            || self.is_recalled(var);
         (own.kind == Kind::Integer && !is_summed && !is_compared && own.comparisons.iter().all(is_bound))
             .then_some(var)
     }

@@ -10,7 +10,7 @@ use crate::spec::expr::Range;
 use crate::spec::model::{Kind, Node, Spec};
 use crate::spec::reach::Reach;
 use crate::spec::shape::{Aim, Pattern, Shape, Sizes, Split};
-use crate::spec::walk::Place;
+use crate::spec::walk::State;
 
 /// The search for aims ends after this many sketches, so that a spec with many names takes no long time.
 const MOST_SKETCHES: usize = 2000;
@@ -45,7 +45,7 @@ impl Spec {
 
 struct Sketcher<'a> {
     generator: Generator<'a>,
-    place: Place,
+    state: State,
     sketches: usize,
 }
 
@@ -53,7 +53,7 @@ impl<'a> Sketcher<'a> {
     fn new(spec: &'a Spec) -> Self {
         let caps = vec![i128::MAX; spec.vars.len()];
         let generator = Generator::new(spec, Shape::default(), u64::MAX, &caps, 0, Rng::with_seed(1));
-        Self { generator, place: Place::new(spec, &Cancel::default()), sketches: 0 }
+        Self { generator, state: State::new(spec, &Cancel::default()), sketches: 0 }
     }
 
     /// Notes the values that `shape` gives for certain.
@@ -97,7 +97,7 @@ impl<'a> Sketcher<'a> {
 
     /// Each variable with its value in the first or the last round of its block. Returns `None` where one has none.
     fn sketch(&mut self, shape: Shape, is_last_round: bool) -> Option<Vec<(usize, i128)>> {
-        let Self { generator, place, .. } = self;
+        let Self { generator, state, .. } = self;
         let spec = generator.spec;
         generator.shape = shape;
         generator.with_soft = shape != Shape::LEAST;
@@ -110,25 +110,25 @@ impl<'a> Sketcher<'a> {
             }
             if let (Kind::Position, Some(id)) = (&own.kind, own.block) {
                 let block = &spec.blocks[id];
-                let count = usize::try_from(block.count.value(&place.current)?).ok()?;
+                let count = usize::try_from(block.count.value(&state.current)?).ok()?;
                 // What a sum leaves for the last round depends on all the others.
                 let is_summed = (block.position..block.end).any(|inner| generator.sums.limits(inner));
-                place.counts[id] = count;
-                place.current[var] = if is_last_round && !is_summed { count as i128 } else { 1 };
+                state.counts[id] = count;
+                state.current[var] = if is_last_round && !is_summed { count as i128 } else { 1 };
                 end_of_empty_block = if count == 0 { block.end } else { 0 };
                 continue;
             }
-            let range = Some(generator.range(var, place)).filter(|(least, most)| least <= most)?;
+            let range = Some(generator.range(var, state)).filter(|(least, most)| least <= most)?;
             let mut value = match own.is_size {
-                true => generator.choose_size(var, range, place),
-                false => generator.choose_value(var, range, place),
+                true => generator.choose_size(var, range, state),
+                false => generator.choose_value(var, range, state),
             };
-            if !generator.fits(var, value, &mut place.current) {
+            if !generator.fits(var, value, &mut state.current) {
                 generator.tried = 0;
-                value = generator.nearest(var, value, range, place)?;
+                value = generator.nearest(var, value, range, state)?;
             }
-            place.current[var] = value;
-            generator.sums.add(var, &place.current);
+            state.current[var] = value;
+            generator.sums.add(var, &state.current);
             values.push((var, value));
         }
         Some(values)
@@ -137,18 +137,18 @@ impl<'a> Sketcher<'a> {
 
 impl Generator<'_> {
     /// The value that the shape's aim gives the size `var`. Even at its least, it leaves a round for the aim's variable.
-    pub(super) fn aimed_size(&self, var: usize, (least, most): Range, place: &mut Place) -> Option<i128> {
+    pub(super) fn aimed_size(&self, var: usize, (least, most): Range, state: &mut State) -> Option<i128> {
         let aim = self.shape.aim.filter(|aim| var <= aim.var)?;
         if self.pattern_of(var) == Pattern::Greatest {
             return Some(most);
         }
         let leaves_a_round = |&value: &i128| {
-            place.current[var] = value;
+            state.current[var] = value;
             let counts =
                 self.spec.enclosing(self.spec.vars[aim.var].block).map(|id| &self.spec.blocks[id].count);
             counts
                 .filter(|count| count.last_var() == Some(var))
-                .all(|count| count.value(&place.current) > Some(0))
+                .all(|count| count.value(&state.current) > Some(0))
         };
         Some((least..=most).take(4).find(leaves_a_round).unwrap_or(least))
     }

@@ -4,8 +4,9 @@ use super::sums::last_passing;
 use super::{Generator, patterns};
 use crate::spec::expr::Range;
 use crate::spec::model::Kind;
+use crate::spec::rule::Candidate;
 use crate::spec::shape::{Pattern, Sizes, Split};
-use crate::spec::walk::Place;
+use crate::spec::walk::State;
 
 /// A few sub-tests of a fair size show as much as many, and are easier to read.
 const FEW_SUB_TESTS: i128 = 5;
@@ -16,17 +17,17 @@ const TRIES_PER_VALUE: usize = 200;
 impl Generator<'_> {
     /// What `var` may be, after the values so far.
     #[inline]
-    pub(super) fn range(&self, var: usize, place: &mut Place) -> Range {
+    pub(super) fn range(&self, var: usize, state: &mut State) -> Range {
         let own = &self.spec.vars[var];
         let is_aimed_at = self.floor == 0 && self.shape.aim.is_some_and(|aim| aim.var == var);
-        let bounds = |with_soft| own.stepped(own.bounds(&place.current, with_soft), &place.current).0;
+        let bounds = |with_soft| own.stepped(own.bounds(&state.current, with_soft), &state.current).0;
         let mut range = Some(bounds(self.with_soft && !is_aimed_at))
             .filter(|(least, most)| least <= most)
             .unwrap_or_else(|| bounds(false));
         let mut for_rest = None;
         if own.is_text() && self.roles[var].is_distinct {
             let letters = self.roles[var].letters.len();
-            let (round, count) = place.round(self.spec, own.block);
+            let (round, count) = state.round(self.spec, own.block);
             range.0 = self.texts[var].free_length(letters, range).unwrap_or(range.1 + 1);
             for_rest = self
                 .sums
@@ -38,16 +39,16 @@ impl Generator<'_> {
             (_, Sizes::Random) => 2,
             _ => 1,
         };
-        let range = self.sums.narrow(var, range, shares, for_rest, place);
-        own.stepped(range, &place.current).0
+        let range = self.sums.narrow(var, range, shares, for_rest, state);
+        own.stepped(range, &state.current).0
     }
 
     /// The part of a range that suits the size.
     #[inline]
-    pub(super) fn capped(&self, var: usize, range: Range, count: usize, place: &Place) -> Range {
+    pub(super) fn capped(&self, var: usize, range: Range, count: usize, state: &State) -> Range {
         let own = &self.spec.vars[var];
-        let (_, step) = own.stepped(range, &place.current);
-        let ((least, most), _) = own.stepped(self.near_size(var, range, count, step), &place.current);
+        let (_, step) = own.stepped(range, &state.current);
+        let ((least, most), _) = own.stepped(self.near_size(var, range, count, step), &state.current);
         (least, most.max(least))
     }
 
@@ -70,16 +71,16 @@ impl Generator<'_> {
         (least.max(middle.saturating_sub(reach)), most.min(middle.saturating_add(reach)))
     }
 
-    pub(super) fn choose_size(&mut self, var: usize, (least, most): Range, place: &mut Place) -> i128 {
-        if let Some(aimed) = self.aimed_size(var, (least, most), place) {
+    pub(super) fn choose_size(&mut self, var: usize, (least, most): Range, state: &mut State) -> i128 {
+        if let Some(aimed) = self.aimed_size(var, (least, most), state) {
             return aimed;
         }
         let role = &self.roles[var];
         let counts_sub_tests = var == 0 && self.spec.has_sized_sub_tests();
         // The most that the next size can be, with this one at `value`.
         let mut room = |value| {
-            place.current[var] = value;
-            role.next_size.map_or(0, |next| self.range(next, place).1.min(self.roles[next].cap))
+            state.current[var] = value;
+            role.next_size.map_or(0, |next| self.range(next, state).1.min(self.roles[next].cap))
         };
         let chosen = match (self.shape.sizes, self.shape.split) {
             (Sizes::Least, _) => least,
@@ -113,10 +114,10 @@ impl Generator<'_> {
     }
 
     #[inline]
-    pub(super) fn choose_value(&mut self, var: usize, range: Range, place: &Place) -> i128 {
+    pub(super) fn choose_value(&mut self, var: usize, range: Range, state: &State) -> i128 {
         let own = &self.spec.vars[var];
         let role = &self.roles[var];
-        let among = place.round(self.spec, own.block);
+        let among = state.round(self.spec, own.block);
         let pattern = match self.pattern_of(var) {
             _ if role.is_tag && self.shape.aim.is_some() => return self.aimed_branch(var),
             _ if role.is_tag => match self.shape.branch.filter(|_| among.0 >= among.1 / 4) {
@@ -135,8 +136,8 @@ impl Generator<'_> {
             .map(|block| &self.spec.blocks[block])
             .filter(|block| block.is_array)
             .and_then(|block| block.parent);
-        let row = place.round(self.spec, outer).0;
-        let ((least, most), step) = own.stepped(range, &place.current);
+        let row = state.round(self.spec, outer).0;
+        let ((least, most), step) = own.stepped(range, &state.current);
         least
             + step
                 * patterns::number(
@@ -167,6 +168,11 @@ impl Generator<'_> {
             && own.needs.iter().all(|(small, large)| {
                 small.value(current).zip(large.value(current)).is_none_or(|(small, large)| small <= large)
             })
+            && (own.rules.is_empty()
+                || self
+                    .history
+                    .broken(Candidate { var, number: value, letters: None }, false, current)
+                    .is_none())
             && (self.seen[var].is_empty() || !self.seen[var].contains(&self.tuple(var, current)))
     }
 
@@ -181,20 +187,20 @@ impl Generator<'_> {
         var: usize,
         wanted: i128,
         range: Range,
-        place: &mut Place,
+        state: &mut State,
     ) -> Option<i128> {
         // The search goes by steps from the least value.
-        let ((least, most), step) = self.spec.vars[var].stepped(range, &place.current);
+        let ((least, most), step) = self.spec.vars[var].stepped(range, &state.current);
         let last = (most - least).div_euclid(step).max(0);
         let wanted = ((wanted - least) / step).clamp(0, last);
         let mut random = self.random.fork();
         let cursor = self.cursors[var];
-        let is_repeat = self.seen[var].contains(&self.tuple(var, &place.current));
+        let is_repeat = self.seen[var].contains(&self.tuple(var, &state.current));
         let allowed = (FIRST_TRIES + TRIES_PER_VALUE * self.made).saturating_sub(self.tried);
         let mut tried = 0;
         let mut fits = |steps: i128| {
             tried += 1;
-            (0..=last).contains(&steps) && self.fits(var, least + steps * step, &mut place.current)
+            (0..=last).contains(&steps) && self.fits(var, least + steps * step, &mut state.current)
         };
         let around = |distance| (0..=distance).flat_map(|away| [wanted - away, wanted + away]).skip(1);
         let mut found = None;
@@ -208,7 +214,7 @@ impl Generator<'_> {
         found = found.or_else(|| {
             (0..draws).map(|_| patterns::between(&mut random, (0, last))).find(|&steps| fits(steps))
         });
-        let is_cancelled = || place.cancel.is_set();
+        let is_cancelled = || state.cancel.is_set();
         if found.is_none() && self.seen[var].is_empty() {
             found = around(last.min(2000)).take(allowed).find(|&steps| fits(steps));
         } else if found.is_none() {

@@ -7,6 +7,7 @@ mod graphs;
 mod patterns;
 mod plans;
 mod role;
+mod rules;
 mod sums;
 mod text;
 
@@ -17,9 +18,10 @@ use judge_base::cancel::{Cancel, Cancelled};
 
 use super::check::TOO_LARGE;
 use super::model::{Property, Spec};
+use super::rule::History;
 use super::shape::{Pattern, Shape, Sizes};
 use super::sizes::Scale;
-use super::walk::{Place, Stop, Values, Visitor};
+use super::walk::{State, Stop, Values, Visitor};
 use role::Role;
 use sums::Sums;
 
@@ -124,6 +126,7 @@ struct Generator<'a> {
     /// By block.
     edges: Vec<Option<(Vec<usize>, Vec<Property>)>>,
     sums: Sums<'a>,
+    history: History<'a>,
     /// By variable, for the current run of its block.
     plans: Vec<Vec<i128>>,
     seen: Vec<HashSet<Vec<i128>>>,
@@ -160,6 +163,7 @@ impl<'a> Generator<'a> {
             roles: caps.iter().enumerate().map(|(var, &cap)| Role::new(spec, var, cap)).collect(),
             edges: (0..spec.blocks.len()).map(|block| spec.edges_of(block)).collect(),
             sums: Sums::new(spec),
+            history: History::new(spec),
             plans: vec![Vec::new(); vars],
             seen: vec![HashSet::new(); vars],
             texts: vec![DistinctTexts::default(); vars],
@@ -173,10 +177,10 @@ impl<'a> Generator<'a> {
     }
 
     /// Notes that `block` has room for only `rounds`, so that the next attempt gives it no more.
-    fn note_room(&mut self, block: usize, rounds: i128, place: &Place) {
+    fn note_room(&mut self, block: usize, rounds: i128, state: &State) {
         let count = &self.spec.blocks[block].count;
         let Some(var) = count.last_var() else { return };
-        let mut current = place.current.clone();
+        let mut current = state.current.clone();
         let range = (self.spec.vars[var].range.0.min(current[var]), current[var]);
         let cap = last_passing(range, |value| {
             current[var] = value;
@@ -186,48 +190,69 @@ impl<'a> Generator<'a> {
     }
 
     #[inline]
-    fn next_value(&mut self, var: usize, place: &mut Place) -> Result<i128, Stop> {
+    fn next_value(&mut self, var: usize, state: &mut State) -> Result<i128, Stop> {
         let own = &self.spec.vars[var];
         let role = &self.roles[var];
-        let (round, count) = place.round(self.spec, own.block);
-        let (mut least, most) = self.range(var, place);
+        let (round, count) = state.round(self.spec, own.block);
+        let (mut least, most) = self.range(var, state);
         if role.is_sorted && round > 0 && !own.is_text() {
             let after =
                 self.values.0[var].numbers.last().map_or(least, |last| last + i128::from(role.is_distinct));
-            least = own.stepped((least.max(after), most), &place.current).0.0;
+            least = own.stepped((least.max(after), most), &state.current).0.0;
         }
         if least > most {
             return Err(Stop::Exhausted);
         }
-        let capped = self.capped(var, (least, most), count, place);
-        let is_plannable = || role.is_sorted || role.is_permutation || !(own.is_size || role.is_single);
+        let capped = self.capped(var, (least, most), count, state);
+        let is_plannable = || {
+            role.is_sorted || role.is_permutation || own.trend.is_some() || !(own.is_size || role.is_single)
+        };
         if round == 0 && own.is_number() && self.plans[var].is_empty() && is_plannable() {
-            self.plan_values(var, capped, count, place)?;
+            match &own.trend {
+                Some(trend) => self.plan_trend(var, trend, (least, most), state)?,
+                None if own.rules.is_empty() => self.plan_values(var, capped, count, state)?,
+                None if role.is_sorted => {
+                    let range = self.between_pins(var, 1, (least, most), count, state);
+                    self.plan_values(var, self.capped(var, range, count, state), count, state)?;
+                }
+                None => {
+                    self.plan_values(var, capped, count, state)?;
+                    self.pin_plan(var, (least, most), state);
+                }
+            }
         }
         if self.roles[var].is_permutation && !self.plans[var].is_empty() {
             let fitting = (round..count)
                 .take(50)
-                .find(|&later| self.fits(var, self.plans[var][later], &mut place.current));
+                .find(|&later| self.fits(var, self.plans[var][later], &mut state.current));
             self.plans[var].swap(round, fitting.ok_or(Stop::Exhausted)?);
         }
         let mut value = match self.plans[var].get(round) {
             Some(&planned) if self.roles[var].is_distinct_in_sum => planned,
             Some(&planned) => planned.clamp(least, most),
-            None if own.is_size => self.choose_size(var, capped, place),
-            None => self.choose_value(var, capped, place),
+            None if own.is_size => self.choose_size(var, capped, state),
+            None => self.choose_value(var, capped, state),
         };
-        if !self.fits(var, value, &mut place.current) {
-            value = self.nearest(var, value, (least, most), place).ok_or(Stop::Exhausted)?;
+        if !own.rules.is_empty() && !self.roles[var].is_permutation {
+            value = self.follow_rules(var, value, (least, most), state);
+        }
+        if self.roles[var].is_prime {
+            value = rules::nearest_prime(value, (least, most));
+        }
+        if !self.fits(var, value, &mut state.current) {
+            value = self.nearest(var, value, (least, most), state).ok_or(Stop::Exhausted)?;
         }
         if own.is_text() {
-            value = self.add_text(var, value, (least, most), place)?;
+            value = self.add_text(var, value, (least, most), state)?;
+        } else {
+            self.history.push(var, value, &[]);
         }
-        place.current[var] = value;
+        state.current[var] = value;
         if !self.roles[var].unique_with.is_empty() && self.plans[var].is_empty() {
-            let tuple = self.tuple(var, &place.current);
+            let tuple = self.tuple(var, &state.current);
             self.seen[var].insert(tuple);
         }
-        self.sums.add(var, &place.current);
+        self.sums.add(var, &state.current);
         self.values.0[var].numbers.push(value);
         Ok(value)
     }
@@ -235,58 +260,59 @@ impl<'a> Generator<'a> {
 
 impl Visitor for Generator<'_> {
     #[inline]
-    fn value(&mut self, var: usize, place: &mut Place) -> Result<i128, Stop> {
+    fn value(&mut self, var: usize, state: &mut State) -> Result<i128, Stop> {
         self.latest = var;
         self.made += 1;
-        self.next_value(var, place).inspect_err(|_| {
+        self.next_value(var, state).inspect_err(|_| {
             let block = self.spec.vars[var].block;
-            let (round, _) = place.round(self.spec, block);
+            let (round, _) = state.round(self.spec, block);
             // A failure in the first few rounds says little about the room that there is.
             if let (Some(block), 16..) = (block, round) {
-                self.note_room(block, round as i128, place);
+                self.note_room(block, round as i128, state);
             }
         })
     }
 
-    fn more_values(&mut self, var: usize, count: usize, place: &mut Place) -> usize {
+    fn more_values(&mut self, var: usize, count: usize, state: &mut State) -> usize {
         let own = &self.spec.vars[var];
         let role = &self.roles[var];
         let is_free = role.is_steady && !own.is_size && self.spec.predicates_of(var).next().is_none();
         let Some(block) = own.block.filter(|_| is_free && self.plans[var].is_empty()) else { return 0 };
-        let range = self.capped(var, self.range(var, place), place.counts[block], place);
+        let range = self.capped(var, self.range(var, state), state.counts[block], state);
         self.values.0[var].numbers.reserve(count);
         for _ in 0..count {
-            place.current[self.spec.blocks[block].position] += 1;
-            let value = self.choose_value(var, range, place);
+            state.current[self.spec.blocks[block].position] += 1;
+            let value = self.choose_value(var, range, state);
             self.values.0[var].numbers.push(value);
         }
         count
     }
 
-    fn start_block(&mut self, block: usize, place: &mut Place) -> Result<(), Stop> {
+    fn start_block(&mut self, block: usize, state: &mut State) -> Result<(), Stop> {
         for var in self.spec.blocks[block].position..self.spec.blocks[block].end {
             self.plans[var].clear();
             self.seen[var] = HashSet::new();
             self.texts[var] = DistinctTexts::default();
             self.cursors[var] = 0;
         }
-        self.plan_edges(block, place)?;
-        self.plan_tuples(block, place)
+        self.history.start_block(block);
+        self.plan_edges(block, state)?;
+        self.plan_tuples(block, state)
     }
 
     #[inline]
-    fn end_round(&mut self, block: Option<usize>, place: &Place) -> Result<(), Stop> {
+    fn end_round(&mut self, block: Option<usize>, state: &State) -> Result<(), Stop> {
         self.sums.end_round(block);
         let is_counted = self.spec.totals.iter().any(|total| total.scope == block && total.letters.is_some());
-        if is_counted { self.place_counted(block, place) } else { Ok(()) }
+        if is_counted { self.place_counted(block, state) } else { Ok(()) }
     }
 
-    fn end_block(&mut self, block: usize, place: &Place) -> Result<(), Stop> {
+    fn end_block(&mut self, block: usize, state: &State) -> Result<(), Stop> {
         for predicate in
             self.spec.blocks[block].predicates.iter().filter(|one| one.property == Property::Sorted)
         {
             if self.spec.vars[predicate.vars[0]].is_text() {
-                self.sort_texts(predicate.vars[0], place.counts[block]);
+                self.sort_texts(predicate.vars[0], state.counts[block]);
             }
         }
         Ok(())

@@ -27,7 +27,7 @@ pub fn between(random: &mut Rng, (least, most): Range) -> i128 {
 pub fn number(
     pattern: Pattern,
     (least, most): Range,
-    (place, count): Among,
+    (index, count): Among,
     row: usize,
     salt: u64,
     random: &mut Rng,
@@ -42,14 +42,14 @@ pub fn number(
         Pattern::Least => least,
         Pattern::Greatest | Pattern::Widest => most,
         Pattern::Equal => along(1, 2),
-        Pattern::Sorted => along(place, count - 1),
-        Pattern::Reversed => along(count - 1 - place, count - 1),
-        Pattern::Alternating => [least, most][(place + row) % 2],
-        Pattern::LastDiffers => (least + i128::from(place + 1 == count)).min(most),
+        Pattern::Sorted => along(index, count - 1),
+        Pattern::Reversed => along(count - 1 - index, count - 1),
+        Pattern::Alternating => [least, most][(index + row) % 2],
+        Pattern::LastDiffers => (least + i128::from(index + 1 == count)).min(most),
         Pattern::Few if most - least == 1 => least + i128::from(random.u8(..5) == 0),
         Pattern::Few => between(&mut Rng::with_seed(salt ^ random.u64(..3)), (least, most)),
-        Pattern::Winding => [least, most][usize::from(is_wall(row, (place, count)))],
-        Pattern::Distinct => least + place as i128 % (most - least + 1),
+        Pattern::Winding => [least, most][usize::from(is_wall(row, (index, count)))],
+        Pattern::Distinct => least + index as i128 % (most - least + 1),
         Pattern::Random
         | Pattern::CollidingInCpp
         | Pattern::SumsCollidingInCpp
@@ -73,9 +73,9 @@ pub fn letters(
 ) {
     let last = alphabet.len() as i128 - 1;
     let range = (0, if pattern == Pattern::Few { last.min(1) } else { last });
-    output.extend((0..length).map(|place| match pattern {
+    output.extend((0..length).map(|index| match pattern {
         Pattern::Random => alphabet[random.usize(..alphabet.len())],
-        _ => alphabet[number(pattern, range, (place, length), row, 0, random) as usize],
+        _ => alphabet[number(pattern, range, (index, length), row, 0, random) as usize],
     }));
 }
 
@@ -144,7 +144,7 @@ fn colliding_in_cpp(most: i128, count: i128) -> Option<Vec<i128>> {
     });
     let (filler, buckets, chain) =
         plans.filter(|plan| plan.2 > 0).max_by_key(|(filler, _, chain)| (count - filler) * chain)?;
-    Some((1..=filler).chain((0..count - filler).map(|place| (place % chain + 1) * buckets)).collect())
+    Some((1..=filler).chain((0..count - filler).map(|index| (index % chain + 1) * buckets)).collect())
 }
 
 /// The first half takes each slot in which CPython looks for one key; the second half is that key.

@@ -4,15 +4,15 @@ use super::{Generator, graphs, patterns};
 use crate::spec::expr::Range;
 use crate::spec::model::{Comparison, LARGEST, Predicate, Property};
 use crate::spec::shape::{Graph, Pattern};
-use crate::spec::walk::{MOST_WEIGHT, NUMBER_WEIGHT, Place, Stop};
+use crate::spec::walk::{MOST_WEIGHT, NUMBER_WEIGHT, State, Stop};
 
 impl Generator<'_> {
-    pub(super) fn plan_edges(&mut self, block: usize, place: &mut Place) -> Result<(), Stop> {
+    pub(super) fn plan_edges(&mut self, block: usize, state: &mut State) -> Result<(), Stop> {
         let spec = self.spec;
         let graph = self.shape.graph;
-        let count = place.counts[block];
+        let count = state.counts[block];
         let Some((ends, properties)) = &self.edges[block] else { return Ok(()) };
-        let (first, last) = spec.vertices(ends, &place.current);
+        let (first, last) = spec.vertices(ends, &state.current);
         let [u, v] = ends[..] else {
             // Where a parent has to come before its child, the numbers stay as they are.
             let is_rising = spec.vars[ends[0]].bounded_by().any(|var| var == spec.blocks[block].position);
@@ -24,12 +24,12 @@ impl Generator<'_> {
             return Ok(());
         }
         let mut allows = |from, to| {
-            place.current[u] = from;
-            place.current[v] = to;
+            state.current[u] = from;
+            state.current[v] = to;
             let is_of_ends = |one: &&Comparison| {
                 [u, v].iter().all(|&end| one.left.mentions(end) || one.right.mentions(end))
             };
-            spec.vars[u.max(v)].comparisons.iter().filter(is_of_ends).all(|one| one.holds(&place.current))
+            spec.vars[u.max(v)].comparisons.iter().filter(is_of_ends).all(|one| one.holds(&state.current))
         };
         let may_rise = allows(first, last);
         let may_fall = allows(last, first);
@@ -43,7 +43,7 @@ impl Generator<'_> {
         let Some(mut edges) = graphs::edges(graph, properties, vertices, count, rules, &mut self.random)
         else {
             if has_child {
-                self.note_room(block, vertices as i128 - 1, place);
+                self.note_room(block, vertices as i128 - 1, state);
             }
             return Err(Stop::Exhausted);
         };
@@ -70,12 +70,16 @@ impl Generator<'_> {
     }
 
     /// Plans the values of a `distinct(x, y)` whose bounds stay the same, as distinct points of a box.
-    pub(super) fn plan_tuples(&mut self, block: usize, place: &mut Place) -> Result<(), Stop> {
+    pub(super) fn plan_tuples(&mut self, block: usize, state: &mut State) -> Result<(), Stop> {
         let spec = self.spec;
-        let count = place.counts[block];
+        let count = state.counts[block];
         let is_free = |&var: &usize| {
             let is_alone = spec.predicates_of(var).count() == 1 && !self.sums.limits(var);
-            is_alone && self.roles[var].is_steady && self.plans[var].is_empty() && !spec.vars[var].is_size
+            is_alone
+                && spec.vars[var].rules.is_empty()
+                && self.roles[var].is_steady
+                && self.plans[var].is_empty()
+                && !spec.vars[var].is_size
         };
         let mut tuples =
             spec.blocks[block].predicates.iter().filter(|one| one.property == Property::Distinct);
@@ -84,14 +88,14 @@ impl Generator<'_> {
         else {
             return Ok(());
         };
-        place.current[spec.blocks[block].position] = 1;
+        state.current[spec.blocks[block].position] = 1;
         // Each side of the box has its least value, its step and its number of values.
         let mut sides = Vec::new();
         for &var in vars {
             let range =
-                Some(self.range(var, place)).filter(|(least, most)| least <= most).ok_or(Stop::Exhausted)?;
+                Some(self.range(var, state)).filter(|(least, most)| least <= most).ok_or(Stop::Exhausted)?;
             let ((least, most), step) =
-                spec.vars[var].stepped(self.capped(var, range, count, place), &place.current);
+                spec.vars[var].stepped(self.capped(var, range, count, state), &state.current);
             sides.push((least, step, (most - least) / step + 1));
         }
         let points = sides.iter().fold(1, |points: i128, side| points.saturating_mul(side.2));
@@ -101,7 +105,7 @@ impl Generator<'_> {
         let Some(mut chosen) =
             patterns::distinct(self.pattern_of(vars[0]), (0, points - 1), count, &mut self.random)
         else {
-            self.note_room(block, points, place);
+            self.note_room(block, points, state);
             return Err(Stop::Exhausted);
         };
         for (&var, (least, step, values)) in vars.iter().zip(sides).rev() {
@@ -117,16 +121,16 @@ impl Generator<'_> {
         var: usize,
         mut range: Range,
         count: usize,
-        place: &mut Place,
+        state: &mut State,
     ) -> Result<(), Stop> {
         let own = &self.spec.vars[var];
         let role = &self.roles[var];
         let pattern = self.pattern_of(var);
-        let (_, step) = own.stepped(range, &place.current);
+        let (_, step) = own.stepped(range, &state.current);
         if role.is_distinct_in_sum {
             // Distinct values may pass their even share of the sum by as much as others then stay below it.
-            let bounds = own.stepped(own.bounds(&place.current, false), &place.current).0;
-            let share = self.sums.narrow(var, bounds, 1, None, place).1.min(range.1);
+            let bounds = own.stepped(own.bounds(&state.current, false), &state.current).0;
+            let share = self.sums.narrow(var, bounds, 1, None, state).1.min(range.1);
             let spread = (count as i128 - 1).saturating_mul(step);
             range.1 = share.saturating_add(spread / 2).max(range.0.saturating_add(spread)).min(bounds.1);
         }

@@ -1,7 +1,8 @@
 //! What the generator has to know of a variable, worked out once.
 
 use crate::spec::expr::Expr;
-use crate::spec::model::{Comparison, Kind, Node, Property, Relation, Spec, Total};
+use crate::spec::model::{Comparison, Kind, Node, Property, Relation, Spec, Step, Total};
+use crate::spec::rule::Rule;
 
 pub struct Role {
     /// The most that suits the size of the input.
@@ -19,6 +20,9 @@ pub struct Role {
     pub unique_with: Vec<usize>,
     /// Whether all values in its bounds will do, and the bounds are the same all through its block.
     pub is_steady: bool,
+    pub is_prime: bool,
+    /// For each rule, this says whether it makes the value a multiple of the one before it.
+    pub multiplies: Vec<bool>,
     pub is_single: bool,
     /// The first token under an `either`.
     pub is_tag: bool,
@@ -41,10 +45,17 @@ impl Role {
             Some(step) if step.comparison == index => {
                 [step.modulus.vars(), step.remainder.vars()].concat().into_iter().any(is_inside)
             }
-            _ => one.relation == Relation::Unequal,
+            _ => one.relation == Relation::Unequal || matches!(one.left, Expr::IsPrime(_)),
         };
-        let is_filtered = !own.needs.is_empty() || own.comparisons.iter().enumerate().any(is_filter);
+        let is_filtered = !own.needs.is_empty()
+            || !own.rules.iter().all(Rule::is_pin)
+            || own.comparisons.iter().enumerate().any(is_filter);
         let is_steady = !is_filtered && !own.bounded_by().any(is_inside);
+        let multiplies = |rule: &Rule| {
+            let is_by_previous = |step: &Step| step.modulus == Expr::Var(spec.element_slot(0));
+            spec.previous_in(var, rule) == Some(var)
+                && rule.alternatives.iter().all(|one| one.step.as_ref().is_some_and(is_by_previous))
+        };
         let is_limited =
             |total: &Total| total.least.is_none() && total.terms.contains(&(var, Expr::Var(var)));
         let is_tag = |node: &Node| matches!(node, Node::Either(tag, _) if *tag == var);
@@ -64,6 +75,8 @@ impl Role {
             unique_with: tuple.map(|one| one.vars.clone()).unwrap_or_default(),
             is_steady,
             is_distinct_in_sum: is_steady && has(Property::Distinct) && spec.totals.iter().any(is_limited),
+            is_prime: own.is_prime(),
+            multiplies: own.rules.iter().map(multiplies).collect(),
             is_single: spec.is_single(var),
             is_tag: block.map_or(&spec.layout, |block| &block.body).iter().any(is_tag),
             starts_pair: (var..spec.vars.len()).any(|end| spec.range_start(end) == Some(var))

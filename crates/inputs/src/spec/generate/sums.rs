@@ -2,7 +2,7 @@
 
 use crate::spec::expr::{Expr, Range};
 use crate::spec::model::{Kind, Spec, Total};
-use crate::spec::walk::Place;
+use crate::spec::walk::State;
 
 pub struct Sums<'a> {
     spec: &'a Spec,
@@ -87,7 +87,7 @@ impl<'a> Sums<'a> {
         (mut least, mut most): Range,
         shares: i128,
         for_rest: Option<i128>,
-        place: &mut Place,
+        state: &mut State,
     ) -> Range {
         for claim in &self.claims[var] {
             let total = &self.totals[claim.total];
@@ -96,16 +96,16 @@ impl<'a> Sums<'a> {
             let mut later = 0i128;
             let mut per_round = 1i128;
             for (block, amount) in &claim.rounds {
-                let (round, count) = place.round(self.spec, Some(*block));
+                let (round, count) = state.round(self.spec, Some(*block));
                 let left = (count - round - 1) as i128;
                 let is_own = claim.amount == Expr::Var(var) && Some(*block) == self.spec.vars[var].block;
-                let usual = left.saturating_mul(amount.value(&place.current).unwrap_or(0));
+                let usual = left.saturating_mul(amount.value(&state.current).unwrap_or(0));
                 reserve = reserve.saturating_add(for_rest.filter(|_| is_own).unwrap_or(usual));
                 later = later.saturating_add(left.saturating_mul(per_round));
                 per_round = per_round.saturating_mul(count as i128);
             }
             let limit = |limit: &Option<(Expr, usize)>| {
-                Some(limit.as_ref()?.0.value(&place.current)?.saturating_sub(used))
+                Some(limit.as_ref()?.0.value(&state.current)?.saturating_sub(used))
             };
             let needed = limit(&total.least);
             let allowed = limit(&total.most);
@@ -113,8 +113,8 @@ impl<'a> Sums<'a> {
                 least = least.max(needed.saturating_sub(later.saturating_mul(most))).min(most + 1);
             }
             let mut amount_at = |value| {
-                place.current[var] = value;
-                claim.amount.value(&place.current).unwrap_or(i128::MAX)
+                state.current[var] = value;
+                claim.amount.value(&state.current).unwrap_or(i128::MAX)
             };
             if let (Some(allowed), true) = (allowed, least < most) {
                 let allowed = allowed.saturating_sub(reserve);

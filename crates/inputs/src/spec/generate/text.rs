@@ -4,8 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Generator, patterns};
 use crate::spec::expr::{Expr, Range, least_total_length, text_count};
+use crate::spec::model::Kind;
+use crate::spec::rule::Candidate;
 use crate::spec::shape::Pattern;
-use crate::spec::walk::{Place, Stop};
+use crate::spec::walk::{State, Stop};
+
+/// The generator tries this many texts for one value, and changes the length after every few.
+const MOST_TEXTS: usize = 64;
+const TEXTS_PER_LENGTH: usize = 16;
 
 /// The texts that a distinct variable has had in the current run of its block.
 #[derive(Clone, Default)]
@@ -55,28 +61,50 @@ impl Generator<'_> {
         var: usize,
         mut length: i128,
         (least, most): Range,
-        place: &Place,
+        state: &mut State,
     ) -> Result<i128, Stop> {
-        let role = &self.roles[var];
-        if role.is_distinct {
-            length = self.texts[var].free_length(role.letters.len(), (length, most)).unwrap_or(least);
-            if self.texts[var].available(role.letters.len(), length) == 0 {
-                return Err(Stop::Exhausted);
+        let own = &self.spec.vars[var];
+        let Kind::Text(alphabet) = &own.kind else { return Ok(length) };
+        let (row, _) = state.round(self.spec, own.block);
+        for attempt in 0..MOST_TEXTS {
+            let role = &self.roles[var];
+            if attempt > 0 && attempt % TEXTS_PER_LENGTH == 0 {
+                length = self.random.i128(least..=most.min(length + 2));
+            }
+            if role.is_distinct {
+                length = self.texts[var].free_length(role.letters.len(), (length, most)).unwrap_or(least);
+                if self.texts[var].available(role.letters.len(), length) == 0 {
+                    break;
+                }
+            }
+            if !state.has_room_for(length) {
+                return Err(Stop::TooLarge);
+            }
+            let pattern = if role.is_in_tuple || attempt > 0 { Pattern::Random } else { self.shape.values };
+            let mut text = Vec::new();
+            patterns::letters(&mut text, pattern, &role.letters, length as usize, row, &mut self.random);
+            let number = text.len() as i128;
+            state.current[var] = number;
+            let is_free = !own.has_letter_rules();
+            if own.has_letter_rules() {
+                self.mend_letters(var, &mut text, alphabet, state)?;
+            }
+            if self.roles[var].is_distinct {
+                if !is_free && self.texts[var].seen.contains(&text) {
+                    continue;
+                }
+                text = self.texts[var].take(text, &self.roles[var].letters);
+            }
+            let candidate = Candidate { var, number, letters: Some(&text) };
+            if (attempt == 0 || self.fits(var, number, &mut state.current))
+                && self.history.broken(candidate, false, &mut state.current).is_none()
+            {
+                self.history.push(var, number, &text);
+                self.values.0[var].letters.extend(text);
+                return Ok(number);
             }
         }
-        if !place.has_room_for(length) {
-            return Err(Stop::TooLarge);
-        }
-        let (row, _) = place.round(self.spec, self.spec.vars[var].block);
-        let pattern = if role.is_in_tuple { Pattern::Random } else { self.shape.values };
-        let letters = &mut self.values.0[var].letters;
-        let start = letters.len();
-        patterns::letters(letters, pattern, &role.letters, length as usize, row, &mut self.random);
-        if role.is_distinct {
-            let text = self.texts[var].take(letters.split_off(start), &role.letters);
-            letters.extend(text);
-        }
-        Ok(length)
+        Err(Stop::Exhausted)
     }
 
     /// The last `count` values.
@@ -92,14 +120,14 @@ impl Generator<'_> {
 
     /// Puts in the letters that are counted over the round of `scope` that has just ended. In a pattern they go to
     /// the two ends in turn, so that a grid's start and goal lie far apart.
-    pub(super) fn place_counted(&mut self, scope: Option<usize>, place: &Place) -> Result<(), Stop> {
+    pub(super) fn place_counted(&mut self, scope: Option<usize>, state: &State) -> Result<(), Stop> {
         let mut taken = HashSet::new();
         for (index, total) in self.spec.totals.iter().enumerate().filter(|(_, total)| total.scope == scope) {
             let (Some(counted), Some(&(var, _))) = (&total.letters, total.terms.first()) else { continue };
             let letters = &mut self.values.0[var].letters;
             let cells = std::mem::replace(&mut self.counted_from[index], letters.len())..letters.len();
             let limit = |limit: &Option<(Expr, usize)>| {
-                limit.as_ref().and_then(|(limit, _)| limit.value(&place.current))
+                limit.as_ref().and_then(|(limit, _)| limit.value(&state.current))
             };
             let least = limit(&total.least).unwrap_or(0).max(0);
             let room = cells.len() as i128 - taken.iter().filter(|(other, _)| *other == var).count() as i128;

@@ -5,25 +5,35 @@ mod layout;
 mod lex;
 mod names;
 mod numbers;
+mod picks;
+mod predicates;
+mod references;
+mod rule_builder;
+mod rules;
 mod signature;
 mod statement;
 mod subscripts;
 mod term;
+mod totals;
 
 pub(super) use numbers::flattened_power;
 pub(super) use signature::{item, length};
 
 use super::expr::Expr;
-use super::model::{At, Comparison, Kind, Mistake, Node, Predicate, Property, Relation, Spec, Total};
+use super::model::{At, Comparison, Kind, Mistake, Node, Relation, Spec};
+use super::rule::{Element, Rule};
 use crate::leetcode::Signature;
 use layout::{Builder, Line};
 use names::Scaled;
 use signature::References;
 use statement::Statement;
-use term::{Form, Span, Term};
+use term::{Span, Term};
+use totals::is_total;
 
 const MOST_LINES: usize = 500;
 const MOST_STATEMENTS: usize = 1000;
+const DIFFERENT_BLOCKS: &str =
+    "these values lie in different blocks, so that it is not clear which to compare";
 
 impl Spec {
     pub fn parse(source: &str) -> Result<Self, Mistake> {
@@ -45,7 +55,7 @@ impl Spec {
         for (text, line) in source.trim_start_matches('\u{feff}').lines().zip(1..) {
             let (mut tokens, code) = lex::tokens(text, line)?;
             if let Some(references) = &mut references {
-                tokens = references.named(&tokens)?;
+                tokens = references.named(&picks::set_apart(&tokens, references.layout, source))?;
             }
             let end = At { line, column: code.trim_end().chars().count() + 1 };
             builder.spec.lines.push(code.into());
@@ -88,12 +98,7 @@ impl Spec {
             }
         }
         builder.counts.iter().enumerate().try_for_each(|(block, count)| spec.set_count(block, count))?;
-        let sides: Vec<[&Term; 2]> = statements
-            .iter()
-            .filter_map(|one| {
-                if let Statement::Comparison(left, _, right) = one { Some([left, right]) } else { None }
-            })
-            .collect();
+        let sides: Vec<[&Term; 2]> = statements.iter().flat_map(Statement::sides).collect();
         sides.iter().try_for_each(|&sides| spec.refuse_point_for_thousands(sides))?;
         if signature.is_none() {
             spec.imply_reals(&sides)?;
@@ -162,37 +167,49 @@ impl Spec {
             Statement::Predicate(property, names, at) => {
                 self.add_predicate(*property, names, *at, &on_line(*at))
             }
+            Statement::Or(alternatives) => self.add_rule(alternatives, &on_line(alternatives[0][0].0.at)),
             Statement::Comparison(left, relation, right) => {
                 let spans = on_line(left.at);
                 match (is_total(left), is_total(right)) {
                     (true, _) => self.add_total(left, *relation, right, true, &spans),
                     (_, true) => self.add_total(right, *relation, left, false, &spans),
-                    _ => self.add_comparison(left, *relation, right, &spans),
+                    _ if self.is_plain(left, right, &spans) => {
+                        self.add_comparison(left, *relation, right, &spans)
+                    }
+                    _ => self.add_rule(&[vec![(left.clone(), *relation, right.clone())]], &spans),
                 }
             }
         }
     }
 
-    /// `terms` as they are at each variable that is the last one which they need.
-    fn instances(&self, terms: [&Term; 2], spans: &[&Span]) -> Result<Vec<(usize, Scaled, Scaled)>, Mistake> {
-        let names = terms.iter().flat_map(|term| term.parts()).filter(|part| part.name().is_some());
-        let mut subjects = names.map(|name| self.all_named(name)).collect::<Result<Vec<_>, _>>()?.concat();
+    /// Lists the variables at which all the names in `terms` are known, and which are the last of them to be read.
+    /// It is a mistake if the subscripts do not just run through each value.
+    fn subjects(&self, terms: &[&Term], spans: &[&Span]) -> Result<Vec<usize>, Mistake> {
+        let names =
+            Vec::from_iter(terms.iter().flat_map(|term| term.parts()).filter(|part| part.name().is_some()));
+        let mut subjects =
+            names.iter().map(|name| self.all_named(name)).collect::<Result<Vec<_>, _>>()?.concat();
         subjects.sort_unstable();
         subjects.dedup();
-        let mut found = Vec::new();
-        for subject in subjects.into_iter().filter(|&subject| self.vars[subject].kind != Kind::Position) {
-            if let (Some(a), Some(b)) = (self.resolve(terms[0], subject)?, self.resolve(terms[1], subject)?) {
-                self.check_subscripts(&terms, subject, spans)?;
-                found.push((subject, a, b));
-            }
-        }
-        match (found.is_empty(), terms.iter().all(|term| term.names().iter().all(|name| *name == "i"))) {
-            (false, _) => Ok(found),
+        subjects.retain(|&subject| {
+            self.vars[subject].kind != Kind::Position
+                && names.iter().all(|name| matches!(self.find(name, subject), Ok(Some(_))))
+        });
+        subjects.iter().try_for_each(|&subject| self.check_subscripts(terms, subject, spans))?;
+        match (subjects.is_empty(), names.iter().all(|name| name.name() == Some("i"))) {
+            (false, _) => Ok(subjects),
             (_, true) => Err(terms[0].at.mistake("this says nothing of any value of the input")),
-            _ => Err(terms[0]
-                .at
-                .mistake("these values lie in different blocks, so that it is not clear which to compare")),
+            _ => Err(terms[0].at.mistake(DIFFERENT_BLOCKS)),
         }
+    }
+
+    /// A comparison is plain if it is of numbers and holds for each value, so that it can make bounds.
+    fn is_plain(&self, left: &Term, right: &Term, spans: &[&Span]) -> bool {
+        let is_number = |side: &Term| {
+            let vars = self.all_named(side).unwrap_or_default();
+            vars.iter().all(|&var| !matches!(self.vars[var].kind, Kind::Text(_) | Kind::Word(_)))
+        };
+        is_number(left) && is_number(right) && self.subjects(&[left, right], spans).is_ok()
     }
 
     fn add_comparison(
@@ -202,165 +219,54 @@ impl Spec {
         right: &Term,
         spans: &[&Span],
     ) -> Result<(), Mistake> {
-        for (subject, a, b) in self.instances([left, right], spans)? {
-            let is_whole = a.1 == 0 && b.1 == 0;
-            self.refuse_rounding(left, subject, !is_whole, is_whole && relation == Relation::Less)?;
-            self.refuse_rounding(right, subject, !is_whole, is_whole && relation == Relation::AtMost)?;
-            let (a, b, _) = a.align(b);
-            self.keep_beside(subject, [a.vars(), b.vars()].concat());
-            self.vars[subject].comparisons.push(Comparison {
-                left: a,
-                relation,
-                right: b,
-                line: left.at.line,
-            });
+        for subject in self.subjects(&[left, right], spans)? {
+            if let Some(comparison) = self.comparison(left, relation, right, subject)? {
+                self.keep_beside(subject, comparison.vars());
+                self.vars[subject].comparisons.push(comparison);
+            }
         }
         Ok(())
     }
 
+    /// Resolves a comparison of numbers as it is when `subject` is read, if all its names are known then.
+    fn comparison(
+        &self,
+        left: &Term,
+        relation: Relation,
+        right: &Term,
+        subject: usize,
+    ) -> Result<Option<Comparison>, Mistake> {
+        let (Some(a), Some(b)) = (self.resolve(left, subject)?, self.resolve(right, subject)?) else {
+            return Ok(None);
+        };
+        let is_whole = a.1 == 0 && b.1 == 0;
+        self.refuse_rounding(left, subject, !is_whole, is_whole && relation == Relation::Less)?;
+        self.refuse_rounding(right, subject, !is_whole, is_whole && relation == Relation::AtMost)?;
+        let (a, b, _) = a.align(b);
+        Ok(Some(Comparison { left: a, relation, right: b, line: left.at.line }))
+    }
+
     fn keep_beside(&mut self, subject: usize, mut vars: Vec<usize>) {
-        vars.retain(|&var| self.is_beside(var, subject));
+        vars.retain(|&var| var < self.vars.len() && self.is_beside(var, subject));
         if let Some(block) = self.vars[subject].block {
             self.blocks[block].beside.extend(vars);
             self.blocks[block].beside.dedup();
         }
     }
 
-    fn add_total(
-        &mut self,
-        total: &Term,
-        relation: Relation,
-        limit: &Term,
-        is_left: bool,
-        spans: &[&Span],
-    ) -> Result<(), Mistake> {
-        let (summed, letters) = match (total.arguments_of("sum"), total.arguments_of("count")) {
-            (Some([summed]), _) => (summed.clone(), None),
-            (_, Some([text, counted @ ..])) if !counted.is_empty() => {
-                let letter = |term: &Term| {
-                    match &term.form {
-                    Form::Quoted(letter) if letter.len() == 1 => Ok(letter.as_bytes()[0]),
-                    _ => Err(term.at.mistake("`count` counts single characters: write `count(s, \"A\")`, or `count(s, \"A\", \"B\")` for both together")),
-                }
-                };
-                let length = Term { form: Form::Call("len".into(), vec![text.clone()]), at: text.at };
-                (length, Some(counted.iter().map(letter).collect::<Result<Vec<u8>, _>>()?))
-            }
-            _ => return Err(total.at.mistake("write `sum(n)` or `count(s, \"A\")`")),
-        };
-        let mut terms = Vec::new();
-        let mut bound = Expr::Number(0);
-        for (subject, term, resolved) in self.instances([&summed, limit], spans)? {
-            let is_whole = term.1 == 0 && resolved.1 == 0;
-            let may_round = is_whole && relation == if is_left { Relation::AtMost } else { Relation::Less };
-            self.refuse_rounding(&summed, subject, !is_whole, false)?;
-            self.refuse_rounding(limit, subject, !is_whole, may_round)?;
-            let limit = resolved;
-            if term.0.last_var() != Some(subject)
-                || limit.0.mentions(subject)
-                || limit.0.vars().into_iter().any(|var| self.is_beside(var, subject))
-                || relation == Relation::Unequal
-            {
-                return Err(total
-                    .at
-                    .mistake("a total is compared by `<=`, `>=` or `=` with what comes before its values"));
-            }
-            if let (Some(letters), Kind::Text(alphabet)) = (&letters, &self.vars[subject].kind)
-                && let Some(&stray) = letters.iter().find(|letter| !alphabet.contains(letter))
-            {
-                return Err(total.at.mistake(format!(
-                    "`{}` is not among the characters of `{}`",
-                    char::from(stray),
-                    self.vars[subject].name
-                )));
-            }
-            let (term, limit, _) = term.align(limit);
-            // A limit in a branch has no value in the rounds that take another, where the total is 0.
-            let is_in_branch = |var| self.is_in_branch(var);
-            let has_least = !is_left || relation == Relation::Equal;
-            if (!terms.is_empty() && limit != bound)
-                || (has_least && limit.vars().into_iter().any(is_in_branch))
-            {
-                return Err(total.at.mistake("the limit of a total has to be the same value for all that it adds; give each line of `either` its own names, and use `<=`"));
-            }
-            self.keep_beside(subject, term.vars());
-            terms.push((subject, term));
-            bound = limit;
-        }
-        let scope = bound.last_var().and_then(|var| self.vars[var].block);
-        let scope = scope.or(self.sub_tests.filter(|&block| {
-            letters.is_some() && terms.iter().all(|(var, _)| self.blocks[block].contains(*var))
-        }));
-        let gap = i128::from(relation == Relation::Less);
-        let side = |is_wanted: bool, gap| {
-            (is_wanted || relation == Relation::Equal).then(|| (bound.plus(gap), total.at.line))
-        };
-        let new = Total { terms, letters, scope, least: side(!is_left, gap), most: side(is_left, -gap) };
-        let is_other_half = |old: &&mut Total| {
-            (&old.terms, &old.letters, old.scope) == (&new.terms, &new.letters, new.scope)
-                && (old.least.is_none() || new.least.is_none())
-                && (old.most.is_none() || new.most.is_none())
-        };
-        match self.totals.iter_mut().find(is_other_half) {
-            Some(old) => {
-                (old.least, old.most) = (old.least.take().or(new.least), old.most.take().or(new.most))
-            }
-            None => self.totals.push(new),
-        }
-        Ok(())
-    }
-
-    fn add_predicate(
-        &mut self,
-        property: Property,
-        names: &[Term],
-        at: At,
-        spans: &[&Span],
-    ) -> Result<(), Mistake> {
-        let only = |name: &Term| match self.all_named(name)?[..] {
-            [var] => Ok(var),
-            _ => Err(name
-                .at
-                .mistake("the layout has this name twice, so it is not clear which is meant; rename one")),
-        };
-        let vars = names.iter().map(only).collect::<Result<Vec<_>, Mistake>>()?;
-        let block = self.vars[vars[0]].block;
-        for (index, (var, name)) in vars.iter().map(|&var| &self.vars[var]).zip(names).enumerate() {
-            let is_direct =
-                block.is_some_and(|block| var.scopes == self.vars[self.blocks[block].position].scopes);
-            if !is_direct || var.kind == Kind::Position || vars[..index].contains(&vars[index]) {
-                return Err(name.at.mistake("expected an array, or different names directly under one `repeat`; two single values differ by `a != b`"));
-            }
-            if var.kind != Kind::Integer && !matches!(property, Property::Distinct | Property::Sorted) {
-                return Err(name.at.mistake(format!("`{}` has to be an integer", var.name)));
-            }
-            if let (Kind::Word(words), Property::Sorted) = (&var.kind, property)
-                && !words.is_sorted_by_key(|word| (word.parse::<i128>().ok(), word))
-            {
-                return Err(name
-                    .at
-                    .mistake(format!("list the words of `{}` in rising order, to sort them", var.name)));
-            }
-        }
-        self.check_subscripts(&Vec::from_iter(names), vars.iter().copied().max().unwrap_or_default(), spans)?;
-        if let Some(block) = block {
-            self.blocks[block].predicates.push(Predicate { property, vars, line: at.line });
-        }
-        Ok(())
-    }
-
     /// A `repeat` of all but the first line, unless its rounds depend on their number or on each other.
     fn find_sub_tests(&self) -> Option<usize> {
         let [Node::Value(0), Node::EndLine, Node::Block(id)] = self.layout[..] else { return None };
         let block = &self.blocks[id];
-        let counts = self.blocks.iter().skip(1).map(|inner| &inner.count);
-        let sides =
-            self.vars.iter().skip(1).flat_map(|var| &var.comparisons).flat_map(|one| [&one.left, &one.right]);
-        let is_tied = counts.chain(sides).any(|expr| expr.mentions(0) || expr.mentions(block.position));
+        let counts = self.blocks.iter().skip(1).flat_map(|inner| inner.count.vars());
+        let compared = self.vars.iter().skip(1).flat_map(|var| &var.comparisons).flat_map(Comparison::vars);
+        let rules = || self.vars.iter().skip(1).flat_map(|var| &var.rules);
+        let picks_a_round = |element: &Element| {
+            self.enclosing(self.vars[element.var].block).take(element.rounds.len()).any(|picked| picked == id)
+        };
+        let is_tied =
+            counts.chain(compared).chain(rules().flat_map(Rule::vars)).any(|var| var <= block.position)
+                || rules().flat_map(|rule| &rule.elements).any(picks_a_round);
         (block.count == Expr::Var(0) && block.predicates.is_empty() && !is_tied).then_some(id)
     }
-}
-
-fn is_total(term: &Term) -> bool {
-    term.arguments_of("sum").or(term.arguments_of("count")).is_some()
 }

@@ -53,10 +53,23 @@ impl Spec {
         Ok(self.named(term.name().ok_or_else(|| term.at.mistake("expected a name"))?, term.at)?.0)
     }
 
+    pub(super) fn only_named(&self, name: &Term) -> Result<usize, Mistake> {
+        match self.all_named(name)?[..] {
+            [var] => Ok(var),
+            _ => Err(name
+                .at
+                .mistake("the layout has this name twice, so it is not clear which is meant; rename one")),
+        }
+    }
+
     /// All subscripts of the name `term`, however they are written.
-    pub(super) fn subscripts_of(&self, term: &Term) -> Result<Vec<String>, Mistake> {
+    pub(super) fn subscripts_of(&self, term: &Term) -> Result<Vec<Term>, Mistake> {
         let Form::Name(name, in_brackets) = &term.form else { return Ok(Vec::new()) };
-        Ok([self.named(name, term.at)?.1, in_brackets.clone()].concat())
+        let read = |text: &String| {
+            Term::from_subscript(text, term.at)
+                .ok_or_else(|| term.at.mistake("expected a subscript such as `1`, `n` or `{i+1}`"))
+        };
+        self.named(name, term.at)?.1.iter().map(read).chain(in_brackets.iter().cloned().map(Ok)).collect()
     }
 
     /// The variable that `name` means when `subject` is read, if it is known then.
@@ -108,13 +121,20 @@ impl Spec {
         let wrong = |message: &str| Err(term.at.mistake(message));
         let scaled = match &term.form {
             Form::Number(digits, places) => Scaled(Expr::Number(*digits), *places),
-            Form::Quoted(_) => return wrong("text cannot be compared; write `s in \"yes\" \"no\"`"),
+            Form::Resolved(expr, scale) => Scaled(expr.clone(), *scale),
+            Form::Quoted(_) => {
+                return wrong("text is compared with text, as in `s != \"no\"` or `s[1] = \"a\"`");
+            }
             Form::Name(name, _) => match (find(term)?, &self.vars[find(term)?].kind) {
                 (_, Kind::Text(_)) => {
-                    return wrong(&format!("`{name}` is text; its length is `len({name})`"));
+                    return wrong(&format!(
+                        "`{name}` is text; its length is `len({name})`, and `!=` compares it with another"
+                    ));
                 }
                 (_, Kind::Word(_)) => {
-                    return wrong(&format!("`{name}` is one of some words, and cannot be compared"));
+                    return wrong(&format!(
+                        "`{name}` is one of some words, so only `=` and `!=` compare it, with one of those"
+                    ));
                 }
                 (var, Kind::Real(places)) => Scaled(Expr::Var(var), *places),
                 (var, Kind::Position) => Scaled(Expr::Var(var).plus(self.first_position() - 1), 0),
@@ -134,6 +154,17 @@ impl Spec {
                         combine(so_far, op, self.lower(next, find)?, term.at)
                     })?
                 }
+                ("gcd" | "prime", [first, rest @ ..]) if rest.is_empty() == (function == "prime") => {
+                    let integer = |term: &Term| match self.lower(term, find)? {
+                        Scaled(expr, 0) => Ok(expr),
+                        _ => Err(term.at.mistake(format!("`{function}` is for integers"))),
+                    };
+                    let all = rest
+                        .iter()
+                        .try_fold(integer(first)?, |all, next| Ok(all.with(Op::Gcd, &integer(next)?)))?;
+                    Scaled(if rest.is_empty() { Expr::IsPrime(all.into()) } else { all }, 0)
+                }
+                ("gcd", _) => return wrong("write `gcd(a, b)`, of two or more values"),
                 ("min" | "max", _) => {
                     return wrong(&format!(
                         "write `{function}(a, b)`; a bound on an array holds for each of its values"

@@ -82,7 +82,12 @@ impl Spec {
     pub(super) fn refuse_point_for_thousands(&self, sides: [&Term; 2]) -> Result<(), Mistake> {
         let parts = || sides.iter().flat_map(|side| side.parts());
         for name in parts().filter(|part| part.name().is_some()) {
-            if self.all_named(name)?.iter().any(|&var| matches!(self.vars[var].kind, Kind::Real(_))) {
+            if self
+                .all_named(name)
+                .unwrap_or_default()
+                .iter()
+                .any(|&var| matches!(self.vars[var].kind, Kind::Real(_)))
+            {
                 return Ok(());
             }
         }
@@ -109,8 +114,12 @@ impl Spec {
     pub(super) fn imply_reals(&mut self, comparisons: &[[&Term; 2]]) -> Result<(), Mistake> {
         let pairs = || comparisons.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
         let named = || pairs().filter_map(|(side, other)| Some((bare_name(side)?, other)));
+        // An index such as `j` is no value, and any other unknown name is refused later.
+        let named = || named().filter(|(name, _)| self.all_named(name).is_ok());
         let mut decimals = vec![0; self.vars.len()];
-        for (name, bound) in named().filter(|(_, bound)| bound.is_constant()) {
+        for (name, bound) in
+            named().filter(|(_, bound)| bound.is_constant() && !matches!(bound.form, Form::Quoted(_)))
+        {
             let Some(Scaled(value, scale @ 1..)) = self.resolve(bound, 0)? else { continue };
             if literal(bound).is_some()
                 || value.value(&[]).is_some_and(|value| value % 10i128.pow(scale) != 0)
@@ -121,7 +130,7 @@ impl Spec {
             }
         }
         let mut links = Vec::new();
-        for (name, other) in named().filter(|(_, other)| other.name().is_some()) {
+        for (name, other) in named().filter(|(_, other)| self.all_named(other).is_ok()) {
             let is_bounded_elsewhere = named().any(|(same, bound)| {
                 same.name() == name.name() && same.at.line != name.at.line && bound.is_constant()
             });

@@ -1,23 +1,12 @@
 //! What one line of constraints says, as it is written.
 
-use judge_base::text;
-
 use super::class;
 use super::lex::{Token, join_thousands, open_bracket};
 use super::numbers::refuse_flattened;
+use super::predicates::predicate;
 use super::term::{Cursor, Form, Span, Term};
 use crate::spec::expr::Op;
 use crate::spec::model::{At, Kind, Mistake, Property, Relation};
-
-const PROPERTIES: [(&str, Property); 7] = [
-    ("distinct", Property::Distinct),
-    ("sorted", Property::Sorted),
-    ("permutation", Property::Permutation),
-    ("tree", Property::Tree),
-    ("simple", Property::Simple),
-    ("connected", Property::Connected),
-    ("dag", Property::Dag),
-];
 
 /// Each with whether its sides change places.
 const RELATIONS: [(&str, Relation, bool); 6] = [
@@ -31,8 +20,13 @@ const RELATIONS: [(&str, Relation, bool); 6] = [
 
 const MOST_DECIMALS: i128 = super::numbers::MOST_DECIMALS as i128;
 
+pub type Compared = (Term, Relation, Term);
+
+#[derive(Clone)]
 pub enum Statement {
     Comparison(Term, Relation, Term),
+    /// All the comparisons of one of these alternatives hold.
+    Or(Vec<Vec<Compared>>),
     Kind(Term, Kind),
     Predicate(Property, Vec<Term>, At),
     /// `decimals(x) = 4` says that none of the decimals is left out.
@@ -40,12 +34,29 @@ pub enum Statement {
     Span(Span),
 }
 
+impl Statement {
+    /// Lists the two sides of each comparison in the statement.
+    pub fn sides(&self) -> Vec<[&Term; 2]> {
+        match self {
+            Self::Comparison(left, _, right) => vec![[left, right]],
+            Self::Or(alternatives) => {
+                alternatives.iter().flatten().map(|(left, _, right)| [left, right]).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn is_word(token: &Token, word: &str) -> bool {
+    matches!(token, Token::Name(name) if name == word)
+}
+
 fn has_relation(tokens: &[(Token, At)]) -> bool {
     tokens.iter().any(|(token, _)| RELATIONS.iter().any(|(symbol, ..)| *token == Token::Symbol(symbol)))
 }
 
 fn has_in(tokens: &[(Token, At)]) -> bool {
-    tokens.iter().any(|(token, _)| matches!(token, Token::Name(name) if name == "in"))
+    tokens.iter().any(|(token, _)| is_word(token, "in"))
 }
 
 pub fn is_constraint(tokens: &[(Token, At)]) -> bool {
@@ -65,14 +76,49 @@ pub fn parse(tokens: Vec<(Token, At)>, end: At, may_have_spaces: bool) -> Result
     }
     let mut statements = Vec::new();
     for part in take_asides(&tokens, &mut statements)?.split(|(token, _)| *token == Token::Symbol(";")) {
+        let alternatives = split_at_word(part, "or");
+        if alternatives.len() == 1 {
+            conjunction(part, end, may_have_spaces, &mut statements)?;
+            continue;
+        }
+        let read = |tokens| alternative(tokens, end);
+        statements.push(Statement::Or(alternatives.into_iter().map(read).collect::<Result<_, _>>()?));
+    }
+    Ok(statements)
+}
+
+/// Splits `tokens` at each `word` that stands outside all brackets.
+fn split_at_word<'a>(tokens: &'a [(Token, At)], word: &str) -> Vec<&'a [(Token, At)]> {
+    let mut depth = 0;
+    let is_joint = |(token, _): &(Token, At)| {
+        depth += i32::from(*token == Token::Symbol("(")) - i32::from(*token == Token::Symbol(")"));
+        depth == 0 && is_word(token, word)
+    };
+    tokens.split(is_joint).collect()
+}
+
+/// Reads constraints between commas and `and`. Returns where the first one after a comma starts.
+fn conjunction(
+    tokens: &[(Token, At)],
+    end: At,
+    may_have_spaces: bool,
+    statements: &mut Vec<Statement>,
+) -> Result<Option<At>, Mistake> {
+    let mut after_comma = None;
+    for part in split_at_word(tokens, "and") {
+        if part.is_empty() && !tokens.is_empty() {
+            return Err(end.mistake("expected a constraint on each side of `and`"));
+        }
         let mut cursor = Cursor::new(part, end);
         while !cursor.rest.is_empty() {
             match (has_in(cursor.rest), has_relation(cursor.rest)) {
-                (true, _) => membership(&mut cursor, &mut statements, may_have_spaces)?,
-                (_, true) => chain(&mut cursor, &mut statements)?,
-                _ => statements.push(predicate(&mut cursor)?),
+                (true, _) => membership(&mut cursor, statements, may_have_spaces)?,
+                (_, true) => after_comma = after_comma.or(chain(&mut cursor, statements)?),
+                _ => predicate(&mut cursor, statements)?,
             }
-            if !cursor.eat(",") && !cursor.rest.is_empty() {
+            if cursor.eat(",") {
+                after_comma = after_comma.or(Some(cursor.at()));
+            } else if !cursor.rest.is_empty() {
                 return Err(cursor
                     .at()
                     .mistake("expected the end of the line; a remark needs a `#` before it"));
@@ -80,7 +126,31 @@ pub fn parse(tokens: Vec<(Token, At)>, end: At, may_have_spaces: bool) -> Result
         }
         statements.extend(cursor.spans.into_iter().map(Statement::Span));
     }
-    Ok(statements)
+    Ok(after_comma)
+}
+
+/// Reads one side of an `or`.
+fn alternative(tokens: &[(Token, At)], end: At) -> Result<Vec<Compared>, Mistake> {
+    let at = tokens.first().map_or(end, |(_, at)| *at);
+    let wrong = || at.mistake("expected comparisons on each side of `or`, as in `a = -1 or 1 <= a <= n`");
+    let inside = match tokens {
+        [before @ .., (Token::Symbol(")"), _)] if open_bracket(before) == Some(0) => Some(&before[1..]),
+        _ => None,
+    };
+    if tokens.len() < 3 {
+        return Err(wrong());
+    }
+    let mut statements = Vec::new();
+    if let (Some(at), None) = (conjunction(inside.unwrap_or(tokens), end, false, &mut statements)?, inside) {
+        return Err(at.mistake(
+            "it is not clear how far the `or` reaches; write `and`, or put this on a line of its own",
+        ));
+    }
+    let compared = |statement| match statement {
+        Statement::Comparison(left, relation, right) => Ok((left, relation, right)),
+        _ => Err(wrong()),
+    };
+    statements.into_iter().map(compared).collect()
 }
 
 /// Strips closing punctuation and brackets around the whole line. A `(1 <= i <= n)` at its end becomes a span.
@@ -95,6 +165,7 @@ fn take_asides<'a>(
     let is_index = |(token, _): &(Token, At)| matches!(token, Token::Name(name) if is_aside_index(name));
     match open_bracket(before).map(|open| (&before[..open], &before[open + 1..])) {
         Some(([], inside)) if has_relation(inside) => Ok(inside),
+        Some(([.., (word, _)], _)) if is_word(word, "or") || is_word(word, "and") => Ok(tokens),
         Some((outside, inside)) if has_relation(inside) && inside.iter().any(is_index) => {
             let spans = spans(Cursor::new(inside, *close)).ok_or_else(|| {
                 inside[0].1.mistake("a constraint holds for each value, so these brackets can only give all the subscripts, as `(1 <= i <= n)` does; remove them if it does hold for each")
@@ -139,7 +210,9 @@ fn spans(mut cursor: Cursor) -> Option<Vec<Span>> {
 }
 
 /// Reads `1 <= l, r <= n`, and any chains that follow it after commas.
-fn chain(cursor: &mut Cursor, statements: &mut Vec<Statement>) -> Result<(), Mistake> {
+/// Returns where the second chain starts, if there is one.
+fn chain(cursor: &mut Cursor, statements: &mut Vec<Statement>) -> Result<Option<At>, Mistake> {
+    let mut second = None;
     let tokens = cursor.rest;
     let relation = |cursor: &mut Cursor| RELATIONS.into_iter().find(|(symbol, ..)| cursor.eat(symbol));
     let mut left = cursor.list()?;
@@ -184,12 +257,13 @@ fn chain(cursor: &mut Cursor, statements: &mut Vec<Statement>) -> Result<(), Mis
             statements.extend(comparison(a, this, b)?);
         }
         if starts_over {
+            second = second.or(following.first().map(|term| term.at));
             named.clear();
             links = 0;
         }
         left = following;
     }
-    Ok(())
+    Ok(second)
 }
 
 const TWO_CHAINS: &str =
@@ -281,24 +355,4 @@ pub fn word(cursor: &mut Cursor) -> Result<Option<String>, Mistake> {
     }
     cursor.rest = rest;
     Ok(Some(word))
-}
-
-fn predicate(cursor: &mut Cursor) -> Result<Statement, Mistake> {
-    let at = cursor.at();
-    let name = if let Some(Token::Name(name)) = cursor.advance() { name.as_str() } else { "" };
-    let Some((_, property)) = PROPERTIES.into_iter().find(|(known, _)| *known == name) else {
-        let advice = text::suggestion(name, PROPERTIES.map(|(name, _)| name));
-        return Err(at.mistake(format!("`{name}` is no predicate, and the line compares nothing; {advice}")));
-    };
-    cursor.expect("(")?;
-    let arguments = cursor.list()?;
-    cursor.expect(")")?;
-    let example = match (property, arguments.len()) {
-        (Property::Distinct, _) | (Property::Sorted | Property::Permutation | Property::Tree, 1) => None,
-        (Property::Sorted | Property::Permutation, _) => Some("a"),
-        (_, count) => (count != 2).then_some("u, v"),
-    };
-    example.map_or(Ok(Statement::Predicate(property, arguments, at)), |example| {
-        Err(at.mistake(format!("write `{name}({example})`")))
-    })
 }

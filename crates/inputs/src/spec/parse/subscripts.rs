@@ -1,4 +1,4 @@
-//! A constraint holds for each value, so its subscripts have to say just that. All others are refused.
+//! These checks tell whether the subscripts of a line just run through each value. Only a rule can hold others.
 
 use super::signature::INDICES;
 use super::statement::is_aside_index;
@@ -25,7 +25,7 @@ impl Spec {
             let Some(var) = self.find(name, subject)? else { continue };
             let blocks = self.indexed_blocks(var);
             let is_position = self.vars[var].kind == Kind::Position;
-            let mut indices = self.subscripts_of(name)?;
+            let mut indices = self.indices_of(name)?;
             // A signature has checked the number of its subscripts, which start at the outermost list.
             let is_of_parameter = self.json.is_some()
                 && !indices.is_empty()
@@ -49,9 +49,7 @@ impl Spec {
                 if !is_free || levels.iter().any(|(other, own)| (*other == index) != (*own == level)) {
                     let advice =
                         if is_position { "`i` counts the innermost array or `repeat`" } else { ONE_ELEMENT };
-                    return Err(name
-                        .at
-                        .mistake(format!("the subscript `{index}` cannot be held here; {advice}")));
+                    return Err(name.at.mistake(format!("this subscript cannot be held here; {advice}")));
                 }
                 for span in spans.iter().filter(|span| span.index == index) {
                     self.check_span(span, blocks.get(level).copied(), subject, is_position)?;
@@ -69,7 +67,7 @@ impl Spec {
         var: usize,
         spans: &[&Span],
     ) -> Result<(), Mistake> {
-        let indices = self.subscripts_of(name)?;
+        let indices = self.indices_of(name)?;
         let is_each = |(level, index): (usize, &String)| {
             self.is_free_index(index, var, level, spans) && !indices[..level].contains(index)
         };
@@ -86,8 +84,13 @@ impl Spec {
         Ok(())
     }
 
+    /// Lists the subscripts of `name` by their names. One that is no bare name has an empty one.
+    fn indices_of(&self, name: &Term) -> Result<Vec<String>, Mistake> {
+        Ok(self.subscripts_of(name)?.iter().map(|index| index.name().unwrap_or_default().into()).collect())
+    }
+
     /// The blocks around `var` that a subscript can run through, from the outside in. A design's calls have none.
-    fn indexed_blocks(&self, var: usize) -> Vec<usize> {
+    pub(super) fn indexed_blocks(&self, var: usize) -> Vec<usize> {
         let calls = self.json.as_ref().and_then(|json| self.vars[json.design.as_ref()?.choice].block);
         let mut blocks: Vec<usize> =
             self.enclosing(self.vars[var].block).filter(|&id| Some(id) != calls).collect();
@@ -96,7 +99,7 @@ impl Spec {
     }
 
     /// Whether `index` runs through the values of `var`, rather than picking one as the `n` of `a_n` does.
-    fn is_free_index(&self, index: &str, var: usize, level: usize, spans: &[&Span]) -> bool {
+    pub(super) fn is_free_index(&self, index: &str, var: usize, level: usize, spans: &[&Span]) -> bool {
         let is_of_dots = !is_aside_index(index) && spans.iter().any(|span| span.index == index);
         let is_standard = self.json.is_some() && INDICES[level.min(2)] == index;
         // Queries that are called `i` and `j` do not take these letters from an array elsewhere.
@@ -142,10 +145,10 @@ impl Spec {
     }
 
     /// Tries `expr` at some points, which settles it for the small formulas that statements have.
-    pub(super) fn is_always_zero(&self, expr: &Expr) -> bool {
+    pub(in crate::spec) fn is_always_zero(&self, expr: &Expr) -> bool {
         let mut random = fastrand::Rng::with_seed(1);
         (0..24).all(|_| {
-            let point: Vec<i128> = self.vars.iter().map(|_| random.i128(2..60)).collect();
+            let point: Vec<i128> = (0..self.slot_count()).map(|_| random.i128(2..60)).collect();
             expr.value(&point) == Some(0)
         })
     }

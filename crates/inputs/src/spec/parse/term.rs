@@ -1,10 +1,10 @@
 //! Expressions as they are written, before their names mean anything.
 
 use super::lex::{self, Token};
-use crate::spec::expr::Op;
+use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{At, Mistake};
 
-const FUNCTIONS: [&str; 7] = ["min", "max", "abs", "len", "sum", "count", "decimals"];
+const FUNCTIONS: [&str; 9] = ["min", "max", "abs", "gcd", "len", "sum", "count", "decimals", "letters"];
 
 #[derive(Clone, Debug)]
 pub struct Term {
@@ -17,11 +17,13 @@ pub enum Form {
     /// Its digits, and how many of them follow the point.
     Number(i128, u32),
     /// A name, and the subscripts in square brackets after it.
-    Name(String, Vec<String>),
+    Name(String, Vec<Term>),
     Quoted(String),
     /// `|x|` is a call of `|`, `⌊x⌋` one of `⌊`, and `\frac{a}{b}` one of `frac`.
     Call(String, Vec<Term>),
     Binary(Op, Box<Term>, Box<Term>),
+    /// The meaning of this part is settled: an expression, and the power of ten by which it is too large.
+    Resolved(Expr, u32),
 }
 
 /// The values that a line gives its subscript, as `(1 <= i <= n)` and `a_1, ..., a_n` do.
@@ -42,16 +44,52 @@ impl Term {
         Self { form: Form::Name(name.into(), Vec::new()), at }
     }
 
+    /// Reads a subscript that is part of a name, such as the `i+1` of `a_{i+1}`.
+    pub fn from_subscript(text: &str, at: At) -> Option<Self> {
+        let mut tokens = lex::tokens(text, at.line).ok()?.0;
+        tokens.iter_mut().for_each(|(_, own)| *own = at);
+        let mut cursor = Cursor::new(&tokens, at);
+        cursor.term().ok().filter(|_| cursor.rest.is_empty())
+    }
+
+    /// Returns the token that a literal such as `"add"` or `-1` stands for.
+    pub fn word(&self) -> Option<String> {
+        match &self.form {
+            Form::Quoted(word) => Some(word.clone()),
+            Form::Number(number, 0) => Some(number.to_string()),
+            Form::Binary(Op::Sub, zero, number) => match (&zero.form, &number.form) {
+                (Form::Number(0, 0), Form::Number(number, 0)) => Some(format!("-{number}")),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Two terms are the same if they are written alike, wherever they stand.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let are_same =
+            |a: &[Self], b: &[Self]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_same(b));
+        match (&self.form, &other.form) {
+            (Form::Number(a, scale), Form::Number(b, same)) => a == b && scale == same,
+            (Form::Name(a, inner), Form::Name(b, same)) | (Form::Call(a, inner), Form::Call(b, same)) => {
+                a == b && are_same(inner, same)
+            }
+            (Form::Binary(op, a, b), Form::Binary(same, c, d)) => op == same && a.is_same(c) && b.is_same(d),
+            _ => false,
+        }
+    }
+
     pub fn is_constant(&self) -> bool {
         self.names().is_empty()
     }
 
     /// The stem and the one subscript of `a_1` or `a[1]`.
-    fn element(&self) -> Option<(&str, &str)> {
+    fn element(&self) -> Option<(&str, String)> {
         let Form::Name(name, subscripts) = &self.form else { return None };
         match &subscripts[..] {
-            [subscript] => Some((name, subscript)),
-            [] => name.rsplit_once('_').or_else(|| name.split_at_checked(name.len().checked_sub(1)?)),
+            [subscript] => Some((name, subscript.name().map(String::from).or_else(|| subscript.word())?)),
+            [] => (name.rsplit_once('_').or_else(|| name.split_at_checked(name.len().checked_sub(1)?)))
+                .map(|(stem, subscript)| (stem, subscript.into())),
             _ => None,
         }
     }
@@ -226,13 +264,15 @@ impl<'a> Cursor<'a> {
     /// Reads the subscripts of `a[i][j]`, and `s.length` as `len(s)`.
     fn subscripted(&mut self, name: &str, at: At) -> Result<Term, Mistake> {
         let mut subscripts = Vec::new();
-        while self.eat("[") {
-            match self.advance() {
-                Some(Token::Name(index) | Token::Number(index)) if self.eat("]") => {
-                    subscripts.push(index.clone())
-                }
-                _ => return Err(at.mistake(ONE_ELEMENT)),
+        loop {
+            if self.eat(super::picks::OWN_SUBSCRIPTS) {
+                subscripts.clear();
             }
+            if !self.eat("[") {
+                break;
+            }
+            subscripts.push(self.term()?);
+            self.expect("]")?;
         }
         let term = Term { form: Form::Name(name.into(), subscripts), at };
         if let [(Token::Symbol("."), _), (Token::Name(word), _), rest @ ..] = self.rest
@@ -252,7 +292,7 @@ fn fold_elements(terms: &mut Vec<Term>, last: Option<&Term>) -> Option<Span> {
     let stem = stem.to_owned();
     let mut first: u8 = number.parse().ok()?;
     let is_before =
-        |term: &Term, next: u8| term.element() == Some((&stem, &(i32::from(next) - 1).to_string()));
+        |term: &Term, next: u8| term.element() == Some((&stem, (i32::from(next) - 1).to_string()));
     while let Some(earlier) = terms.pop_if(|term| is_before(term, first)) {
         head = earlier;
         first -= 1;
@@ -264,17 +304,15 @@ fn fold_elements(terms: &mut Vec<Term>, last: Option<&Term>) -> Option<Span> {
     let mut span = Span { index: format!("{first}..."), first: Term::integer(first.into(), at), last: None };
     if let Some(last) = last {
         let (_, subscript) = last.element().filter(|(other, _)| *other == stem)?;
-        let mut tokens = lex::tokens(subscript, at.line).ok()?.0;
-        tokens.iter_mut().for_each(|(_, own)| *own = last.at);
-        let mut cursor = Cursor::new(&tokens, last.at);
-        span.last = Some(cursor.term().ok().filter(|_| cursor.rest.is_empty())?);
-        span.index += subscript;
+        span.last = Some(Term::from_subscript(&subscript, last.at)?);
+        span.index += &subscript;
     }
-    terms.push(Term { form: Form::Name(stem, vec![span.index.clone()]), at });
+    terms.push(Term { form: Form::Name(stem, vec![Term::named(&span.index, at)]), at });
     Some(span)
 }
 
-pub const ONE_ELEMENT: &str = "a constraint holds for each value, as in `1 <= a_i <= 9`, and cannot pick some; there are `sorted(a)` and `distinct(a)`, and a validator can check the rest";
+pub const ONE_ELEMENT: &str =
+    "this holds for each value, and cannot pick some; a comparison can, as in `a_1 = 1` or `a_i < a_{i+1}`";
 
 fn number(text: &str) -> Option<Form> {
     let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));

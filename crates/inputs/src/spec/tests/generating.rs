@@ -6,7 +6,7 @@ use judge_base::fuzz;
 use super::*;
 
 /// Checks `values` through their text, and some steps of shrinking from them.
-fn assert_accepted(spec: &Spec, mut values: Values, random: &mut Rng, source: &str) {
+pub fn assert_accepted(spec: &Spec, mut values: Values, random: &mut Rng, source: &str) {
     for _ in 0..6 {
         let text = text_of(spec, &values);
         let read = spec

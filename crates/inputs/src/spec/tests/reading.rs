@@ -54,7 +54,7 @@ fn mistakes_have_a_place_and_a_remedy() {
         ("n\nrepeat n\n a", (2, 9), "expected `:`"),
         ("n\nrepeat n:\na", (2, 10), "indented"),
         ("n\na_1 a_2 ... a_n", (2, 9), "`a[n]`"),
-        ("n\na[n]\na_i < a_{i+1}", (3, 7), "sorted(a)"),
+        ("n\na[n]\na_i < a_j", (3, 7), "neighbours"),
         ("n\na[n]\ndistnct(a)", (3, 1), "did you mean `distinct`"),
         ("x\nx in [1, 10^9]", (2, 6), "1 <= x <= 10^9"),
         ("x\n1 <= x <= 10^100", (2, 11), "as text"),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::references::{NODE_VALUE, References, column, item, length};
 use crate::leetcode::Type;
 use crate::spec::model::{At, Kind, Mistake, Property, Relation};
-use crate::spec::parse::statement::Statement;
+use crate::spec::parse::statement::{Compared, Statement};
 use crate::spec::parse::term::{Form, Term};
 
 /// Inner lists of a constant length up to this are rows, such as edges and points.
@@ -24,7 +24,10 @@ pub struct Lengths {
 
 fn replaced(term: &Term, by: &dyn Fn(&Term) -> Option<Term>) -> Term {
     let form = match &term.form {
-        Form::Name(..) => return by(term).map_or_else(|| term.clone(), |new| Term { at: term.at, ..new }),
+        Form::Name(name, subscripts) => match by(term) {
+            Some(new) => new.form,
+            None => Form::Name(name.clone(), subscripts.iter().map(|one| replaced(one, by)).collect()),
+        },
         Form::Call(function, all) => {
             Form::Call(function.clone(), all.iter().map(|one| replaced(one, by)).collect())
         }
@@ -90,6 +93,9 @@ impl References<'_> {
         for statement in statements {
             let terms = match statement {
                 Statement::Comparison(left, _, right) => vec![left, right],
+                Statement::Or(all) => {
+                    all.iter_mut().flatten().flat_map(|(left, _, right)| [left, right]).collect()
+                }
                 Statement::Span(span) => span.last.iter_mut().collect(),
                 _ => Vec::new(),
             };
@@ -152,6 +158,15 @@ impl References<'_> {
         match statement {
             Statement::Comparison(left, relation, right) => (0..count(&[left, right]))
                 .map(|index| Statement::Comparison(nth(left, index), *relation, nth(right, index)))
+                .collect(),
+            Statement::Or(all) => (0..count(&statement.sides().concat()))
+                .map(|index| {
+                    let one =
+                        |(left, relation, right): &Compared| (nth(left, index), *relation, nth(right, index));
+                    Statement::Or(
+                        all.iter().map(|comparisons| comparisons.iter().map(one).collect()).collect(),
+                    )
+                })
                 .collect(),
             Statement::Kind(own, kind) => {
                 (0..count(&[own])).map(|index| Statement::Kind(nth(own, index), kind.clone())).collect()
