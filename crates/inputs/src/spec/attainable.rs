@@ -58,7 +58,7 @@ impl Spec {
             self.vars[self.blocks[block].position].scopes.iter().all(|scope| present.contains(scope))
         };
         let mut sums =
-            self.totals.iter().filter(|total| total.letters.is_none() && total.scope.is_none_or(is_present));
+            self.totals.iter().filter(|total| total.is_sum() && total.scope.is_none_or(is_present));
         sums.any(|total| self.breaks_sum(total, var, &ranges).unwrap_or(false))
     }
 

@@ -19,7 +19,7 @@ pub struct Origin {
 
 impl Spec {
     pub(super) fn work_out_bounds(&mut self) -> Result<(), Mistake> {
-        for total in self.totals.clone().iter().filter(|total| total.letters.is_none()) {
+        for total in self.totals.clone().iter().filter(|total| total.is_sum()) {
             for ((_, term), (most, line)) in
                 total.terms.iter().flat_map(|term| Some(term).zip(total.most.as_ref()))
             {
@@ -55,6 +55,10 @@ impl Spec {
             Kind::Text(_) => between(i128::from(!is_json), None, own.at.line),
             _ => {}
         }
+        if let (Some((format, line)), Kind::Text(alphabet)) = (&own.format, &own.kind) {
+            let (least, most) = format.lengths(alphabet);
+            between(least as i128, most.map(|most| Expr::Number(most as i128)), *line);
+        }
         for predicate in self.predicates_of(var).cloned().collect::<Vec<_>>() {
             let origin = Origin { is_soft: false, line: predicate.line };
             let count = own.block.map_or(Expr::Number(0), |block| self.blocks[block].count.clone());
@@ -78,7 +82,7 @@ impl Spec {
 
     /// In `sum(a) = s` over `a[n]`, `s` lies between `n` times the least `a` and `n` times the greatest.
     fn leave_room_for_totals(&mut self) {
-        for total in self.totals.clone().iter().filter(|total| total.letters.is_none()) {
+        for total in self.totals.clone().iter().filter(|total| total.is_sum()) {
             let [term @ (var, _)] = &total.terms[..] else { continue };
             let levels = self.least_per_round(total, term);
             if let (Some((most, line)), Some((_, least))) =
@@ -271,6 +275,7 @@ impl Spec {
             let limits = match predicate.property {
                 Property::Simple => vec![(edges, pairs)],
                 Property::Connected => vec![(others, edges)],
+                Property::Reaches if predicate.arguments.len() == 1 => vec![(others, edges)],
                 Property::Tree => vec![(others.clone(), edges.clone()), (edges, others)],
                 Property::Dag => vec![(Expr::Number(1), others)],
                 _ => Vec::new(),
@@ -325,7 +330,7 @@ impl Spec {
         }
         if least < -LARGEST || most > LARGEST {
             return Err(own.at.mistake(format!(
-                "`{name}` may pass 10^36; write so long a number as text: `{name} in [0-9]`"
+                "`{name}` may pass 10^36; so long a number needs plain bounds, as in `1 <= {name} <= 10^100`"
             )));
         }
         if own.is_prime() && most > u64::MAX.into() {

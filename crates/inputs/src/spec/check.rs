@@ -4,8 +4,9 @@ use std::fmt;
 
 use judge_base::cancel::Cancel;
 
+use super::expr::{Expr, Op};
 use super::model::{Kind, Predicate, Property, Spec};
-use super::rule::{Candidate, History};
+use super::history::{Candidate, History};
 use super::walk::{Replay, State, Stop, Values, Visitor};
 use super::{graph, plain};
 
@@ -128,9 +129,22 @@ impl Checker<'_> {
         let numbers = |var: usize| &self.replay.values.0[var].numbers[start[var].0..self.replay.used[var].0];
         let vars = &predicate.vars;
         let first = numbers(predicate.vars[0]);
+        let arguments: Vec<i128> = predicate.arguments.iter().filter_map(|one| one.value(&state.current)).collect();
+        if predicate.property == Property::Path {
+            let letters = &self.replay.values.0[vars[0]].letters[start[vars[0]].1..self.replay.used[vars[0]].1];
+            let (open, width) = self.spec.open_cells(vars[0], (first, letters), &arguments, state);
+            let is_ragged = self.spec.vars[vars[0]].is_text() && first.iter().any(|&length| length != first[0]);
+            return match is_ragged {
+                true => Some((None, "the rows from here on differ in length".into())),
+                false => (!graph::has_path(&open, width)).then(|| (None, "the grid from here on has no path".into())),
+            };
+        }
         if predicate.property.is_of_graph() {
             let vertices = self.spec.vertices(vars, &state.current);
             return match vars[..] {
+                [_, second] if predicate.property == Property::Reaches => {
+                    graph::unreached(vertices, first, numbers(second), &arguments).map(|what| (None, what))
+                }
                 [_, second] => graph::fault(predicate.property, vertices, first, numbers(second)),
                 _ => {
                     let root = vertices.0.min(1);
@@ -182,15 +196,22 @@ impl Visitor for Checker<'_> {
                 return Err(self.broken(self.describe(one.vars(), state), one.line));
             }
         }
+        if let Some((format, line)) = &own.format
+            && !format.accepts(letters, &self.history)
+        {
+            return Err(self.broken(format!("{} = {}", own.name, plain::shown(letters)), *line));
+        }
         if !own.rules.is_empty() {
             self.check_rules(Candidate { var, number, letters: Some(letters) }, state)?;
         }
         self.history.push(var, number, letters);
         for (total, so_far) in self.spec.totals.iter().zip(&mut self.totals) {
             for (_, term) in total.terms.iter().filter(|(subject, _)| *subject == var) {
-                *so_far = so_far.saturating_add(match &total.letters {
-                    Some(counted) => letters.iter().filter(|letter| counted.contains(letter)).count() as i128,
-                    None => term.value(&state.current).unwrap_or(i128::MAX),
+                let counts = |value: i128| total.counts(value, &state.current);
+                *so_far = so_far.saturating_add(match (total.counted.is_empty(), own.is_text()) {
+                    (true, _) => term.value(&state.current).unwrap_or(i128::MAX),
+                    (_, true) => letters.iter().filter(|&&letter| counts(letter.into())).count() as i128,
+                    _ => counts(number).into(),
                 });
             }
         }
@@ -225,20 +246,28 @@ impl Visitor for Checker<'_> {
 
     #[inline]
     fn end_round(&mut self, block: Option<usize>, state: &State) -> Result<(), Stop> {
+        if let Err(line) = self.history.end_round(block, &state.current) {
+            self.line = (self.line - 1).max(1);
+            return Err(self.broken("this asks for what is not there".into(), line));
+        }
         for (index, total) in self.spec.totals.iter().enumerate().filter(|(_, total)| total.scope == block) {
-            let amount = std::mem::take(&mut self.totals[index]);
+            let whole = std::mem::take(&mut self.totals[index]);
+            let amount = match &total.modulus {
+                Some(modulus) => Expr::Number(whole).with(Op::Rem, modulus).value(&state.current),
+                None => Some(whole),
+            };
             let least = total
                 .least
                 .iter()
-                .filter(|(least, _)| least.value(&state.current).is_none_or(|least| amount < least));
+                .filter(|(least, _)| least.value(&state.current).is_none_or(|least| amount < Some(least)));
             let most = total
                 .most
                 .iter()
-                .filter(|(most, _)| most.value(&state.current).is_none_or(|most| amount > most));
+                .filter(|(most, _)| most.value(&state.current).is_none_or(|most| amount.is_none_or(|amount| amount > most)));
             if let Some((_, line)) = least.chain(most).next() {
                 self.line = (self.line - usize::from(!self.is_in_line)).max(1);
-                let what = if total.letters.is_some() { "count" } else { "sum" };
-                return Err(self.broken(format!("the {what} up to here is {amount}"), *line));
+                let what = if total.counted.is_empty() { "sum" } else { "count" };
+                return Err(self.broken(format!("the {what} up to here is {whole}"), *line));
             }
         }
         Ok(())

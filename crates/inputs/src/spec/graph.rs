@@ -1,9 +1,10 @@
-//! Whether edges make a tree, or a graph that is simple, connected or acyclic.
+//! These tests tell whether edges make a tree, a simple, connected or acyclic graph, or a way from one vertex to another.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::expr::Range;
-use super::model::Property;
+use super::model::{Property, Spec};
+use super::walk::State;
 
 /// Disjoint sets. The one whose name is second in `join` gives the union its name.
 pub struct Components(Vec<usize>);
@@ -92,4 +93,63 @@ fn has_cycle(from: &[i128], to: &[i128]) -> bool {
         }
     }
     entering.iter().any(|&count| count > 0)
+}
+
+/// Returns the vertices that directed `edges` lead to from `source`, which is among them.
+pub fn reached(edges: impl Iterator<Item = (i128, i128)>, source: i128) -> HashSet<i128> {
+    let mut onward: HashMap<i128, Vec<i128>> = HashMap::new();
+    edges.for_each(|(from, to)| onward.entry(from).or_default().push(to));
+    let mut reached = HashSet::from([source]);
+    let mut pending = vec![source];
+    while let Some(vertex) = pending.pop() {
+        pending.extend(onward.remove(&vertex).into_iter().flatten().filter(|&next| reached.insert(next)));
+    }
+    reached
+}
+
+/// Says which vertex the first of `ends` does not reach: the second, or without one, any of `vertices`.
+pub fn unreached(vertices: Range, from: &[i128], to: &[i128], ends: &[i128]) -> Option<String> {
+    let &source = ends.first()?;
+    let reached = reached(from.iter().copied().zip(to.iter().copied()), source);
+    let (first, last) = ends.get(1).map_or(vertices, |&target| (target, target));
+    let missed = (first..=last).find(|vertex| !reached.contains(vertex))?;
+    Some(format!("the edges from here on do not lead from {source} to {missed}"))
+}
+
+/// Returns whether the first cell of a grid reaches the last, in four directions through `open` cells.
+pub fn has_path(open: &[bool], width: usize) -> bool {
+    let mut unvisited = open.to_vec();
+    let mut pending = vec![0];
+    while let Some(cell) = pending.pop() {
+        if !unvisited.get_mut(cell).is_some_and(std::mem::take) {
+            continue;
+        }
+        if cell + 1 == open.len() {
+            return true;
+        }
+        pending.extend(cell.checked_sub(width));
+        pending.extend((cell % width > 0).then(|| cell - 1));
+        pending.extend((cell % width + 1 < width).then_some(cell + 1));
+        pending.push(cell + width);
+    }
+    false
+}
+
+impl Spec {
+    /// Tells for each cell of the grid that `var` has just filled whether it is `open`, and also returns the width.
+    pub(super) fn open_cells(
+        &self,
+        var: usize,
+        (numbers, letters): (&[i128], &[u8]),
+        open: &[i128],
+        state: &State,
+    ) -> (Vec<bool>, usize) {
+        let own = &self.vars[var];
+        if own.is_text() {
+            let width = numbers.first().map_or(0, |&length| length as usize);
+            return (letters.iter().map(|&letter| open.contains(&letter.into())).collect(), width.max(1));
+        }
+        let width = own.block.map_or(0, |row| state.counts[row]);
+        (numbers.iter().map(|cell| open.contains(cell)).collect(), width.max(1))
+    }
 }

@@ -1,8 +1,10 @@
 //! What a spec says, with every name resolved. Variables are numbered in the order in which they are read.
 
 use super::expr::{Expr, Op, Range};
+use super::format::Format;
 use super::rule::Rule;
 use super::rule_bounds::Trend;
+use super::stock::Stock;
 
 /// Keeps the difference of any two values, and a small multiple of it, within 128 bits.
 pub const LARGEST: i128 = 10i128.pow(36);
@@ -15,6 +17,7 @@ pub struct Spec {
     pub(super) vars: Vec<Var>,
     pub(super) blocks: Vec<Block>,
     pub(super) totals: Vec<Total>,
+    pub(super) stocks: Vec<Stock>,
     /// The block whose rounds may be sub-tests.
     pub(super) sub_tests: Option<usize>,
     /// Limits on the sums of variables, which only the generator heeds.
@@ -86,6 +89,8 @@ pub struct Var {
     pub has_all_decimals: bool,
     /// Those that can be checked once this variable is read.
     pub comparisons: Vec<Comparison>,
+    /// A text may have a format, which the line with this number gives it.
+    pub format: Option<(Format, usize)>,
     pub rules: Vec<Rule>,
     pub trend: Option<Trend>,
     pub lower: Vec<Bound>,
@@ -194,6 +199,8 @@ impl Step {
 pub struct Predicate {
     pub property: Property,
     pub vars: Vec<usize>,
+    /// These are the source and any target of a `reaches`, or the open cells of a `path`.
+    pub arguments: Vec<Expr>,
     pub line: usize,
 }
 
@@ -207,25 +214,50 @@ pub enum Property {
     Simple,
     Connected,
     Dag,
+    Reaches,
+    /// The variable is a cell or a row of a grid, and the predicate belongs to the block of the rows.
+    Path,
 }
 
 impl Property {
     pub fn is_of_graph(self) -> bool {
-        !matches!(self, Self::Distinct | Self::Sorted | Self::Permutation)
+        !matches!(self, Self::Distinct | Self::Sorted | Self::Permutation | Self::Path)
     }
 }
 
 /// A `sum` or a `count`, and its limits, each with its line.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Total {
     /// What is added when each of these variables is read.
     pub terms: Vec<(usize, Expr)>,
-    /// For a `count`: in place of a term, how many of these characters its text has.
-    pub letters: Option<Vec<u8>>,
+    /// A `count` adds, in place of a term, how many of the values or letters are among these.
+    pub counted: Vec<Expr>,
+    /// With a modulus, the limits are on the remainder of the sum.
+    pub modulus: Option<Expr>,
     /// It starts over with each round of this block.
     pub scope: Option<usize>,
     pub least: Option<(Expr, usize)>,
     pub most: Option<(Expr, usize)>,
+}
+
+impl Total {
+    /// Returns whether the limits are on a plain sum, and not on a count or a remainder.
+    pub fn is_sum(&self) -> bool {
+        self.counted.is_empty() && self.modulus.is_none()
+    }
+
+    pub fn counts(&self, value: i128, current: &[i128]) -> bool {
+        self.counted.iter().any(|counted| counted.value(current) == Some(value))
+    }
+
+    pub fn has_term_of(&self, var: usize) -> bool {
+        self.terms.iter().any(|(own, _)| *own == var)
+    }
+
+    /// Returns the values of the least and the greatest total, as far as there are limits.
+    pub fn limits(&self, current: &[i128]) -> [Option<i128>; 2] {
+        [&self.least, &self.most].map(|limit| limit.as_ref()?.0.value(current))
+    }
 }
 
 impl Var {
@@ -310,6 +342,14 @@ impl Spec {
     /// Whether `var` lies under an `either`, so that a round may lack it.
     pub(super) fn is_in_branch(&self, var: usize) -> bool {
         self.vars[var].scopes.len() > self.enclosing(self.vars[var].block).count()
+    }
+
+    /// Lists the first token of each `either`, with its lines.
+    pub(super) fn eithers(&self) -> impl Iterator<Item = (usize, &[Vec<Node>])> {
+        self.blocks.iter().flat_map(|block| &block.body).chain(&self.layout).filter_map(|node| match node {
+            Node::Either(tag, branches) => Some((*tag, &branches[..])),
+            _ => None,
+        })
     }
 
     pub(super) fn range_of(&self, expr: &Expr) -> Option<Range> {

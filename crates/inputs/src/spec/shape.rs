@@ -258,7 +258,7 @@ impl Spec {
 
     /// Whether `var` counts the rounds of a block in which a size with a limited sum lies.
     pub(super) fn divides_a_sum(&self, var: usize) -> bool {
-        let sums = self.totals.iter().filter(|total| total.letters.is_none() && total.most.is_some());
+        let sums = self.totals.iter().filter(|total| total.is_sum() && total.most.is_some());
         let summed = sums
             .flat_map(|total| &total.terms)
             .map(|(summed, _)| *summed)
@@ -327,13 +327,7 @@ impl Spec {
     }
 
     fn branch_words(&self) -> &[String] {
-        let tags =
-            self.blocks.iter().flat_map(|block| &block.body).chain(&self.layout).find_map(
-                |node| match node {
-                    Node::Either(tag, _) => Some(&self.vars[*tag].kind),
-                    _ => None,
-                },
-            );
+        let tags = self.eithers().next().map(|(tag, _)| &self.vars[tag].kind);
         if let Some(Kind::Word(words)) = tags { words } else { &[] }
     }
 }

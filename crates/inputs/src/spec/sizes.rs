@@ -142,7 +142,7 @@ impl Spec {
     }
 
     pub(super) fn check_totals(&self) -> Result<(), Mistake> {
-        for total in self.totals.iter().filter(|total| total.letters.is_none()) {
+        for total in self.totals.iter().filter(|total| total.is_sum()) {
             let (Some((most, line)), [term]) = (&total.most, &total.terms[..]) else { continue };
             if self.is_in_branch(term.0) {
                 continue;
@@ -161,7 +161,7 @@ impl Spec {
 
     /// Where sub-tests at their limits would make an input that no site has, a `sum` was most likely forgotten.
     pub(super) fn limit_sub_tests(&mut self) {
-        let is_summed = self.totals.iter().any(|total| total.letters.is_none() && total.scope.is_none());
+        let is_summed = self.totals.iter().any(|total| total.is_sum() && total.scope.is_none());
         let Some(block) =
             self.sub_tests.filter(|_| !is_summed && self.weight(&self.layout) > MOST_WEIGHT as f64)
         else {

@@ -162,13 +162,8 @@ impl Generator<'_> {
                 _ => false,
             })
         };
-        let mut nodes = self.spec.blocks.iter().flat_map(|block| &block.body).chain(&self.spec.layout);
-        let branch = nodes.find_map(|node| match node {
-            Node::Either(own, branches) if *own == tag => {
-                branches.iter().position(|nodes| nodes.iter().any(holds_aim))
-            }
-            _ => None,
-        });
+        let branches = self.spec.eithers().find(|(own, _)| *own == tag).map_or(&[][..], |(_, branches)| branches);
+        let branch = branches.iter().position(|nodes| nodes.iter().any(holds_aim));
         branch.unwrap_or(0) as i128
     }
 }

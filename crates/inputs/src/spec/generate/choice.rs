@@ -4,7 +4,7 @@ use super::sums::last_passing;
 use super::{Generator, patterns};
 use crate::spec::expr::Range;
 use crate::spec::model::Kind;
-use crate::spec::rule::Candidate;
+use crate::spec::history::Candidate;
 use crate::spec::shape::{Pattern, Sizes, Split};
 use crate::spec::walk::State;
 
@@ -168,6 +168,7 @@ impl Generator<'_> {
             && own.needs.iter().all(|(small, large)| {
                 small.value(current).zip(large.value(current)).is_none_or(|(small, large)| small <= large)
             })
+            && self.is_available(var, value, current)
             && (own.rules.is_empty()
                 || self
                     .history

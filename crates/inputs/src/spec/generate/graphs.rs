@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
+use crate::spec::graph;
 use crate::spec::model::Property;
 use crate::spec::shape::Graph;
 
@@ -14,6 +15,8 @@ pub struct Rules {
     /// Whether the second end of each edge has to be a vertex of its own.
     pub has_child: bool,
     pub may_relabel: bool,
+    /// The root has to reach only one target, so the tree need not span the graph.
+    pub has_target: bool,
 }
 
 /// The parent of each vertex but 0, which is the root.
@@ -61,7 +64,7 @@ pub fn edges(
     properties: &[Property],
     vertices: usize,
     count: usize,
-    Rules { may_loop, has_child, may_relabel }: Rules,
+    Rules { may_loop, has_child, may_relabel, has_target }: Rules,
     random: &mut Rng,
 ) -> Option<Vec<(usize, usize)>> {
     let has = |property| properties.contains(&property);
@@ -75,7 +78,15 @@ pub fn edges(
         return None;
     }
     let is_spanned = has_child || graph != Graph::Random || has(Property::Tree) || has(Property::Connected);
-    let mut edges = tree(graph, if is_spanned { vertices.min(count + 1) } else { 0 }, random);
+    let most = vertices.min(count + 1);
+    let spanned = match (is_spanned, has(Property::Reaches)) {
+        (false, false) => 0,
+        (false, true) if has_target => random.usize(most.min(2)..=most),
+        _ => most,
+    };
+    let mut edges = tree(graph, spanned, random);
+    // The edges by which the root reaches the others keep their direction.
+    let directed = if has(Property::Reaches) { edges.len() } else { 0 };
     let mut seen: HashSet<_> =
         if edges.len() < count { edges.iter().copied().collect() } else { HashSet::new() };
     // Short edges keep a long graph long. Listing all pairs also serves where most of them are needed.
@@ -98,14 +109,29 @@ pub fn edges(
         return Some(edges);
     }
     if graph == Graph::Random {
+        if !has_child && !has(Property::Dag) {
+            edges[directed..].iter_mut().filter(|_| random.bool()).for_each(|(u, v)| std::mem::swap(u, v));
+        }
         random.shuffle(&mut edges);
     }
     let relabel = relabelling(if may_relabel { graph } else { Graph::Path }, vertices, random);
-    let may_turn = graph == Graph::Random && !has_child && !has(Property::Dag);
-    Some(
-        edges
-            .into_iter()
-            .map(|(u, v)| relabel(if may_turn && random.bool() { (v, u) } else { (u, v) }))
-            .collect(),
-    )
+    Some(edges.into_iter().map(relabel).collect())
+}
+
+/// Renames the root to `source`, and if that does not reach `target`, the greatest vertex that it does to `target`.
+pub fn lead(edges: &mut [(usize, usize)], source: usize, target: Option<usize>) {
+    exchange(edges, 0, source);
+    let Some(target) = target else { return };
+    let reached = graph::reached(edges.iter().map(|&(u, v)| (u as i128, v as i128)), source as i128);
+    if !reached.contains(&(target as i128))
+        && let Some(greatest) = reached.into_iter().filter(|&vertex| vertex != source as i128).max()
+    {
+        exchange(edges, greatest as usize, target);
+    }
+}
+
+fn exchange(edges: &mut [(usize, usize)], one: usize, other: usize) {
+    for end in edges.iter_mut().flat_map(|(u, v)| [u, v]).filter(|end| [one, other].contains(end)) {
+        *end = one + other - *end;
+    }
 }

@@ -3,6 +3,7 @@
 
 mod aims;
 mod choice;
+mod formats;
 mod graphs;
 mod patterns;
 mod plans;
@@ -10,6 +11,7 @@ mod role;
 mod rules;
 mod sums;
 mod text;
+mod totals;
 
 use std::collections::HashSet;
 
@@ -18,9 +20,10 @@ use judge_base::cancel::{Cancel, Cancelled};
 
 use super::check::TOO_LARGE;
 use super::model::{Property, Spec};
-use super::rule::History;
+use super::history::History;
 use super::shape::{Pattern, Shape, Sizes};
 use super::sizes::Scale;
+use super::stock::Item;
 use super::walk::{State, Stop, Values, Visitor};
 use role::Role;
 use sums::Sums;
@@ -133,8 +136,12 @@ struct Generator<'a> {
     texts: Vec<DistinctTexts>,
     /// By variable: where the search for a value that has not been used goes on.
     cursors: Vec<i128>,
-    /// For each `count`, where its letters start.
+    /// The letters of each `count`, or the values of each sum with a remainder, start here in their column.
     counted_from: Vec<usize>,
+    /// Each `count` of values has come so far.
+    tallies: Vec<i128>,
+    /// The current line needs this item of each stock, of which there is this much.
+    picked: Vec<Option<(Item, i128)>>,
     latest: usize,
     /// How many values have been made, and how many more have been tried in place of one that did not fit.
     made: usize,
@@ -169,6 +176,8 @@ impl<'a> Generator<'a> {
             texts: vec![DistinctTexts::default(); vars],
             cursors: vec![0; vars],
             counted_from: vec![0; spec.totals.len()],
+            tallies: vec![0; spec.totals.len()],
+            picked: vec![None; spec.stocks.len()],
             latest: 0,
             made: 0,
             tried: 0,
@@ -194,7 +203,10 @@ impl<'a> Generator<'a> {
         let own = &self.spec.vars[var];
         let role = &self.roles[var];
         let (round, count) = state.round(self.spec, own.block);
-        let (mut least, most) = self.range(var, state);
+        let (mut least, mut most) = self.range(var, state);
+        if let Some(present) = self.picked_amount(var) {
+            most = most.min(present);
+        }
         if role.is_sorted && round > 0 && !own.is_text() {
             let after =
                 self.values.0[var].numbers.last().map_or(least, |last| last + i128::from(role.is_distinct));
@@ -239,6 +251,9 @@ impl<'a> Generator<'a> {
         if self.roles[var].is_prime {
             value = rules::nearest_prime(value, (least, most));
         }
+        if !self.roles[var].counts.is_empty() {
+            value = self.follow_counts(var, value, (least, most), state);
+        }
         if !self.fits(var, value, &mut state.current) {
             value = self.nearest(var, value, (least, most), state).ok_or(Stop::Exhausted)?;
         }
@@ -252,9 +267,17 @@ impl<'a> Generator<'a> {
             let tuple = self.tuple(var, &state.current);
             self.seen[var].insert(tuple);
         }
+        Ok(self.keep(var, value, state))
+    }
+
+    /// Adds `value` to the input, whose letters are there already if it is a text.
+    #[inline]
+    fn keep(&mut self, var: usize, value: i128, state: &mut State) -> i128 {
+        state.current[var] = value;
         self.sums.add(var, &state.current);
+        self.tally(var, &state.current);
         self.values.0[var].numbers.push(value);
-        Ok(value)
+        value
     }
 }
 
@@ -263,6 +286,11 @@ impl Visitor for Generator<'_> {
     fn value(&mut self, var: usize, state: &mut State) -> Result<i128, Stop> {
         self.latest = var;
         self.made += 1;
+        if let Some((number, letters)) = self.picked_key(var) {
+            self.history.push(var, number, &letters);
+            self.values.0[var].letters.extend(letters);
+            return Ok(self.keep(var, number, state));
+        }
         self.next_value(var, state).inspect_err(|_| {
             let block = self.spec.vars[var].block;
             let (round, _) = state.round(self.spec, block);
@@ -303,8 +331,15 @@ impl Visitor for Generator<'_> {
     #[inline]
     fn end_round(&mut self, block: Option<usize>, state: &State) -> Result<(), Stop> {
         self.sums.end_round(block);
-        let is_counted = self.spec.totals.iter().any(|total| total.scope == block && total.letters.is_some());
-        if is_counted { self.place_counted(block, state) } else { Ok(()) }
+        // The check of the whole input reports a stock that falls short.
+        let _ = self.history.end_round(block, &state.current);
+        let mut has_letters = false;
+        for (index, total) in self.spec.totals.iter().enumerate().filter(|(_, total)| total.scope == block) {
+            self.tallies[index] = 0;
+            self.settle_remainder(index, state);
+            has_letters |= !total.counted.is_empty();
+        }
+        if has_letters { self.place_counted(block, state) } else { Ok(()) }
     }
 
     fn end_block(&mut self, block: usize, state: &State) -> Result<(), Stop> {
@@ -314,6 +349,9 @@ impl Visitor for Generator<'_> {
             if self.spec.vars[predicate.vars[0]].is_text() {
                 self.sort_texts(predicate.vars[0], state.counts[block]);
             }
+        }
+        for path in self.spec.blocks[block].predicates.iter().filter(|one| one.property == Property::Path) {
+            self.open_path(path, state.counts[block], state);
         }
         Ok(())
     }

@@ -2,9 +2,10 @@
 
 use super::{Generator, graphs, patterns};
 use crate::spec::expr::Range;
+use crate::spec::graph;
 use crate::spec::model::{Comparison, LARGEST, Predicate, Property};
 use crate::spec::shape::{Graph, Pattern};
-use crate::spec::walk::{MOST_WEIGHT, NUMBER_WEIGHT, State, Stop};
+use crate::spec::walk::{Column, MOST_WEIGHT, NUMBER_WEIGHT, State, Stop};
 
 impl Generator<'_> {
     pub(super) fn plan_edges(&mut self, block: usize, state: &mut State) -> Result<(), Stop> {
@@ -38,7 +39,15 @@ impl Generator<'_> {
         // Each edge of a tree has a child of its own, so the child goes to an end whose values are distinct.
         let is_child = [u, v].map(|end| self.roles[end].is_distinct);
         let has_child = is_child.contains(&true);
-        let rules = graphs::Rules { may_loop, has_child, may_relabel: !has_child || (may_rise && may_fall) };
+        let reaches = spec.blocks[block].predicates.iter().find(|one| one.property == Property::Reaches);
+        let vertex = |index: usize| {
+            let value = reaches?.arguments.get(index)?.value(&state.current)?;
+            Some((value.clamp(first, last.max(first)) - first).min(u32::MAX.into()) as usize)
+        };
+        let source = vertex(0);
+        let target = vertex(1);
+        let may_relabel = (!has_child && reaches.is_none()) || (may_rise && may_fall);
+        let rules = graphs::Rules { may_loop, has_child, may_relabel, has_target: target.is_some() };
         let graph = if is_child == [true; 2] { Graph::Path } else { graph };
         let Some(mut edges) = graphs::edges(graph, properties, vertices, count, rules, &mut self.random)
         else {
@@ -47,6 +56,9 @@ impl Generator<'_> {
             }
             return Err(Stop::Exhausted);
         };
+        if let Some(source) = source {
+            graphs::lead(&mut edges, source, target);
+        }
         for (a, b) in &mut edges {
             if is_child == [true, false] {
                 std::mem::swap(a, b);
@@ -67,6 +79,35 @@ impl Generator<'_> {
         (self.plans[u], self.plans[v]) =
             edges.into_iter().map(|(a, b)| (first + a as i128, first + b as i128)).unzip();
         Ok(())
+    }
+
+    /// Opens a way through the grid of `rows` that has just been made, unless it has one. The way goes right and down.
+    pub(super) fn open_path(&mut self, path: &Predicate, rows: usize, state: &State) {
+        let var = path.vars[0];
+        let own = &self.spec.vars[var];
+        let open: Vec<i128> = path.arguments.iter().filter_map(|cell| cell.value(&state.current)).collect();
+        let Column { numbers, letters } = &mut self.values.0[var];
+        let count = if own.is_text() { rows } else { rows * own.block.map_or(0, |row| state.counts[row]) };
+        let first_number = numbers.len() - count;
+        let numbers = &mut numbers[first_number..];
+        let first_letter = if own.is_text() { letters.len() - numbers.iter().sum::<i128>() as usize } else { 0 };
+        let letters = &mut letters[first_letter..];
+        let (is_open, width) = self.spec.open_cells(var, (numbers, letters), &open, state);
+        let Some(&floor) = open.first().filter(|_| is_open.len() == rows * width && !graph::has_path(&is_open, width))
+        else {
+            return;
+        };
+        let mut moves = [vec![1; width - 1], vec![width; rows.saturating_sub(1)]].concat();
+        self.random.shuffle(&mut moves);
+        let mut cell = 0;
+        for step in [0].into_iter().chain(moves) {
+            cell += step;
+            match is_open.get(cell) {
+                Some(false) if own.is_text() => letters[cell] = floor as u8,
+                Some(false) => numbers[cell] = floor,
+                _ => {}
+            }
+        }
     }
 
     /// Plans the values of a `distinct(x, y)` whose bounds stay the same, as distinct points of a box.

@@ -1,7 +1,7 @@
 //! What the generator has to know of a variable, worked out once.
 
 use crate::spec::expr::Expr;
-use crate::spec::model::{Comparison, Kind, Node, Property, Relation, Spec, Step, Total};
+use crate::spec::model::{Comparison, Kind, Property, Relation, Spec, Step, Total};
 use crate::spec::rule::Rule;
 
 pub struct Role {
@@ -21,6 +21,8 @@ pub struct Role {
     /// Whether all values in its bounds will do, and the bounds are the same all through its block.
     pub is_steady: bool,
     pub is_prime: bool,
+    /// These totals count some of its values.
+    pub counts: Vec<usize>,
     /// For each rule, this says whether it makes the value a multiple of the one before it.
     pub multiplies: Vec<bool>,
     pub is_single: bool,
@@ -51,14 +53,16 @@ impl Role {
             || !own.rules.iter().all(Rule::is_pin)
             || own.comparisons.iter().enumerate().any(is_filter);
         let is_steady = !is_filtered && !own.bounded_by().any(is_inside);
+        let counts_values = |&total: &usize| {
+            !own.is_text() && !spec.totals[total].counted.is_empty() && spec.totals[total].has_term_of(var)
+        };
         let multiplies = |rule: &Rule| {
             let is_by_previous = |step: &Step| step.modulus == Expr::Var(spec.element_slot(0));
             spec.previous_in(var, rule) == Some(var)
                 && rule.alternatives.iter().all(|one| one.step.as_ref().is_some_and(is_by_previous))
         };
         let is_limited =
-            |total: &Total| total.least.is_none() && total.terms.contains(&(var, Expr::Var(var)));
-        let is_tag = |node: &Node| matches!(node, Node::Either(tag, _) if *tag == var);
+            |total: &Total| total.is_sum() && total.least.is_none() && total.terms.contains(&(var, Expr::Var(var)));
         let is_twin = |next: &usize| {
             spec.vars[*next].scopes == own.scopes && spec.vars[*next].bounded_by().eq(own.bounded_by())
         };
@@ -75,10 +79,11 @@ impl Role {
             unique_with: tuple.map(|one| one.vars.clone()).unwrap_or_default(),
             is_steady,
             is_distinct_in_sum: is_steady && has(Property::Distinct) && spec.totals.iter().any(is_limited),
+            counts: (0..spec.totals.len()).filter(counts_values).collect(),
             is_prime: own.is_prime(),
             multiplies: own.rules.iter().map(multiplies).collect(),
             is_single: spec.is_single(var),
-            is_tag: block.map_or(&spec.layout, |block| &block.body).iter().any(is_tag),
+            is_tag: spec.eithers().any(|(tag, _)| tag == var),
             starts_pair: (var..spec.vars.len()).any(|end| spec.range_start(end) == Some(var))
                 || (own.bounded_by().next().is_some()
                     && (var + 1..spec.vars.len()).take(1).any(|next| is_twin(&next))),
@@ -95,9 +100,9 @@ fn free_letters(spec: &Spec, var: usize) -> Vec<u8> {
     let limits = spec
         .totals
         .iter()
-        .filter(|total| total.most.is_some() && total.terms.iter().any(|term| term.0 == var));
-    let counted: Vec<u8> = limits.filter_map(|total| total.letters.clone()).flatten().collect();
-    let mut free: Vec<u8> = all.iter().copied().filter(|letter| !counted.contains(letter)).collect();
+        .filter(|total| total.most.is_some() && total.has_term_of(var));
+    let is_limited = |letter: &u8| limits.clone().any(|total| total.counts((*letter).into(), &[]));
+    let mut free: Vec<u8> = all.iter().copied().filter(|letter| !is_limited(letter)).collect();
     free.sort_by_key(|&letter| i8::from(letter == b'#') - i8::from(letter == b'.'));
     if free.is_empty() { all.clone() } else { free }
 }

@@ -38,13 +38,11 @@ impl<'a> Sums<'a> {
     pub fn new(spec: &'a Spec) -> Self {
         let assumed = spec.assumed_sums.iter().map(|&(var, most)| Total {
             terms: vec![(var, Expr::Var(var))],
-            letters: None,
-            scope: None,
-            least: None,
             most: Some((Expr::Number(most), 0)),
+            ..Total::default()
         });
         let totals: Vec<Total> =
-            spec.totals.iter().filter(|total| total.letters.is_none()).cloned().chain(assumed).collect();
+            spec.totals.iter().filter(|total| total.is_sum()).cloned().chain(assumed).collect();
         let mut claims = vec![Vec::new(); spec.vars.len()];
         for (index, total) in totals.iter().enumerate() {
             let first = total

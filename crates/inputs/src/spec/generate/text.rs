@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Generator, patterns};
-use crate::spec::expr::{Expr, Range, least_total_length, text_count};
+use super::{Generator, formats, patterns};
+use crate::spec::expr::{Range, least_total_length, text_count};
 use crate::spec::model::Kind;
-use crate::spec::rule::Candidate;
+use crate::spec::history::Candidate;
 use crate::spec::shape::Pattern;
 use crate::spec::walk::{State, Stop};
 
@@ -83,9 +83,13 @@ impl Generator<'_> {
             let pattern = if role.is_in_tuple || attempt > 0 { Pattern::Random } else { self.shape.values };
             let mut text = Vec::new();
             patterns::letters(&mut text, pattern, &role.letters, length as usize, row, &mut self.random);
+            if let Some((format, _)) = &own.format {
+                text = formats::formatted(format, text, alphabet, pattern, &self.history, &mut self.random)
+                    .ok_or(Stop::Exhausted)?;
+            }
             let number = text.len() as i128;
             state.current[var] = number;
-            let is_free = !own.has_letter_rules();
+            let is_free = !own.has_letter_rules() && own.format.is_none();
             if own.has_letter_rules() {
                 self.mend_letters(var, &mut text, alphabet, state)?;
             }
@@ -97,6 +101,7 @@ impl Generator<'_> {
             }
             let candidate = Candidate { var, number, letters: Some(&text) };
             if (attempt == 0 || self.fits(var, number, &mut state.current))
+                && own.format.as_ref().is_none_or(|(format, _)| format.accepts(&text, &self.history))
                 && self.history.broken(candidate, false, &mut state.current).is_none()
             {
                 self.history.push(var, number, &text);
@@ -123,15 +128,19 @@ impl Generator<'_> {
     pub(super) fn place_counted(&mut self, scope: Option<usize>, state: &State) -> Result<(), Stop> {
         let mut taken = HashSet::new();
         for (index, total) in self.spec.totals.iter().enumerate().filter(|(_, total)| total.scope == scope) {
-            let (Some(counted), Some(&(var, _))) = (&total.letters, total.terms.first()) else { continue };
+            let counted = Vec::from_iter(total.counted.iter().filter_map(|letter| Some(letter.number()? as u8)));
+            let texts = total.terms.first().filter(|(var, _)| self.spec.vars[*var].is_text());
+            let Some(&(var, _)) = texts.filter(|_| !counted.is_empty()) else { continue };
             let letters = &mut self.values.0[var].letters;
             let cells = std::mem::replace(&mut self.counted_from[index], letters.len())..letters.len();
-            let limit = |limit: &Option<(Expr, usize)>| {
-                limit.as_ref().and_then(|(limit, _)| limit.value(&state.current))
-            };
-            let least = limit(&total.least).unwrap_or(0).max(0);
+            // A rule or a format may have put in some of the letters.
+            let own = &self.spec.vars[var];
+            let is_arranged = own.has_letter_rules() || own.format.is_some();
+            let present = letters[cells.clone()].iter().filter(|letter| is_arranged && counted.contains(letter)).count();
+            let [least, most] = total.limits(&state.current).map(|limit| Some(limit?.saturating_sub(present as i128)));
+            let least = least.unwrap_or(0).max(0);
             let room = cells.len() as i128 - taken.iter().filter(|(other, _)| *other == var).count() as i128;
-            let most = limit(&total.most).unwrap_or(least).min(room);
+            let most = most.unwrap_or(least).min(room);
             if least > most {
                 return Err(Stop::Exhausted);
             }
@@ -139,6 +148,7 @@ impl Generator<'_> {
                 let cell = std::iter::repeat_with(|| self.random.usize(cells.clone()));
                 let end = match self.shape.values {
                     Pattern::Random | Pattern::Few => None,
+                    _ if self.floor > 0 => None,
                     _ if taken.len() % 2 == 0 => cells.clone().nth(taken.len() / 2),
                     _ => cells.clone().nth_back(taken.len() / 2),
                 };

@@ -1,10 +1,41 @@
 //! Classes of characters, such as the `[a-z]` of `s in [a-z]`.
 
-use super::lex::unescaped;
+use super::lex::{Token, unescaped};
+use super::term::Cursor;
+use crate::spec::format::Class;
 use crate::spec::model::{At, Mistake};
 
+/// Reads a sequence of classes, such as `[A-G][#b]?[0-9]`. One class alone stands for a text of any length.
+pub fn sequence(cursor: &mut Cursor, may_have_spaces: bool) -> Result<Vec<Class>, Mistake> {
+    let mut classes = Vec::new();
+    while let [(Token::Class(class), at), ..] = cursor.rest {
+        cursor.advance();
+        let is_alone = classes.is_empty() && !matches!(cursor.peek(), Some(Token::Class(_)));
+        let usual = if is_alone { (0, None) } else { (1, Some(1)) };
+        let (least, most) = repetition(cursor)?.unwrap_or(usual);
+        classes.push(Class { letters: letters(class, may_have_spaces, *at)?, least, most });
+    }
+    Ok(classes)
+}
+
+/// Reads `?`, `*`, `+`, `{2}` or `{1,3}`, as the least and the greatest number of letters.
+fn repetition(cursor: &mut Cursor) -> Result<Option<(usize, Option<usize>)>, Mistake> {
+    let at = cursor.at();
+    let signs = [("?", (0, Some(1))), ("*", (0, None)), ("+", (1, None))];
+    if !cursor.eat("(") {
+        return Ok(signs.into_iter().find(|(sign, _)| cursor.eat(sign)).map(|(_, counts)| counts));
+    }
+    let counts: Option<Vec<u32>> = cursor.list()?.iter().map(|count| count.word()?.parse().ok()).collect();
+    cursor.expect(")")?;
+    match counts.unwrap_or_default()[..] {
+        [count] => Ok(Some((count as usize, Some(count as usize)))),
+        [least, most] if least <= most => Ok(Some((least as usize, Some(most as usize)))),
+        _ => Err(at.mistake("write how often a class stands as `{2}` or `{1,3}`, or give `len` on another line")),
+    }
+}
+
 /// The characters of `class`, which is the text between the brackets.
-pub fn letters(class: &str, may_have_spaces: bool, at: At) -> Result<Vec<u8>, Mistake> {
+fn letters(class: &str, may_have_spaces: bool, at: At) -> Result<Vec<u8>, Mistake> {
     unescaped(class, at)?;
     if let Some(advice) = other_notation(class) {
         return Err(at.mistake(advice));

@@ -67,7 +67,7 @@ pub fn tokens(text: &str, line: usize) -> Result<(Tokens, &str), Mistake> {
             {
                 return Err(at.mistake("write a range as `1 <= x <= 100`, and one number without the `~`"));
             }
-            '[' if follows_in => Token::Class(enclosed(&mut rest, ']', at)?.into()),
+            '[' if follows_in || is_in_pattern(&found) => Token::Class(enclosed(&mut rest, ']', at)?.into()),
             '∈' | '∑' | 'Σ' => {
                 rest = &rest[first.len_utf8()..];
                 Token::Name(if first == '∈' { "in" } else { "sum" }.into())
@@ -85,6 +85,12 @@ pub fn tokens(text: &str, line: usize) -> Result<(Tokens, &str), Mistake> {
         rest = rest.trim_start();
     }
     Ok((found, &text[..text.len() - rest.len()]))
+}
+
+/// Returns whether `tokens` end with a class of characters, and perhaps with how often that stands.
+fn is_in_pattern(tokens: &[(Token, At)]) -> bool {
+    let is_count = |token: &&Token| matches!(token, Token::Number(_) | Token::Symbol("?" | "*" | "+" | "(" | "," | ")"));
+    matches!(tokens.iter().map(|(token, _)| token).rev().find(|token| !is_count(token)), Some(Token::Class(_)))
 }
 
 fn take<'a>(rest: &mut &'a str, wanted: impl Fn(char) -> bool) -> &'a str {

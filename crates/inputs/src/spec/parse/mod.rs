@@ -5,6 +5,7 @@ mod layout;
 mod lex;
 mod names;
 mod numbers;
+mod numerals;
 mod picks;
 mod predicates;
 mod references;
@@ -12,6 +13,7 @@ mod rule_builder;
 mod rules;
 mod signature;
 mod statement;
+mod stocks;
 mod subscripts;
 mod term;
 mod totals;
@@ -19,7 +21,8 @@ mod totals;
 pub(super) use numbers::flattened_power;
 pub(super) use signature::{item, length};
 
-use super::expr::Expr;
+use super::expr::{Expr, Op};
+use super::format::{BRACKETS, Format, is_bracket};
 use super::model::{At, Comparison, Kind, Mistake, Node, Relation, Spec};
 use super::rule::{Element, Rule};
 use crate::leetcode::Signature;
@@ -97,22 +100,25 @@ impl Spec {
                 spec.set_kind(name, kind)?;
             }
         }
+        let spans: Vec<&Span> = statements
+            .iter()
+            .filter_map(|one| if let Statement::Span(span) = one { Some(span) } else { None })
+            .collect();
+        let statements = spec.take_numerals(&statements, &spans)?;
         builder.counts.iter().enumerate().try_for_each(|(block, count)| spec.set_count(block, count))?;
         let sides: Vec<[&Term; 2]> = statements.iter().flat_map(Statement::sides).collect();
         sides.iter().try_for_each(|&sides| spec.refuse_point_for_thousands(sides))?;
         if signature.is_none() {
             spec.imply_reals(&sides)?;
         }
-        let spans: Vec<&Span> = statements
-            .iter()
-            .filter_map(|one| if let Statement::Span(span) = one { Some(span) } else { None })
-            .collect();
         let (totals, others): (Vec<_>, Vec<_>) = statements.iter().partition(|statement| {
             matches!(statement, Statement::Comparison(left, _, right) if is_total(left) || is_total(right))
         });
         others.into_iter().try_for_each(|statement| spec.add(statement, &spans))?;
         spec.sub_tests = spec.find_sub_tests();
         totals.into_iter().try_for_each(|statement| spec.add(statement, &spans))?;
+        // Rounds that are counted together cannot be tested apart.
+        spec.sub_tests.take_if(|_| spec.totals.iter().any(|total| !total.is_sum() && total.scope.is_none()));
         (0..spec.vars.len()).for_each(|var| spec.add_own_bounds(var));
         Ok(spec)
     }
@@ -125,6 +131,29 @@ impl Spec {
             }
             var.kind = kind.clone();
         }
+        Ok(())
+    }
+
+    fn set_format(&mut self, var: usize, format: Format, at: At) -> Result<(), Mistake> {
+        let own = &mut self.vars[var];
+        let name = &own.name;
+        let Kind::Text(alphabet) = &own.kind else {
+            return Err(at.mistake(format!("this is for text: say what `{name}` is made of, as in `{name} in [a-z]`")));
+        };
+        if own.format.is_some() {
+            return Err(at.mistake(format!("it is already settled how the characters of `{name}` are arranged")));
+        }
+        if format == Format::Balanced {
+            let pairs = BRACKETS.map(|pair| pair.map(|bracket| alphabet.contains(&bracket)));
+            if !pairs.contains(&[true; 2]) || pairs.iter().any(|[opens, closes]| opens != closes) {
+                return Err(at.mistake(format!("`{name}` needs both brackets of each pair, as in `{name} in [()]`")));
+            }
+            if alphabet.iter().all(|&letter| is_bracket(letter)) {
+                let left = Expr::Var(var).with(Op::Rem, &Expr::Number(2));
+                own.comparisons.push(Comparison { left, relation: Relation::Equal, right: Expr::Number(0), line: at.line });
+            }
+        }
+        own.format = Some((format, at.line));
         Ok(())
     }
 
@@ -152,6 +181,11 @@ impl Spec {
                 Kind::Text(_) => self.check_text_subscripts(name, var, &on_line(name.at)),
                 _ => self.check_subscripts(&[name], var, &on_line(name.at)),
             }),
+            Statement::Format(name, format) => self.all_named(name)?.into_iter().try_for_each(|var| {
+                self.check_subscripts(&[name], var, &on_line(name.at))?;
+                self.set_format(var, format.clone(), name.at)
+            }),
+            Statement::Stock(uses, at) => self.add_stock(uses, *at),
             Statement::AllDecimals(name) => {
                 self.all_named(name)?.into_iter().for_each(|var| self.vars[var].has_all_decimals = true);
                 Ok(())
@@ -266,7 +300,9 @@ impl Spec {
         };
         let is_tied =
             counts.chain(compared).chain(rules().flat_map(Rule::vars)).any(|var| var <= block.position)
-                || rules().flat_map(|rule| &rule.elements).any(picks_a_round);
+                || rules().flat_map(|rule| &rule.elements).any(picks_a_round)
+            || self.stocks.iter().any(|stock| stock.block == id)
+            || self.blocks.iter().flat_map(|inner| &inner.predicates).flat_map(|one| &one.arguments).any(|one| one.last_var().is_some_and(|var| var <= block.position));
         (block.count == Expr::Var(0) && block.predicates.is_empty() && !is_tied).then_some(id)
     }
 }

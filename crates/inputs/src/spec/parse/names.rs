@@ -4,6 +4,7 @@ use judge_base::text;
 
 use super::term::{Form, Term};
 use crate::spec::expr::{Expr, Op};
+use crate::spec::format::Format;
 use crate::spec::model::{At, Kind, Mistake, Spec};
 
 /// An expression, and the power of ten by which its value is too large.
@@ -126,6 +127,9 @@ impl Spec {
                 return wrong("text is compared with text, as in `s != \"no\"` or `s[1] = \"a\"`");
             }
             Form::Name(name, _) => match (find(term)?, &self.vars[find(term)?].kind) {
+                (var, _) if matches!(self.vars[var].format, Some((Format::Numeral(_), _))) => {
+                    return wrong(&format!("`{name}` may pass 10^36, so it takes only bounds, and no arithmetic"));
+                }
                 (_, Kind::Text(_)) => {
                     return wrong(&format!(
                         "`{name}` is text; its length is `len({name})`, and `!=` compares it with another"
@@ -186,7 +190,7 @@ impl Spec {
         };
         if scaled.0.last_var().is_none() && scaled.0.value(&[]).is_none() || scaled.1 > 36 {
             return wrong(
-                "this has no value in 128 bits; write a very long number as text: `x in [0-9]`, `1 <= len(x) <= 100`",
+                "this has no value in 128 bits; so long a number can only be a plain bound, as in `1 <= x <= 10^100`",
             );
         }
         Ok(scaled)

@@ -256,8 +256,6 @@ impl<'a> RuleBuilder<'a> {
                 || (spec.vars[own.var].is_text() && spec.vars[peer.var].is_text());
             is_alike && !peer.is_length && peer.letter.is_some() == own.letter.is_some()
         });
-        let wrong = |message: String| Err(other.at.mistake(message).into());
-        let name = &spec.vars[own.var].name;
         let is_order = matches!(relation, Relation::Less | Relation::AtMost);
         let other = match (kind, peer, other.word()) {
             (Kind::Text(_), peer, word) if own.letter.is_none() => match (peer, word) {
@@ -269,21 +267,9 @@ impl<'a> RuleBuilder<'a> {
                 _ => return Ok(None),
             },
             (Kind::Text(_), Some(peer), _) => self.value(&peer)?,
-            (Kind::Text(letters), _, word) => match word.unwrap_or_default().as_bytes() {
-                &[letter] if letters.contains(&letter) => Expr::Number(letter.into()),
-                _ => {
-                    return wrong(format!(
-                        "expected a letter, or in quotes one of the characters of `{name}`"
-                    ));
-                }
-            },
             (Kind::Word(_), Some(peer), _) if !is_order => self.value(&peer)?,
-            (Kind::Word(words), _, Some(word)) if !is_order => {
-                match words.iter().position(|own| *own == word) {
-                    Some(index) => Expr::Number(index as i128),
-                    None => return wrong(format!("this is not among the words of `{name}`")),
-                }
-            }
+            (Kind::Text(_), ..) => spec.value_of(own.var, other)?,
+            (Kind::Word(_), _, Some(_)) if !is_order => spec.value_of(own.var, other)?,
             _ => return Ok(None),
         };
         Ok(Some((self.value(&own)?, other)))

@@ -8,6 +8,7 @@ use super::references::Reference;
 use super::rule_builder::{Failure, RuleBuilder};
 use super::statement::Compared;
 use super::term::{Span, Term};
+use crate::spec::format::Format;
 use crate::spec::model::{Mistake, Predicate, Property, Relation, Spec};
 use crate::spec::rule::Rule;
 
@@ -76,6 +77,9 @@ impl Spec {
                 .try_for_each(|side| self.collect_references(side, indices, &mut Vec::new()))?;
             references.push(a);
         }
+        if let ([Reference { var, letter: Some(_), name, .. }], 2) = (&references[..], indices.len()) {
+            return self.set_format(*var, Format::DistinctLetters, name.at).map(|()| true);
+        }
         let block = self.vars[references[0].var].block;
         let is_in_block = |one: &Reference| one.letter.is_none() && self.vars[one.var].block == block;
         let Some(block) = block.filter(|_| indices.len() == 2 && references.iter().all(is_in_block)) else {
@@ -85,7 +89,7 @@ impl Spec {
         vars.sort_unstable();
         vars.dedup();
         let line = references[0].name.at.line;
-        self.blocks[block].predicates.push(Predicate { property: Property::Distinct, vars, line });
+        self.blocks[block].predicates.push(Predicate { property: Property::Distinct, vars, arguments: Vec::new(), line });
         Ok(true)
     }
 

@@ -4,8 +4,10 @@ use super::class;
 use super::lex::{Token, join_thousands, open_bracket};
 use super::numbers::refuse_flattened;
 use super::predicates::predicate;
+use super::stocks::WrittenUse;
 use super::term::{Cursor, Form, Span, Term};
 use crate::spec::expr::Op;
+use crate::spec::format::{Class, Format};
 use crate::spec::model::{At, Kind, Mistake, Property, Relation};
 
 /// Each with whether its sides change places.
@@ -28,6 +30,8 @@ pub enum Statement {
     /// All the comparisons of one of these alternatives hold.
     Or(Vec<Vec<Compared>>),
     Kind(Term, Kind),
+    Format(Term, Format),
+    Stock(Vec<WrittenUse>, At),
     Predicate(Property, Vec<Term>, At),
     /// `decimals(x) = 4` says that none of the decimals is left out.
     AllDecimals(Term),
@@ -309,9 +313,16 @@ fn membership(
         return Err(cursor.at().mistake("expected `in`, on a line without comparisons"));
     }
     let at = cursor.at();
-    let kind = if let Some(Token::Class(class)) = cursor.peek() {
-        cursor.advance();
-        Kind::Text(class::letters(class, may_have_spaces, at)?)
+    let kind = if let Some(Token::Class(_)) = cursor.peek() {
+        let classes = class::sequence(cursor, may_have_spaces)?;
+        let mut alphabet = Vec::new();
+        for &letter in classes.iter().flat_map(|class| &class.letters) {
+            alphabet.extend((!alphabet.contains(&letter)).then_some(letter));
+        }
+        if !matches!(classes[..], [Class { least: 0, most: None, .. }]) {
+            statements.extend(names.iter().map(|name| Statement::Format(name.clone(), Format::Classes(classes.clone()))));
+        }
+        Kind::Text(alphabet)
     } else {
         let mut words = Vec::new();
         while !cursor.rest.is_empty() {

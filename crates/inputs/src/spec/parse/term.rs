@@ -232,7 +232,8 @@ impl<'a> Cursor<'a> {
         let at = self.at();
         let form = match self.advance() {
             Some(Token::Number(text)) => {
-                number(text).ok_or_else(|| at.mistake("this number does not fit in 128 bits"))?
+                let wrong = || at.mistake("this number does not fit in 128 bits; write it as in `10^100`");
+                number(text).or_else(|| long_number(text, at)).ok_or_else(wrong)?
             }
             Some(Token::Quoted(text)) => Form::Quoted(text.clone()),
             Some(Token::Symbol("(")) => return self.term().and_then(|term| self.expect(")").map(|()| term)),
@@ -322,4 +323,11 @@ fn number(text: &str) -> Option<Form> {
     let places = u32::try_from(shift.abs()).ok()?;
     let power = 10i128.checked_pow(places)?;
     Some(if shift < 0 { Form::Number(digits, places) } else { Form::Number(digits.checked_mul(power)?, 0) })
+}
+
+/// Reads `1e100` as `1 * 10^100`.
+fn long_number(text: &str, at: At) -> Option<Form> {
+    let (factor, exponent) = text.split_once(['e', 'E'])?;
+    let power = Term::integer(10, at).with(Op::Pow, Term::integer(exponent.parse().ok()?, at));
+    Some(Term::integer(factor.parse().ok()?, at).with(Op::Mul, power).form)
 }

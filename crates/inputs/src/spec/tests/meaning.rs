@@ -26,7 +26,7 @@ fn a_line_that_cannot_be_held_is_refused_with_its_column() {
         ("k = 1 or distinct(a)", 10, "each side"),
         ("1 <= n <= 5, k = 1 or k = 2", 14, "how far"),
         ("k = 1 or sum(a) = 2", 10, "alone"),
-        ("s in [ab]\ns[1] = \"c\"", 8, "one of the characters"),
+        ("s in [ab]\ns[1] = \"c\"", 8, "not among the characters"),
         ("s in [ab]\ns < \"b\"", 1, "`!=`"),
         ("gcd(a) = 1", 1, "two or more"),
         ("a_1 in {1, 2}", 1, "each value"),

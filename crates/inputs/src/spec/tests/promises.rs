@@ -13,6 +13,8 @@ const TESTS: &str = "t\nrepeat t:\n n\n a[n]\n1 <= t <= 20\n1 <= n <= 300\nsum(n
 const MATRIX: &str = "n\nrepeat n:\n m[n]\n1 <= n <= 20\n0 <= m <= 9\n";
 const ROWS: &str = "n\nrepeat n:\n row\n1 <= n <= 20\nlen(row) = n\n";
 const TEXT: &str = "s\n1 <= len(s) <= 300\n";
+const EDGES: &str = "n m\nrepeat m:\n u v\n2 <= n <= 300\n1 <= m <= 300\n1 <= u, v <= n\n";
+const CALLS: &str = "q\nrepeat q:\n either:\n  1 x\n  2 x\n  \"get\"\n1 <= q <= 300\n";
 const WORDS: &str = "n\nrepeat n:\n w\nt\n1 <= n <= 300\nw, t in [ab]\n";
 
 /// A promise has the start of its spec, its own lines, legal inputs, and illegal ones. A `/` ends a line of input.
@@ -119,5 +121,55 @@ fn primes_multiples_and_counts_are_held() {
         (VALUES, "prime(a)", &["2/2 999999937"], &["2/2 9", "1/1"]),
         (VALUES, "prime(a)\ndistinct(a)", &["2/2 3"], &["2/3 3"]),
         (PAIRS, "1 <= l, r <= 10^18\ngcd(l, r) = 1", &["1/4 9"], &["1/6 9"]),
+        (VALUES, "sum(a) % 2 = 0\ncount(a, 1) >= 1", &["2/1 3"], &["2/1 2", "2/2 2"]),
+        (VALUES, "sum(a) % 7 != 0\ndistinct(a)\nsorted(a)", &["2/1 3"], &["2/3 4"]),
+        (VALUES, "count(a, 5) = 1\ndistinct(a)", &["2/5 3"], &["2/3 4"]),
+        (VALUES, "count(a, 5) >= 1\ncount(a, 9) >= 1\nsorted(a)", &["2/5 9"], &["2/5 5"]),
+        (ARRAY, "1 <= a <= 9\nsum(a) % n = 0", &["2/1 3"], &["2/1 2"]),
+        (ARRAY, "1 <= a <= 2*n\na % 2 = 1\ndistinct(a)", &["2/3 1"], &["2/1 1", "2/1 2"]),
+        (ARRAY, "0 <= a <= 1\ncount(a, 1) = n/2", &["2/0 1"], &["2/1 1", "2/0 0"]),
+        (TESTS, "1 <= a <= 99\nsum(a) % 2 = 1\ncount(a, n % 9 + 1) <= 2", &["2/1/1/1/3"], &["2/1/2/1/3", "1/4/5 5 5 2"]),
+        (TESTS, "1 <= a <= 99\ncount(a, 7) >= 1", &["2/1/7/1/7"], &["2/1/7/1/3"]),
+        (MATRIX, "count(m, 0) = 1", &["2/1 2/0 3"], &["2/0 2/0 3"]),
+    ]);
+}
+
+#[test]
+fn long_integers_and_formats_are_held() {
+    assert_held(&[
+        ("n\n", "1 <= n <= 10^40", &["1", "10000000000000000000000000000000000000000"], &["0", "01", "-1", "10000000000000000000000000000000000000001"]),
+        ("n\n", "0 <= n < 10^2000", &["0", "10"], &["00"]),
+        ("n\n", "17 < n < 2^128", &["18", "340282366920938463463374607431768211455"], &["17", "340282366920938463463374607431768211456"]),
+        ("l r\n", "1 <= l < r <= 5e100", &["9 10"], &["10 10", "10 9"]),
+        (ARRAY, "1 <= a_i <= 10^50\ndistinct(a)", &["2/9 10"], &["2/9 9"]),
+        ("s\n", "s in [a-z]\ndistinct(letters(s))", &["abc"], &["aba"]),
+        ("s\n", "s in [a-z]\ns_i != s_j", &["abc"], &["aba"]),
+        (TEXT, "s in [()]\nbalanced(s)", &["(())()"], &["())(", "(("]),
+        (TEXT, "s in [x()\\[\\]]\nbalanced(s)", &["x", "([x])"], &["([)]"]),
+        ("s\n", "s in [A-G][#b]?[0-9]", &["C#4", "A0"], &["C#", "#4", "Cb#4"]),
+        (TEXT, "s in [a-c]+[a-z]{1,2}[0-9]*", &["aa", "abzz12"], &["a", "azzz", "a1"]),
+    ]);
+}
+
+#[test]
+fn what_has_to_be_reachable_is() {
+    assert_held(&[
+        (EDGES, "reaches(u, v, 1, n)", &["3 1/1 3", "3 2/2 3/1 2"], &["3 1/3 1", "3 2/1 2/3 2"]),
+        (EDGES, "reaches(u, v, 1, n)\nu < v\nsimple(u, v)", &["3 1/1 3"], &["3 1/1 2"]),
+        (EDGES, "reaches(u, v, n)\ndag(u, v)", &["3 2/3 1/1 2"], &["3 2/3 1/2 1"]),
+        (MATRIX, "path(m, 0)", &["2/0 1/0 0", "1/0"], &["2/0 1/1 0", "1/1"]),
+        (ROWS, "row in [.#]\npath(row, \".\")", &["5/.#.../.#.#./.#.#./.#.#./...#."], &["2/.#/#.", "3/.#./.#./.#."]),
+    ]);
+}
+
+#[test]
+fn queries_depend_on_earlier_ones() {
+    assert_held(&[
+        (CALLS, "1 <= x <= 10^9\ncount(either, \"get\") >= 1", &["2/get/1 5"], &["2/1 5/2 5"]),
+        (CALLS, "1 <= x <= 9\ncount(either, 2) = 1\ncount(either, 1) >= 1", &["2/2 1/1 5"], &["3/1 5/2 5/2 5"]),
+        (CALLS, "1 <= x <= 10^9\nstock(1, 2, \"get\")", &["3/1 5/get/2 7"], &["1/2 5", "3/1 5/2 5/get"]),
+        (CALLS, "1 <= x <= 10^9\nstock(1 x, 2 x)\ncount(either, 2) >= 1", &["4/1 5/1 5/2 5/2 5"], &["2/1 5/2 7", "3/1 5/2 5/2 5"]),
+        (CALLS, "x in [a-z]\n|x| <= 5\nstock(1 x, 2 x)", &["2/1 ab/2 ab"], &["2/1 ab/2 ba"]),
+        (CALLS, "1 <= x <= 10^9\nstock(1 * x, 2 * x)", &["3/1 5/2 3/2 2"], &["3/1 5/2 3/2 3"]),
     ]);
 }

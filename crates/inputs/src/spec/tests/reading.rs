@@ -57,7 +57,7 @@ fn mistakes_have_a_place_and_a_remedy() {
         ("n\na[n]\na_i < a_j", (3, 7), "neighbours"),
         ("n\na[n]\ndistnct(a)", (3, 1), "did you mean `distinct`"),
         ("x\nx in [1, 10^9]", (2, 6), "1 <= x <= 10^9"),
-        ("x\n1 <= x <= 10^100", (2, 11), "as text"),
+        ("x\n1 <= x + 1 <= 10^100", (2, 15), "plain bound"),
         ("s\ns in [a-z]\n1 <= s <= 5", (3, 6), "`len(s)`"),
         ("n\n- 1 <= n <= 5", (2, 1), "bullet"),
         ("n m\na[n]\nb[m]\na <= b", (4, 1), "different blocks"),

@@ -174,7 +174,10 @@ impl References<'_> {
             Statement::AllDecimals(own) => {
                 Vec::from_iter((0..count(&[own])).map(|index| Statement::AllDecimals(nth(own, index))))
             }
-            Statement::Span(span) => vec![Statement::Span(span.clone())],
+            Statement::Format(own, format) => {
+                (0..count(&[own])).map(|index| Statement::Format(nth(own, index), format.clone())).collect()
+            }
+            Statement::Span(_) | Statement::Stock(..) => vec![statement.clone()],
             // Of rows: edges are their first two items, and they are sorted by their first.
             Statement::Predicate(property, names, at)
                 if names.len() == 1 && names[0].name().is_some_and(|name| name.contains('[')) =>
