@@ -18,7 +18,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use judge_base::limits::{KIB, MIB, Size};
-use judge_inputs::leetcode::Signature;
+use judge_inputs::leetcode::{Signature, Type};
 use judge_inputs::spec::Source;
 
 use header::Header;
@@ -126,6 +126,27 @@ impl Statement {
 
     /// Returns a spec that compiles and accepts the samples, if the statement or the samples yield one.
     pub fn spec(&self, signature: Option<&Signature>) -> Option<Source> {
-        reading::spec(self, signature)
+        let inferred = self.signature();
+        let signature = signature.or(inferred.as_ref());
+        if self.is_leetcode && signature.is_none() {
+            return None;
+        }
+        reading::spec(&self.sections, &self.inputs(), signature)
+    }
+
+    /// Returns the signature that LeetCode's examples show.
+    pub fn signature(&self) -> Option<Signature> {
+        let mentions = |text: &str| self.markdown.contains(text);
+        let nodes = |name: &str| {
+            let is_list = mentions(&format!("{name}[")) || mentions(&format!("{name}.length"));
+            let has_nodes = mentions("ode.val") || mentions("number of nodes in");
+            let is_linked = mentions("linked list") && !name.starts_with("root");
+            (has_nodes && !is_list).then_some(if is_linked { Type::LinkedList } else { Type::Tree })
+        };
+        Signature::infer(&self.inputs(), nodes).filter(|_| self.is_leetcode)
+    }
+
+    fn inputs(&self) -> Vec<&[u8]> {
+        self.samples.iter().map(|sample| sample.input.as_bytes()).collect()
     }
 }

@@ -7,6 +7,7 @@
 
 mod calls;
 mod case;
+mod inferred;
 mod outline;
 mod signature;
 mod types;

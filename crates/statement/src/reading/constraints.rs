@@ -40,7 +40,7 @@ pub fn is_span(scope: &Scope, formula: &Expr, indices: &[&String]) -> bool {
 }
 
 /// Returns conditions of which one holds just if `formula` does, with no `not` and no tuples in them.
-fn positive(formula: &Expr) -> Option<Vec<Expr>> {
+pub fn positive(formula: &Expr) -> Option<Vec<Expr>> {
     match formula {
         Expr::Call(function, arguments) if function == "not" => {
             let [Expr::Chain(sides, relations)] = &arguments[..] else { return None };
@@ -213,7 +213,7 @@ fn ordered(array: &str, order: char) -> Vec<String> {
 }
 
 /// Says `a_i < a_{i+1}` by the predicates that a reader of the spec knows.
-fn order_of_neighbours(formula: &Expr) -> Option<Vec<String>> {
+pub fn order_of_neighbours(formula: &Expr) -> Option<Vec<String>> {
     let (Expr::Name(left), relation, Expr::Name(right)) = pair(formula)? else { return None };
     let (early, order, late) = match relation {
         '<' | '≤' => (left, relation, right),

@@ -158,7 +158,8 @@ pub fn read(sections: &Sections, code: Code, known: &[String]) -> Vec<Said> {
         texts.flat_map(|text| tokens::sentences(&text, code, known)).collect()
     };
     let mut said = Vec::new();
-    for (blocks, rule) in [(&sections.input, "on-input"), (&sections.constraints, "on-constraints")] {
+    let on_constraints = if code == Code::Formulas { "on-parameters" } else { "on-constraints" };
+    for (blocks, rule) in [(&sections.input, "on-input"), (&sections.constraints, on_constraints)] {
         let all = sentences(blocks);
         said.extend(all.iter().take(MOST_SENTENCES).map(|sentence| Said::closely(sentence, rule)));
         said.extend(

@@ -17,33 +17,24 @@ pub fn lines(scope: &Scope, is_made_of: bool, subject: &Expr, choices: &[Expr]) 
             lines.push(equalities.collect::<Option<Vec<_>>>()?.join(" or "));
             continue;
         }
-        
-        
         let is_character = scope.is_character(&(index, subscripts));
-        let words = words(choices);
-        let numbers = words.iter().flatten().map(|word| word.parse().ok()).collect::<Option<Vec<i64>>>();
-        match (words, numbers) {
-            _ if is_character || (is_made_of && !variable.is_array()) => {
-                lines.push(format!("{name} in [{}]", class(choices)?))
-            }
-            (Some(_), Some(numbers)) => lines.push(of_numbers(&name, numbers)?),
-            (Some(words), _)
-                if !is_made_of || words.iter().all(|word| word.len() == 1) && !variable.is_text =>
-            {
-                let words: Vec<String> =
-                    words.into_iter().map(|word| Expr::Quoted(word).to_string()).collect();
-                lines.push(format!("{name} in {}", words.join(" ")));
-            }
-            _ => {
-                lines.push(format!("{name} in [{}]", class(choices)?));
-                lines.extend((!is_made_of).then(|| format!("len({name}) = 1")));
-            }
+        let are_letters = words(choices).is_some_and(|words| words.iter().all(|word| word.len() == 1));
+        if is_character || (is_made_of && !variable.is_array()) {
+            lines.push(format!("{name} in [{}]", class(choices)?));
+        } else if let Some(line) = of_numbers(&name, choices) {
+            lines.push(line);
+        } else if !is_made_of || (are_letters && !variable.is_text) {
+            lines.extend(of_words(&name, choices)?);
+        } else {
+            lines.push(format!("{name} in [{}]", class(choices)?));
         }
     }
     Some(lines)
 }
 
-fn of_numbers(name: &str, mut numbers: Vec<i64>) -> Option<String> {
+/// Returns the line that makes `name` one of `choices`, if they are all numbers.
+pub fn of_numbers(name: &str, choices: &[Expr]) -> Option<String> {
+    let mut numbers = words(choices)?.iter().map(|word| word.parse().ok()).collect::<Option<Vec<i64>>>()?;
     numbers.sort_unstable();
     numbers.dedup();
     Some(match (numbers.first()?, numbers.last()?) {
@@ -53,6 +44,15 @@ fn of_numbers(name: &str, mut numbers: Vec<i64>) -> Option<String> {
         }
         _ => format!("{name} in {}", Expr::List('{', numbers.into_iter().map(Expr::number).collect())),
     })
+}
+
+/// Returns the lines that make the text `name` one of `choices`.
+pub fn of_words(name: &str, choices: &[Expr]) -> Option<Vec<String>> {
+    let Some(words) = words(choices) else {
+        return Some(vec![format!("{name} in [{}]", class(choices)?), format!("len({name}) = 1")]);
+    };
+    let words: Vec<String> = words.into_iter().map(|word| Expr::Quoted(word).to_string()).collect();
+    Some(vec![format!("{name} in {}", words.join(" "))])
 }
 
 fn word(choice: &Expr) -> Option<String> {

@@ -1,10 +1,10 @@
 //! From a statement's sections to its input.spec.
 //!
 //! ```text
-//! text -> spelling, lex, parser, tokens -> sentences of words and formulas
-//!      -> grammar, with phrases/         -> facts
-//!      -> format, prose                  -> layouts, of which the samples choose one
-//!      -> promises, constraints          -> lines, of which the samples settle which hold
+//! text -> spelling, lex, parser, tokens   -> sentences of words and formulas
+//!      -> grammar, with phrases/          -> facts
+//!      -> format, prose; or parameters    -> layouts, of which the samples choose one; or the signature
+//!      -> promises; constraints, leetcode -> lines, of which the samples settle which hold
 //! ```
 
 mod constraints;
@@ -15,8 +15,10 @@ mod formula;
 mod grammar;
 mod kinds;
 mod layout;
+mod leetcode;
 mod lex;
 mod names;
+mod parameters;
 mod parser;
 mod promises;
 mod prose;
@@ -30,27 +32,42 @@ mod tokens;
 use judge_inputs::leetcode::Signature;
 use judge_inputs::spec::{self, Source};
 
-use crate::Statement;
+use crate::Sections;
+use facts::Said;
 use layout::Layout;
 use lex::Code;
+use parameters::Parameters;
 use settle::Samples;
 
-pub fn spec(statement: &Statement, signature: Option<&Signature>) -> Option<Source> {
-    let sections = &statement.sections;
-    let inputs: Vec<&[u8]> = statement.samples.iter().map(|sample| sample.input.as_bytes()).collect();
-    let said = facts::read(sections, Code::Characters, &[]);
-    if std::env::var("SAID").is_ok() { for s in &said { eprintln!("{} [{}] {:?}", s.text, s.is_understood, s.cues); for f in &s.facts { eprintln!("    {} {:?}", if f.is_hint {"hint"} else {""}, f.readings.iter().map(|r| formula::joined(r)).collect::<Vec<_>>()); } } for l in format::read(sections).into_iter().chain(prose::read(&said)) { eprintln!("{:?}", l.items()); } }
-    let stated: Vec<Layout> = format::read(sections).into_iter().chain(prose::read(&said)).collect();
-    let fitting = stated.iter().find_map(|layout| layout.fitted(&inputs));
-    let is_layout_guessed = fitting.is_none();
-    let mut layout = fitting.or_else(|| {
-        let names = stated.first().map_or(&[][..], |layout| &layout.variables);
-        Layout::of_draft(&spec::draft_layout(&inputs)?, names)?.fitted(&inputs)
-    })?;
-    promises::prepare(&mut layout, &said);
+const HEADING: &str = "Read from the statement.";
+
+pub fn spec(sections: &Sections, inputs: &[&[u8]], signature: Option<&Signature>) -> Option<Source> {
+    let said = match signature {
+        Some(signature) => facts::read(sections, Code::Formulas, &parameters::words(signature)),
+        None => facts::read(sections, Code::Characters, &[]),
+    };
+    if std::env::var("SAID").is_ok() { for s in &said { eprintln!("SAID {} [{} {}] {:?} {:?}", s.text, s.is_understood, s.is_on_input, s.cues, s.facts.iter().map(|f| format!("{}{}", if f.is_hint {"?"} else {""}, f.readings.iter().map(|r| formula::joined(r)).collect::<Vec<_>>().join(" ELSE "))).collect::<Vec<_>>()); } for l in format::read(sections).into_iter().chain(prose::read(&said)) { eprintln!("{:?}", l.items()); } }
     let is_flattened = sections.is_copied && !said.iter().any(|sentence| sentence.text.contains('^'));
-    let promises = promises::all(&layout, &said, is_flattened);
-    let heading = Some("Read from the statement.".into());
-    let bare = Source { heading, layout: layout.items()?, is_layout_guessed, ..Source::default() };
-    Samples { inputs: &inputs, signature }.settle(bare, &promises, &said)
+    let mut bare = Source { heading: Some(HEADING.into()), ..Source::default() };
+    let promises = match signature {
+        Some(signature) => promises::of_parameters(&Parameters::new(signature, &said), &said, is_flattened),
+        None => {
+            let mut layout;
+            (layout, bare.is_layout_guessed) = choose_layout(sections, &said, inputs)?;
+            promises::prepare(&mut layout, &said);
+            bare.layout = layout.items()?;
+            promises::of_layout(&layout, &said, is_flattened)
+        }
+    };
+    Samples { inputs, signature }.settle(bare, &promises, &said)
+}
+
+/// Returns the first stated layout that fits `inputs`, or else a drafted one, and whether it is that.
+fn choose_layout(sections: &Sections, said: &[Said], inputs: &[&[u8]]) -> Option<(Layout, bool)> {
+    let stated: Vec<Layout> = format::read(sections).into_iter().chain(prose::read(said)).collect();
+    if let Some(layout) = stated.iter().find_map(|layout| layout.fitted(inputs)) {
+        return Some((layout, false));
+    }
+    let names = stated.first().map_or(&[][..], |layout| &layout.variables);
+    Some((Layout::of_draft(&spec::draft_layout(inputs)?, names)?.fitted(inputs)?, true))
 }

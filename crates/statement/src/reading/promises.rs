@@ -5,8 +5,9 @@ use judge_inputs::spec::{Constraint, Origin};
 use super::constraints;
 use super::facts::{Fact, Said};
 use super::formula::Expr;
-use super::layout::Layout;
+use super::layout::{Layout, Variable};
 use super::names::{EACH, Scope};
+use super::parameters::Parameters;
 use super::prose::STEPS;
 use super::repair::Repairs;
 
@@ -82,50 +83,88 @@ fn for_each_fact<'a>(
     }
 }
 
-pub fn all(layout: &Layout, said: &[Said], is_flattened: bool) -> Vec<Promise> {
-    let mut promises = Vec::new();
+pub fn of_layout(layout: &Layout, said: &[Said], is_flattened: bool) -> Vec<Promise> {
     let scope = Scope::of_counts(layout);
-    for variable in layout.variables.iter().filter(|variable| variable.is_row) {
-        let length = variable.length.as_ref().and_then(|length| scope.count(length, usize::MAX));
-        let line = length.map(|length| format!("len({}) = {length}", variable.name()));
-        let readings = vec![Vec::from_iter(line.map(|text| Constraint { text, origin: Origin::Statement }))];
-        promises.push(Promise { sentence: None, readings });
-    }
-    // A sentence that reads like a line of the input, and yet brings in no value, says something else.
-    let is_prose = layout.variables.iter().any(|variable| variable.origin.is_some());
-    for (index, sentence) in said.iter().enumerate().filter(|(_, sentence)| is_prose && !sentence.is_description) {
-        let has_step = |steps: &[&str]| sentence.facts.iter().filter_map(Fact::as_call).any(|(step, _)| steps.contains(&step));
-        let brings_in = layout.variables.iter().any(|variable| variable.origin.is_some_and(|(own, _)| own == index));
-        if has_step(&["line", "same", "inner"]) && !has_step(&["lines", "expect"]) && !brings_in {
-            promises.push(Promise { sentence: Some(index), readings: Vec::new() });
-        }
-    }
+    let row_length = |variable: &Variable| {
+        let length = scope.count(variable.length.as_ref().filter(|_| variable.is_row)?, usize::MAX)?;
+        Some(Promise::implied(format!("len({}) = {length}", variable.name())))
+    };
+    let mut promises: Vec<Promise> = layout.variables.iter().filter_map(row_length).collect();
+    promises.extend(
+        (0..said.len())
+            .filter(|&index| is_mistaken_for_line(layout, &said[index], index))
+            .map(|index| Promise { sentence: Some(index), readings: Vec::new() }),
+    );
     for_each_fact(layout, said, |scope, index, fact| {
         let indices: Vec<&String> = said[index].names().flat_map(|name| &name.subscripts).collect();
         let has_branch =
             |branch: &String| layout.variables.iter().any(|own| own.branch.as_ref() == Some(branch));
-        let mut readings = Vec::new();
-        for formulas in fact.readings.iter().filter(|_| fact.branch.as_ref().is_none_or(has_branch)) {
-            // "If 1 ≤ i ≤ n" is no condition, unless the samples show that it leaves some values out.
-            let is_guard = |formula: &Expr| matches!(formula, Expr::Call(not, guard) if not == "not" && constraints::is_span(scope, &guard[0], &indices));
-            let unguarded: Vec<Expr> =
-                formulas.iter().filter(|formula| !is_guard(formula)).cloned().collect();
-            readings.extend(lines(scope, &unguarded, &indices, is_flattened));
-            if unguarded.len() < formulas.len() {
-                readings.extend(lines(scope, formulas, &indices, is_flattened));
-            }
-        }
-        promises.push(Promise { sentence: (!fact.is_hint).then_some(index), readings });
+        let is_span = |formula: &Expr| constraints::is_span(scope, formula, &indices);
+        let lines = |formulas: &[Expr]| {
+            constraints::lines(scope, formulas, &indices).filter(|_| fact.branch.as_ref().is_none_or(has_branch))
+        };
+        promises.push(Promise::new(fact, index, is_flattened, &is_span, &lines));
     });
     promises
 }
 
-fn lines(
-    scope: &Scope,
-    formulas: &[Expr],
-    indices: &[&String],
-    is_flattened: bool,
-) -> Option<Vec<Constraint>> {
+/// Tells whether a sentence reads like a line of the input and yet brings in no value, so that it says something else.
+fn is_mistaken_for_line(layout: &Layout, sentence: &Said, index: usize) -> bool {
+    let has_step =
+        |steps: &[&str]| sentence.facts.iter().filter_map(Fact::as_call).any(|(step, _)| steps.contains(&step));
+    let origins: Vec<usize> = layout.variables.iter().filter_map(|own| Some(own.origin?.0)).collect();
+    let is_line = has_step(&["line", "same", "inner"]) && !has_step(&["lines", "expect"]);
+    is_line && !sentence.is_description && !origins.is_empty() && !origins.contains(&index)
+}
+
+pub fn of_parameters(parameters: &Parameters, said: &[Said], is_flattened: bool) -> Vec<Promise> {
+    let rows = parameters.rows.iter().map(|(row, columns)| format!("{row} = [{}]", columns.join(", ")));
+    let mut promises: Vec<Promise> = rows.map(Promise::implied).collect();
+    for (index, sentence) in said.iter().enumerate() {
+        let is_span = |formula: &Expr| parameters.is_span(formula);
+        let promise = |fact: &Fact| {
+            let lines = |formulas: &[Expr]| parameters.lines(formulas).filter(|_| fact.branch.is_none());
+            Promise::new(fact, index, is_flattened, &is_span, &lines)
+        };
+        promises.extend(sentence.facts.iter().map(promise));
+    }
+    promises
+}
+
+/// A translation returns the lines that say that one of some formulas holds.
+type Translation<'a> = &'a dyn Fn(&[Expr]) -> Option<Vec<String>>;
+
+impl Promise {
+    /// Makes a promise that follows from the layout, and from no one sentence.
+    fn implied(text: String) -> Self {
+        Self { sentence: None, readings: vec![vec![Constraint { text, origin: Origin::Statement }]] }
+    }
+
+    fn new(
+        fact: &Fact,
+        sentence: usize,
+        is_flattened: bool,
+        is_span: &dyn Fn(&Expr) -> bool,
+        translate: Translation,
+    ) -> Self {
+        // "If 1 ≤ i ≤ n" is no condition, unless the samples show that it leaves some values out.
+        let is_guard = |formula: &&Expr| match formula {
+            Expr::Call(function, guard) => function == "not" && guard.iter().all(is_span),
+            _ => false,
+        };
+        let mut readings = Vec::new();
+        for formulas in &fact.readings {
+            let unguarded: Vec<Expr> = formulas.iter().filter(|one| !is_guard(one)).cloned().collect();
+            readings.extend(lines(&unguarded, is_flattened, translate));
+            if unguarded.len() < formulas.len() {
+                readings.extend(lines(formulas, is_flattened, translate));
+            }
+        }
+        Self { sentence: (!fact.is_hint).then_some(sentence), readings }
+    }
+}
+
+fn lines(formulas: &[Expr], is_flattened: bool, translate: Translation) -> Option<Vec<Constraint>> {
     let mut repairs = Repairs { is_flattened, ..Repairs::default() };
     let repaired: Vec<Expr> = formulas.iter().map(|formula| repairs.apply(formula)).collect::<Option<_>>()?;
     repairs.notes.dedup();
@@ -134,6 +173,5 @@ fn lines(
         (false, true) => Origin::Statement,
         (false, false) => Origin::Repaired(repairs.notes.join(", ")),
     };
-    let lines = constraints::lines(scope, &repaired, indices)?;
-    Some(lines.into_iter().map(|text| Constraint { text, origin: origin.clone() }).collect())
+    Some(translate(&repaired)?.into_iter().map(|text| Constraint { text, origin: origin.clone() }).collect())
 }

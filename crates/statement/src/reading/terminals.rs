@@ -6,9 +6,9 @@ use super::runs::Run;
 use super::tokens::Token;
 
 #[cfg(test)]
-pub const NAMES: [&str; 18] = [
+pub const NAMES: [&str; 21] = [
     "term", "number", "name", "index", "tuple", "set", "interval", "relation", "quoted", "formula", "words",
-    "any", "rest", "unknown", "end", "equality", "else", "ordered",
+    "any", "rest", "unknown", "end", "equality", "else", "ordered", "method", "clause", "pair",
 ];
 
 /// The most tokens that `<words>` and `<any>` pass over.
@@ -26,7 +26,16 @@ pub fn matches(terminal: &str, tokens: &[Token], start: usize) -> Vec<Match> {
     match terminal {
         "words" => (1..=rest.iter().take(MOST_WORDS).take_while(is_word).count()).map(passing).collect(),
         "any" => (1..=rest.len().min(MOST_TOKENS)).map(passing).collect(),
+        "clause" => {
+            let count = rest.iter().take_while(|token| ![",", ";"].contains(&&*token.word)).count();
+            Vec::from_iter((count > 0).then(|| passing(count)))
+        }
         "rest" | "unknown" => Vec::from_iter((!rest.is_empty()).then(|| passing(rest.len()))),
+        // A method keeps the capitals of its name, which a word has lost.
+        "method" => {
+            let name = rest.first().and_then(|token| token.name.clone());
+            Vec::from_iter(name.map(|name| Match { end: start + 1, skipped: 0, meaning: [name].into() }))
+        }
         // A row that starts with this is tried after those that read more closely.
         "else" => vec![Match { end: start, skipped: 5, meaning: [].into() }],
         "end" => {
@@ -50,6 +59,7 @@ fn values(terminal: &str, formula: &Expr) -> Option<Vec<Expr>> {
         ("tuple", Expr::List('(', items)) => items.iter().all(|item| item.as_name().is_some()),
         ("set", Expr::List('{', items)) => return Some(items.clone()),
         ("equality", Expr::Chain(sides, relations)) => return (relations[..] == ['=']).then(|| sides.concat()),
+        ("pair", Expr::List('(', items)) => return (items.len() == 2).then(|| items.clone()),
         ("interval", Expr::List('[', items)) => return (items.len() == 2).then(|| items.clone()),
         ("formula", _)
         | ("relation", Expr::Chain(..))

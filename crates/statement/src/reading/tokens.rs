@@ -13,6 +13,8 @@ pub struct Token {
     /// The word in lower case, or the sign. It is empty for what can only be a formula.
     pub word: String,
     pub formula: Option<Expr>,
+    /// The word as it is written.
+    pub name: Option<String>,
     span: Range<usize>,
     is_marked: bool,
     is_tight: bool,
@@ -91,7 +93,12 @@ fn tokens(mut lexemes: &[Lexeme], known: &[String]) -> Vec<Token> {
             _ => String::new(),
         };
         let span = first.span.start..lexemes[count - 1].span.end;
-        tokens.push(Token { word, formula, span, is_marked: first.is_marked, is_tight: first.is_tight });
+        let name = match (&first.atom, &formula) {
+            (_, Some(Expr::Call(function, _))) => Some(function.clone()),
+            (Atom::Name(name), _) if count == 1 => Some(name.stem.clone()),
+            _ => None,
+        };
+        tokens.push(Token { word, formula, name, span, is_marked: first.is_marked, is_tight: first.is_tight });
         lexemes = &lexemes[count..];
         join_lists(&mut tokens);
         join_last(&mut tokens);

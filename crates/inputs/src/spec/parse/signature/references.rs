@@ -200,6 +200,8 @@ impl Part<'_> {
                 vec![Token::Symbol(")")],
             ]
             .concat(),
+            // Python has no type for a character, and a spec has to serve every language.
+            Type::Char if self.depth == depth => vec![Token::Number("1".into())],
             _ => return Err(self.at.mistake(format!("`{own}` is no list and no string, and has no length"))),
         };
         Ok(tokens.into_iter().map(|token| (token, self.at)).collect())
