@@ -12,9 +12,10 @@ pub fn lines(scope: &Scope, formulas: &[Expr], indices: &[&String]) -> Option<Ve
     match &conditions[..] {
         [only] if is_span(only) => Some(Vec::new()),
         [Expr::Call(function, arguments)] => call(scope, function, arguments),
-        all => match (distinct(all), one_of(all).or_else(|| digits(scope, all))) {
-            (Some(names), _) => call(scope, "distinct", &[Expr::List('(', names)]),
-            (_, Some(arguments)) => call(scope, "oneof", &arguments),
+        all => match (distinct(all), reversed_edge(all), one_of(all).or_else(|| digits(scope, all))) {
+            (Some(names), ..) => call(scope, "distinct", &[Expr::List('(', names)]),
+            (_, Some(ends), _) => call(scope, "simple", &ends),
+            (.., Some(arguments)) => call(scope, "oneof", &arguments),
             _ => comparisons(scope, all),
         },
     }
@@ -56,6 +57,10 @@ pub fn positive(formula: &Expr) -> Option<Vec<Expr>> {
             ([Expr::List('(', left)], ['≠'], [Expr::List('(', right)]) if left.len() == right.len() => {
                 left.iter().zip(right).map(|(a, b)| a.clone().compared('≠', b.clone())).collect()
             }
+            // Two edges differ as sets just if they differ in both directions, which `reversed_edge` reads.
+            ([Expr::List('{', left)], ['≠'], [Expr::List('{', right)]) if left.len() == 2 => {
+                left.iter().zip(right.iter().rev()).map(|(a, b)| a.clone().compared('≠', b.clone())).collect()
+            }
             (names, ['∈'], [Expr::List('{', values)]) => {
                 vec![Expr::call("oneof", [&[Expr::call(EACH, names)], &values[..]].concat())]
             }
@@ -85,9 +90,27 @@ fn distinct(conditions: &[Expr]) -> Option<Vec<Expr>> {
         let [left_text, right_text] = [left, right].map(|name| name.to_string().replace(['[', ']'], ""));
         let is_other =
             left_text.strip_suffix('i').is_some_and(|stem| right_text.strip_suffix('j') == Some(stem));
-        is_other.then(|| Expr::Name(left.clone()))
+        match (&left.subscripts[..], &right.subscripts[..]) {
+            ([row, _], [other, column]) if left.stem == right.stem && row == other && column == "k" => {
+                Some(Expr::Name(Name { stem: left.stem.clone(), subscripts: vec![row.clone()] }))
+            }
+            _ => is_other.then(|| Expr::Name(left.clone())),
+        }
     };
     conditions.iter().map(name).collect()
+}
+
+/// Returns the ends of `u_i ≠ v_j or v_i ≠ u_j`, which says that no edge is the reverse of another.
+fn reversed_edge(conditions: &[Expr]) -> Option<[Expr; 2]> {
+    let stems = |condition| match pair(condition)? {
+        (Expr::Name(left), '≠', Expr::Name(right)) if left.subscripts != right.subscripts => {
+            Some((&left.stem, &right.stem))
+        }
+        _ => None,
+    };
+    let [first, second] = conditions else { return None };
+    let (from, to) = stems(first)?;
+    (from != to && stems(second)? == (to, from)).then(|| [Expr::name(from), Expr::name(to)])
 }
 
 /// Returns the subject and the values of `x = "a" or x = "b"`.
@@ -117,7 +140,7 @@ fn call(scope: &Scope, function: &str, arguments: &[Expr]) -> Option<Vec<String>
         ("madeof" | "oneof", [subject, choices @ ..]) => {
             kinds::lines(scope, function == "madeof", subject, choices)
         }
-        ("text", _) => Some(Vec::new()),
+        ("text" | "spaced", _) => Some(Vec::new()),
         ("ordered", [array @ Expr::Name(name)]) => {
             let order = name.subscripts.iter().find_map(|one| Run::of(one)?.order)?;
             Some(ordered(&scope.resolve(array)?.to_string(), order))
@@ -142,6 +165,7 @@ fn call(scope: &Scope, function: &str, arguments: &[Expr]) -> Option<Vec<String>
                 .map(|(index, _)| format!("len({})", scope.variable(index).name()));
             Some(vec![lengths.collect::<Vec<_>>().join(" = ")])
         }
+        ("anagram", [subject, Expr::Quoted(word)]) => kinds::anagram(&scope.resolve(subject)?, word),
         ("distinct", [subject]) => all_different(scope, subject),
         ("positive", [subject]) => comparisons(scope, &[Expr::number(1).compared('≤', subject.clone())]),
         _ => Some(
@@ -182,9 +206,14 @@ fn all_different(scope: &Scope, subject: &Expr) -> Option<Vec<String>> {
 }
 
 fn comparisons(scope: &Scope, conditions: &[Expr]) -> Option<Vec<String>> {
-    let resolved = conditions.iter().map(|condition| scope.resolve(condition)).collect::<Option<Vec<_>>>()?;
+    if let [only] = conditions
+        && let Some(parts) = split_at_first_value(only)
+    {
+        let lines = parts.iter().map(|part| comparisons(scope, std::slice::from_ref(part)));
+        return Some(lines.collect::<Option<Vec<_>>>()?.concat());
+    }
     let mut lines = Vec::new();
-    for choices in spread(&Expr::List('(', resolved)) {
+    for choices in spread(&scope.resolve(&Expr::List('(', conditions.to_vec()))?) {
         let choices = choices.children();
         if let [only] = choices[..]
             && let Some(order) = order_of_neighbours(only)
@@ -202,6 +231,16 @@ fn comparisons(scope: &Scope, conditions: &[Expr]) -> Option<Vec<String>> {
         }
     }
     Some(lines)
+}
+
+/// Splits `1 = a_1 < … < a_n ≤ 9`, whose equality is of the first value alone, into that and the bounds.
+fn split_at_first_value(formula: &Expr) -> Option<[Expr; 2]> {
+    let Expr::Chain(sides, relations) = formula else { return None };
+    let ([start], [Expr::Name(array)], '=') = (&sides[0][..], &sides[1][..], relations[0]) else { return None };
+    let run = Run::of(array.subscripts.first()?)?;
+    let first = Expr::Name(Name { stem: array.stem.clone(), subscripts: vec![run.first.into()] });
+    let relations = [&[if "<≤".contains(run.order?) { '≤' } else { '≥' }], &relations[1..]].concat();
+    Some([first.compared('=', start.clone()), Expr::Chain(sides.clone(), relations)])
 }
 
 fn ordered(array: &str, order: char) -> Vec<String> {

@@ -24,21 +24,25 @@ enum Row {
     Repeat(String, Vec<Row>),
 }
 
-pub fn read(sections: &Sections) -> Option<Layout> {
-    let mut drawings = drawings(sections).into_iter();
-    let main = drawings.next()?;
-    let mut details: Vec<Vec<Row>> = drawings.collect();
+/// Returns the readings of the drawing, the most likely first.
+pub fn read(sections: &Sections) -> Vec<Layout> {
+    let drawings = drawings(sections);
+    let Some((main, details)) = drawings.split_first() else { return Vec::new() };
+    let quoted = || quoted_queries(&sections.input).or_else(|| quoted_queries(&sections.legend));
+    let details = if details.is_empty() { quoted().unwrap_or_default() } else { details.to_vec() };
+    let plain = (!details.is_empty()).then(|| detailed(main, &[]));
+    detailed(main, &details).into_iter().chain(plain.flatten()).collect()
+}
+
+/// `details` are the drawings of a query or of a case.
+fn detailed(main: &[Row], details: &[Vec<Row>]) -> Option<Layout> {
     let has_word = |rows: &Vec<Row>| matches!(rows[..], [Row::Line(Some(_), _), ..]);
-    if details.is_empty() {
-        details =
-            quoted_queries(&sections.input).or_else(|| quoted_queries(&sections.legend)).unwrap_or_default();
-    }
     let mut layout = Layout::default();
-    let detail = |layout: &mut Layout| match &details[..] {
+    let detail = |layout: &mut Layout| match details {
         [only] if !has_word(only) => nodes(only, layout, None, &|_| None),
         all => either(&all.concat(), layout).map(|either| vec![either]),
     };
-    layout.nodes = nodes(&main, &mut layout, None, &detail)?;
+    layout.nodes = nodes(main, &mut layout, None, &detail)?;
     // "The first line is T", and a second drawing shows each of the T cases.
     if let ([Node::Line(_)], [count], false) = (&layout.nodes[..], &layout.variables[..], details.is_empty())
     {
@@ -106,6 +110,7 @@ fn row(line: &str) -> Option<Row> {
         match (&lexeme.atom, &mut names[..]) {
             (Atom::Sign('…' | '⋮' | ':' | '.'), []) if word.is_none() => {}
             (Atom::Number(text) | Atom::Quoted(text), []) if word.is_none() => word = Some(text.clone()),
+            (Atom::Sign(sign @ ('+' | '-' | '?' | '!')), []) if word.is_none() => word = Some(sign.to_string()),
             (Atom::Number(round), [stand_in]) if stand_in.stem.len() > 2 => {
                 stand_in.subscripts.push(round.clone())
             }

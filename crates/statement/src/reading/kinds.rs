@@ -55,6 +55,16 @@ pub fn of_words(name: &str, choices: &[Expr]) -> Option<Vec<String>> {
     Some(vec![format!("{name} in {}", words.join(" "))])
 }
 
+/// Returns the lines that make each of `texts` a permutation of `word`.
+pub fn anagram(texts: &Expr, word: &str) -> Option<Vec<String>> {
+    let letters: Vec<Expr> = word.chars().map(|letter| Expr::Quoted(letter.into())).collect();
+    let class = class(&letters).filter(|class| class.len() == word.len())?;
+    let lines = |text: &Name| {
+        [format!("{text} in [{class}]"), format!("len({text}) = {}", word.len()), format!("distinct(letters({text}))")]
+    };
+    Some(texts.names().into_iter().flat_map(lines).collect())
+}
+
 fn word(choice: &Expr) -> Option<String> {
     match choice {
         Expr::Quoted(word) => Some(word.clone()),

@@ -97,7 +97,11 @@ impl Parameters<'_> {
         let is_letter = name.subscripts.len() > depth;
         Some(match function {
             "text" | "character" => Vec::new(),
-            "madeof" | "oneof" if is_letter && is_whole => return None,
+            "madeof" | "oneof" if is_letter && is_whole => {
+                let equality = |choice: &Expr| matches!(choice, Expr::Quoted(_)).then(|| format!("{name} = {choice}"));
+                vec![others.iter().map(equality).collect::<Option<Vec<_>>>()?.join(" or ")]
+            }
+            "palindrome" if is_text && depth == 0 => vec![format!("{value}[i] = {value}[len({value})-1-i]")],
             "madeof" | "oneof" if is_text && (is_letter || function == "madeof") => {
                 vec![format!("{value} in [{}]", kinds::class(others)?)]
             }

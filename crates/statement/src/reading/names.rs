@@ -231,8 +231,11 @@ impl<'a> Scope<'a> {
                 if one.0 == other.0 { one.1 != other.1 } else { !covers(one, other) && !covers(other, one) };
             differ && !is_one_list(one, other)
         };
+        // Among two subscripts, a bare `i` has to say which it is. So has the `a_{i,i}` of a diagonal.
+        let has_index = formula.names().iter().any(|name| is_index(&name.stem) && self.find(name).is_empty());
+        let is_tied = |(_, subscripts): &Reference| matches!(&subscripts[..], [row, column] if has_index || row == column);
         let keeps_subscripts =
-            references.iter().any(|one| references.iter().any(|other| disagree(one, other)));
+            references.iter().any(|one| is_tied(one) || references.iter().any(|other| disagree(one, other)));
         let first = references.iter().find_map(|(index, _)| self.variable(*index).first).unwrap_or(1);
         self.renamed(formula, keeps_subscripts, first)
     }
@@ -256,7 +259,7 @@ impl<'a> Scope<'a> {
             if keeps_subscripts || !subscripts.iter().all(|one| self.is_running(one)) {
                 for subscript in subscripts {
                     let position = tokens::formula(subscript)?;
-                    let is_relative = position.names().iter().any(|name| self.is_running(&name.stem));
+                    let is_relative = position.names().iter().any(|name| self.is_running(&name.stem) && !self.knows(name));
                     let shift = 1 - self.variable(*index).first.unwrap_or(1);
                     let position = if is_relative {
                         position
@@ -272,6 +275,7 @@ impl<'a> Scope<'a> {
         found.dedup();
         match found.len() {
             0 if name.to_string() == "i" => Some(shifted(formula.clone(), first.saturating_sub(1))),
+            0 if name.stem == "either" || (name.stem == "j" && keeps_subscripts) => Some(formula.clone()),
             0 => self.renamed(&self.spelled_out(name)?, keeps_subscripts, first),
             1 => found.pop(),
             _ => Some(Expr::call(EACH, found)),

@@ -95,6 +95,11 @@ impl<'a> Parameters<'a> {
                 let count = count.as_name().filter(is_count);
                 self.derived.extend(count.map(|count| (count.stem.clone(), value)));
             }
+            Expr::Binary('×', factor, count) if list.subscripts.is_empty() && factor.as_integer().is_some() => {
+                let value = Expr::call("len", [Expr::Name(list.clone())]).with('/', (**factor).clone());
+                let count = count.as_name().filter(|name| self.kind(name).is_none());
+                self.derived.extend(count.map(|count| (count.stem.clone(), value)));
+            }
             _ => {}
         }
     }

@@ -62,6 +62,14 @@ impl<'a> Parser<'a> {
 
     /// Reads `1 ≤ a < b`, or one value.
     pub fn chain(&mut self) -> Option<Expr> {
+        // What is left of `{\color{red} k = 1}` has braces around a comparison.
+        let braced = self.attempt(|this| {
+            this.sign("{")?;
+            this.chain().filter(|inner| matches!(inner, Expr::Chain(..)) && this.sign("}").is_some())
+        });
+        if braced.is_some() {
+            return braced;
+        }
         let mut sides = vec![vec![self.sum()?]];
         let mut relations = Vec::new();
         while let Some((relation, side)) = self.attempt(|this| Some((this.sign(RELATIONS)?, this.sum()?))) {
@@ -79,8 +87,9 @@ impl<'a> Parser<'a> {
             let sign = this.sign("+-")?;
             // Neither "from -5" nor "n - the length" is a difference.
             let is_negative = is_word && is_spaced && this.rest.first()?.is_tight;
-            let is_dash =
-                is_spaced && this.is_at_word() && !this.rest.first()?.is_tight && !this.precedes_sign();
+            let is_span = matches!(this.rest.first()?.atom, Atom::Quoted(_));
+            let is_dash = is_span
+                || is_spaced && this.is_at_word() && !this.rest.first()?.is_tight && !this.precedes_sign();
             (sign == '+' || !(is_negative || is_dash)).then_some(())?;
             Some((sign, this.product()?))
         }) {

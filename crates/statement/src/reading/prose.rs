@@ -23,6 +23,10 @@ struct Builder {
     open: Vec<(Expr, Vec<Node>)>,
     /// The count of the lines that were announced and are not yet described.
     announced: Option<Expr>,
+    /// Whether that count is of lines, rather than of cases with any number of lines.
+    is_counting_lines: bool,
+    /// Whether "each … has" is taken for a line only where lines were announced. It may as well describe values.
+    is_wary: bool,
     /// The sentences that tell repeated lines. Only their names can be used again for other values.
     repeated: Vec<usize>,
 }
@@ -44,13 +48,16 @@ struct Values<'a> {
 
 /// Returns the readings of the layout, the most likely first.
 pub fn read(said: &[Said]) -> Vec<Layout> {
-    let mut builder = Builder::default();
-    for (index, sentence) in said.iter().enumerate().filter(|(_, sentence)| sentence.is_on_input) {
-        let mut lines = told(sentence);
-        builder.name_values(&mut lines, sentence);
-        lines.into_iter().for_each(|line| builder.add(line, index));
-    }
-    builder.finish()
+    let build = |is_wary| {
+        let mut builder = Builder { is_wary, ..Builder::default() };
+        for (index, sentence) in said.iter().enumerate().filter(|(_, sentence)| sentence.is_on_input) {
+            let mut lines = told(sentence);
+            builder.name_values(&mut lines, sentence);
+            lines.into_iter().for_each(|line| builder.add(line, index));
+        }
+        builder.finish()
+    };
+    [build(true), build(false)].concat()
 }
 
 fn told(sentence: &Said) -> Vec<Told<'_>> {
@@ -83,19 +90,29 @@ impl Builder {
     fn add(&mut self, line: Told, index: usize) {
         if line.step == "expect" {
             self.announced = line.count.cloned();
+            self.is_counting_lines = false;
             return;
         }
         let is_repeated = line.step == "lines" || (line.step == "same" && self.announced.is_some());
-        
         self.repeated.extend(is_repeated.then_some(index));
-        let mut variables = Vec::new();
+        let mut variables: Vec<Variable> = Vec::new();
         for values in &line.values {
-            variables.extend(self.variables(values, is_repeated, (index, values.fact)));
+            for new in self.variables(values, is_repeated, (index, values.fact)) {
+                // In "a_1, …, a_n, a_i is the price", the last name starts a description.
+                let is_its_array = |old: &Variable| old.length.is_some() && old.name() == new.name();
+                if new.stem.is_empty() || !variables.iter().any(is_its_array) {
+                    variables.push(new);
+                }
+            }
         }
-        if line.step == "same" && self.announced.is_none() && self.take_for_last_line(&variables) {
-            return;
+        if line.step == "same" && self.announced.is_none() {
+            let is_described = self.take_for_last_line(&variables);
+            if is_described || (self.is_wary && self.announced.is_none() && self.layout.variables.len() > 1) {
+                return;
+            }
         }
         if variables.is_empty() {
+            self.is_counting_lines |= line.step == "lines";
             self.announced = line.count.cloned().or(self.announced.take());
             return;
         }
@@ -127,7 +144,7 @@ impl Builder {
                 return indices.iter().for_each(|&one| self.push(Node::Line(vec![one])));
             }
             ("lines", Some(count), _) => Node::Repeat(count, vec![Node::Line(indices)]),
-            ("same", _, Some(count)) if !counts_cases(&count) || !self.open.is_empty() => {
+            ("same", _, Some(count)) if self.is_counting_lines || !counts_cases(&count) || !self.open.is_empty() => {
                 Node::Repeat(count, vec![Node::Line(indices)])
             }
             ("same" | "inner", _, Some(count)) => {
@@ -148,6 +165,7 @@ impl Builder {
         let is_unnamed = matches!(&body[..], [Node::Line(line)] if line.iter().all(|&one| self.layout.variables[one].stem.is_empty()));
         if is_unnamed && !variables.is_empty() {
             self.announced = Some(count.clone());
+            self.is_counting_lines = true;
             while self.layout.variables.pop_if(|variable| variable.stem.is_empty()).is_some() {}
             self.open.last_mut().map_or(&mut self.layout.nodes, |(_, nodes)| nodes).pop();
         }
@@ -183,11 +201,12 @@ impl Builder {
                 .filter(is_range)
                 .any(|range| range.names().iter().any(|one| one.stem == name.stem))
         };
-        for values in lines.iter_mut().flat_map(|line| &mut line.values).filter(|values| values.names.is_empty()) {
+        let are_single = |values: &&mut Values| values.names.iter().all(|name| name.subscripts.is_empty());
+        for values in lines.iter_mut().flat_map(|line| &mut line.values).filter(are_single) {
             let wanted =
                 values.count.and_then(Expr::as_integer).filter(|count| (1..=MOST_SINGLES).contains(count));
-            let wanted = wanted.map_or(1, |count| count as usize);
-            if fresh.len() > wanted && fresh.iter().any(is_bounded) {
+            let wanted = wanted.map_or(1, |count| count as usize).saturating_sub(values.names.len());
+            if wanted > 0 && fresh.len() > wanted && fresh.iter().any(is_bounded) {
                 fresh.retain(is_bounded);
             }
             values.names.extend(fresh.drain(..wanted.min(fresh.len())));

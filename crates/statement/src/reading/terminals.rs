@@ -41,6 +41,8 @@ pub fn matches(terminal: &str, tokens: &[Token], start: usize) -> Vec<Match> {
         "end" => {
             Vec::from_iter(rest.is_empty().then(|| Match { end: start, skipped: 0, meaning: [].into() }))
         }
+        // The `i` of "the i-th" names no value.
+        "name" if rest.get(1).is_some_and(|next| next.word == "th") => Vec::new(),
         _ => {
             let formula = rest.first().and_then(|token| token.formula.as_ref());
             let values = formula.and_then(|formula| values(terminal, formula));

@@ -63,11 +63,18 @@ fn sentence(text: &str, tokens: &[Token]) -> Sentence {
     let mut asides = Vec::new();
     for token in tokens {
         match (token.word == ")").then(|| outside.iter().rposition(|open| open.word == "(")).flatten() {
+            // The "(i ≠ j)" after a formula is its condition.
+            Some(open) if is_condition(&outside[open + 1..]) => outside[open].word = "if".into(),
             Some(open) => asides.push(trimmed(outside.drain(open..).skip(1).collect())),
             None => outside.push(token.clone()),
         }
     }
     Sentence { text: text.into(), tokens: trimmed(outside), asides }
+}
+
+fn is_condition(aside: &[Token]) -> bool {
+    let [Token { formula: Some(only), .. }] = aside else { return false };
+    ["i != j", "i = j"].contains(&&*only.to_string())
 }
 
 fn trimmed(mut tokens: Vec<Token>) -> Vec<Token> {

@@ -72,6 +72,11 @@ impl<'a> References<'a> {
                     self.part(inside).filter(|_| word == "len")
                 {
                     self.check_indices(&part, tokens)?;
+                    // Python's class takes a string where the others take a char, and one spec serves them all.
+                    let is_one = matches!(after, [(Token::Symbol("="), _), (Token::Number(one), _)] if one == "1");
+                    if is_one && named.is_empty() && part.kind.innermost() == (&Type::Char, part.depth) {
+                        return Ok(named);
+                    }
                     named.extend(part.length()?);
                     rest = after;
                     continue;
@@ -200,8 +205,6 @@ impl Part<'_> {
                 vec![Token::Symbol(")")],
             ]
             .concat(),
-            // Python has no type for a character, and a spec has to serve every language.
-            Type::Char if self.depth == depth => vec![Token::Number("1".into())],
             _ => return Err(self.at.mistake(format!("`{own}` is no list and no string, and has no length"))),
         };
         Ok(tokens.into_iter().map(|token| (token, self.at)).collect())
