@@ -93,9 +93,12 @@ impl Statement {
             Size(LONGEST_TEXT)
         );
         let (header, body) = Header::split(&text);
-        let mut outline = outline::sections(&body);
-        ensure!(outline.len() <= MOST_HEADINGS, "a statement can have at most {MOST_HEADINGS} headings");
         let is_markdown = forms::is_markdown(&body);
+        let body = if is_markdown { body.join("\n") } else { forms::repaired(body.join("\n")) };
+        let body = body.trim_end();
+        let lines: Vec<&str> = body.lines().collect();
+        let mut outline = outline::sections(&lines);
+        ensure!(outline.len() <= MOST_HEADINGS, "a statement can have at most {MOST_HEADINGS} headings");
         let is_leetcode = outline::is_leetcode(&outline);
         outline::mark_examples(&mut outline, is_leetcode);
         let (samples, doubts) = examples::samples(&mut outline, is_leetcode, is_markdown);
@@ -108,7 +111,7 @@ impl Statement {
         let sections = Sections::sort(&outline, is_markdown)?;
         let rules = rules::read(&sections);
         Ok(Self {
-            markdown: format!("{header}{}\n", body.join("\n")),
+            markdown: format!("{header}{body}\n"),
             title: header.title,
             time_limit: header.time_limit,
             memory_limit: header.memory_limit,

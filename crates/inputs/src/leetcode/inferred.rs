@@ -10,7 +10,8 @@ impl Signature {
     /// Each example has to name its arguments, which those of a design problem do not. A tree looks like any other
     /// list, so `nodes` tells by a parameter's name whether it is a tree or a linked list.
     pub fn infer(examples: &[&[u8]], nodes: impl Fn(&str) -> Option<Type>) -> Option<Self> {
-        let examples = examples.iter().map(|example| case::parse(example).ok()).collect::<Option<Vec<_>>>()?;
+        let examples =
+            examples.iter().map(|example| case::parse(example).ok()).collect::<Option<Vec<_>>>()?;
         let parameter = |(position, argument): (usize, &case::Argument)| {
             let name = argument.name.clone()?;
             let values = examples.iter().map(|arguments| Some(&arguments.get(position)?.value));

@@ -5,8 +5,8 @@ use std::fmt;
 use judge_base::cancel::Cancel;
 
 use super::expr::{Expr, Op};
-use super::model::{Kind, Predicate, Property, Spec};
 use super::history::{Candidate, History};
+use super::model::{Kind, Predicate, Property, Spec};
 use super::walk::{Replay, State, Stop, Values, Visitor};
 use super::{graph, plain};
 
@@ -129,14 +129,18 @@ impl Checker<'_> {
         let numbers = |var: usize| &self.replay.values.0[var].numbers[start[var].0..self.replay.used[var].0];
         let vars = &predicate.vars;
         let first = numbers(predicate.vars[0]);
-        let arguments: Vec<i128> = predicate.arguments.iter().filter_map(|one| one.value(&state.current)).collect();
+        let arguments: Vec<i128> =
+            predicate.arguments.iter().filter_map(|one| one.value(&state.current)).collect();
         if predicate.property == Property::Path {
-            let letters = &self.replay.values.0[vars[0]].letters[start[vars[0]].1..self.replay.used[vars[0]].1];
+            let letters =
+                &self.replay.values.0[vars[0]].letters[start[vars[0]].1..self.replay.used[vars[0]].1];
             let (open, width) = self.spec.open_cells(vars[0], (first, letters), &arguments, state);
-            let is_ragged = self.spec.vars[vars[0]].is_text() && first.iter().any(|&length| length != first[0]);
+            let is_ragged =
+                self.spec.vars[vars[0]].is_text() && first.iter().any(|&length| length != first[0]);
             return match is_ragged {
                 true => Some((None, "the rows from here on differ in length".into())),
-                false => (!graph::has_path(&open, width)).then(|| (None, "the grid from here on has no path".into())),
+                false => (!graph::has_path(&open, width))
+                    .then(|| (None, "the grid from here on has no path".into())),
             };
         }
         if predicate.property.is_of_graph() {
@@ -260,10 +264,9 @@ impl Visitor for Checker<'_> {
                 .least
                 .iter()
                 .filter(|(least, _)| least.value(&state.current).is_none_or(|least| amount < Some(least)));
-            let most = total
-                .most
-                .iter()
-                .filter(|(most, _)| most.value(&state.current).is_none_or(|most| amount.is_none_or(|amount| amount > most)));
+            let most = total.most.iter().filter(|(most, _)| {
+                most.value(&state.current).is_none_or(|most| amount.is_none_or(|amount| amount > most))
+            });
             if let Some((_, line)) = least.chain(most).next() {
                 self.line = (self.line - usize::from(!self.is_in_line)).max(1);
                 let what = if total.counted.is_empty() { "sum" } else { "count" };

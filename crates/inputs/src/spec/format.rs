@@ -78,7 +78,8 @@ fn matches(classes: &[Class], text: &[u8]) -> bool {
                 run_start = end;
             }
             latest_start = end.checked_sub(class.least).filter(|&start| ends[start]).or(latest_start);
-            latest_start.is_some_and(|start| start >= run_start && class.most.is_none_or(|most| end - start <= most))
+            latest_start
+                .is_some_and(|start| start >= run_start && class.most.is_none_or(|most| end - start <= most))
         };
         ends = (0..=text.len()).map(can_end).collect();
     }

@@ -50,7 +50,9 @@ impl<'a> History<'a> {
     }
 
     pub fn start_block(&mut self, block: usize) {
-        for (_, contents) in self.spec.stocks.iter().zip(&mut self.stocks).filter(|(own, _)| own.block == block) {
+        for (_, contents) in
+            self.spec.stocks.iter().zip(&mut self.stocks).filter(|(own, _)| own.block == block)
+        {
             *contents = Contents::default();
         }
         for var in self.spec.blocks[block].position..self.spec.blocks[block].end {
@@ -73,7 +75,8 @@ impl<'a> History<'a> {
     /// Applies a round to the stocks of its block. An error has the line of a stock that lacks what was asked for.
     #[inline]
     pub fn end_round(&mut self, block: Option<usize>, current: &[i128]) -> Result<(), usize> {
-        for (index, stock) in self.spec.stocks.iter().enumerate().filter(|(_, own)| Some(own.block) == block) {
+        for (index, stock) in self.spec.stocks.iter().enumerate().filter(|(_, own)| Some(own.block) == block)
+        {
             let Some((rank, own)) = stock.use_in(current[stock.tag]) else { continue };
             let item = own.keys.iter().map(|&key| (current[key], self.latest_text(key).to_vec())).collect();
             if !self.stocks[index].apply(rank, item, own.amount.map_or(1, |amount| current[amount])) {

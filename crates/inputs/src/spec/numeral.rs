@@ -64,6 +64,8 @@ impl Numeral {
 
     pub fn accepts(&self, text: &[u8], history: &History) -> bool {
         !matches!(text, [b'0', _, ..])
-            && self.range(history).is_some_and(|(least, most)| (least..=most).contains(&Digits(text.to_vec())))
+            && self
+                .range(history)
+                .is_some_and(|(least, most)| (least..=most).contains(&Digits(text.to_vec())))
     }
 }

@@ -37,7 +37,7 @@ pub fn as_text(text: &str) -> Result<String> {
     } else if tex::is_tex(&lines) {
         page::to_markdown(&tex::to_html(&text)?)?
     } else {
-        return Ok(repaired(text));
+        return Ok(text);
     };
     Ok(cleaned(&converted))
 }

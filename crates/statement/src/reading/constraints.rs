@@ -137,6 +137,10 @@ fn digits(scope: &Scope, conditions: &[Expr]) -> Option<Vec<Expr>> {
 
 fn call(scope: &Scope, function: &str, arguments: &[Expr]) -> Option<Vec<String>> {
     match (function, arguments) {
+        // This is the `i = 1, 2, 3` that only says which subscripts there are.
+        ("oneof", [Expr::Name(index), ..]) if is_index(&index.stem) && !scope.knows(index) => {
+            Some(Vec::new())
+        }
         ("madeof" | "oneof", [subject, choices @ ..]) => {
             kinds::lines(scope, function == "madeof", subject, choices)
         }
@@ -147,7 +151,12 @@ fn call(scope: &Scope, function: &str, arguments: &[Expr]) -> Option<Vec<String>
         }
         ("character", [subject]) => {
             let variables = scope.references(subject)?.into_iter().map(|(index, _)| scope.variable(index));
-            Some(variables.filter(|own| own.is_text && !own.is_row).map(|own| format!("len({}) = 1", own.name())).collect())
+            Some(
+                variables
+                    .filter(|own| own.is_text && !own.is_row)
+                    .map(|own| format!("len({}) = 1", own.name()))
+                    .collect(),
+            )
         }
         // An integer never has leading zeros.
         ("unpadded", [subject]) => {
@@ -188,14 +197,21 @@ fn all_different(scope: &Scope, subject: &Expr) -> Option<Vec<String>> {
         references.iter().all(|(_, subscripts)| subscripts.iter().any(|one| Run::of(one).is_some()));
     let has_two_levels = |(index, subscripts): &(usize, Vec<String>)| {
         let levels = scope.layout.depth(*index) + usize::from(scope.variable(*index).length.is_some());
-        levels > 1 && !scope.is_character(&(*index, subscripts.clone())) && !subscripts.iter().any(|one| Run::of(one).is_some()) && subscripts.len() != 1
+        levels > 1
+            && !scope.is_character(&(*index, subscripts.clone()))
+            && !subscripts.iter().any(|one| Run::of(one).is_some())
+            && subscripts.len() != 1
     };
     // `distinct` holds within each row of a table, which is less than "all the cells differ".
-    if references.iter().any(|one| has_two_levels(one) || scope.variable(one.0).is_row) || (is_rows && are_single && names.len() > 1) {
+    if references.iter().any(|one| has_two_levels(one) || scope.variable(one.0).is_row)
+        || (is_rows && are_single && names.len() > 1)
+    {
         return None;
     }
     Some(match &names[..] {
-        [text] if are_single || subject.to_string().contains("letters(") => vec![format!("distinct(letters({text}))")],
+        [text] if are_single || subject.to_string().contains("letters(") => {
+            vec![format!("distinct(letters({text}))")]
+        }
         _ if is_rows || names.len() == 1 => vec![format!("distinct({})", names.join(", "))],
         _ if are_arrays || are_runs => return None,
         _ => (0..names.len())
@@ -207,7 +223,7 @@ fn all_different(scope: &Scope, subject: &Expr) -> Option<Vec<String>> {
 
 fn comparisons(scope: &Scope, conditions: &[Expr]) -> Option<Vec<String>> {
     if let [only] = conditions
-        && let Some(parts) = split_at_first_value(only)
+        && let Some(parts) = split_at_ends(only).or_else(|| split_equalities(only))
     {
         let lines = parts.iter().map(|part| comparisons(scope, std::slice::from_ref(part)));
         return Some(lines.collect::<Option<Vec<_>>>()?.concat());
@@ -233,14 +249,36 @@ fn comparisons(scope: &Scope, conditions: &[Expr]) -> Option<Vec<String>> {
     Some(lines)
 }
 
-/// Splits `1 = a_1 < … < a_n ≤ 9`, whose equality is of the first value alone, into that and the bounds.
-fn split_at_first_value(formula: &Expr) -> Option<[Expr; 2]> {
+/// Splits `1 = a_1 < … < a_n = 9`, whose equalities are of one value each, into those and the bounds.
+fn split_at_ends(formula: &Expr) -> Option<Vec<Expr>> {
     let Expr::Chain(sides, relations) = formula else { return None };
-    let ([start], [Expr::Name(array)], '=') = (&sides[0][..], &sides[1][..], relations[0]) else { return None };
-    let run = Run::of(array.subscripts.first()?)?;
-    let first = Expr::Name(Name { stem: array.stem.clone(), subscripts: vec![run.first.into()] });
-    let relations = [&[if "<≤".contains(run.order?) { '≤' } else { '≥' }], &relations[1..]].concat();
-    Some([first.compared('=', start.clone()), Expr::Chain(sides.clone(), relations)])
+    let (position, array, run) = sides.iter().enumerate().find_map(|(position, side)| {
+        let array = side.first()?.as_name()?;
+        Some((position, array, Run::of(array.subscripts.first()?)?))
+    })?;
+    let loosened = if "<≤".contains(run.order?) { '≤' } else { '≥' };
+    let mut relations = relations.clone();
+    let mut parts = Vec::new();
+    for (relation, other, end) in
+        [(position.wrapping_sub(1), position.wrapping_sub(1), run.first), (position, position + 1, run.last)]
+    {
+        if relations.get(relation) == Some(&'=') {
+            relations[relation] = loosened;
+            let value = Expr::Name(Name { stem: array.stem.clone(), subscripts: vec![end.into()] });
+            parts.push(value.compared('=', sides[other][0].clone()));
+        }
+    }
+    (!parts.is_empty()).then(|| [vec![Expr::Chain(sides.clone(), relations)], parts].concat())
+}
+
+/// Splits `a_1 = a_n = 0`, so that the generator knows the first value before it comes to the last.
+fn split_equalities(formula: &Expr) -> Option<Vec<Expr>> {
+    let Expr::Chain(sides, relations) = formula else { return None };
+    let ([value], others @ [_, _, ..]) = sides.split_last().map(|(last, others)| (&last[..], others))? else {
+        return None;
+    };
+    let is_constant = value.names().is_empty() && relations.iter().all(|relation| *relation == '=');
+    is_constant.then(|| others.concat().into_iter().map(|other| other.compared('=', value.clone())).collect())
 }
 
 fn ordered(array: &str, order: char) -> Vec<String> {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::format::is_drawn;
 use super::formula::{Expr, Name};
 use super::grammar::Matcher;
 use super::lex::Code;
@@ -11,6 +12,9 @@ use crate::{Block, Sections};
 
 /// A statement may have this many sentences on its input. Those after them stay unread.
 const MOST_SENTENCES: usize = 150;
+
+/// A phrase means this where it passes over a part of a sentence that may be a promise.
+const UNREAD: &str = "unread()";
 
 /// A fact is a promise, or a step of the layout such as `lines(n)`.
 ///
@@ -49,7 +53,12 @@ impl Fact {
         let readings = scoped.map_or(text, |(_, rest)| rest).split(" else ");
         let readings =
             readings.map(|reading| reading.split(" or ").map(formula).collect()).collect::<Option<_>>()?;
-        Some(Self { branch: scoped.map(|(branch, _)| branch.trim_matches('"').split(' ').next().unwrap_or_default().into()), readings, is_hint })
+        Some(Self {
+            branch: scoped
+                .map(|(branch, _)| branch.trim_matches('"').split(' ').next().unwrap_or_default().into()),
+            readings,
+            is_hint,
+        })
     }
 
     /// Returns the function and its arguments, if the fact is one call.
@@ -67,8 +76,7 @@ impl Said {
 
     fn new(sentence: &Sentence, is_on_input: bool) -> Self {
         let tokens = sentence.tokens.iter().chain(sentence.asides.iter().flatten());
-        let formulas =
-            tokens.filter_map(|token| token.formula.clone()).collect();
+        let formulas = tokens.filter_map(|token| token.formula.clone()).collect();
         Self { text: sentence.text.clone(), is_on_input, is_understood: true, formulas, ..Self::default() }
     }
 
@@ -78,6 +86,7 @@ impl Said {
         for text in meaning.iter() {
             match remark(text).and_then(|range| tokens.get(range)) {
                 Some(passed_over) => self.skim(passed_over, Some("cue")),
+                None if text == UNREAD => self.is_understood = false,
                 None => match Fact::parse(text, false) {
                     Some(fact) => self.facts.push(fact),
                     None => self.is_understood = false,
@@ -93,14 +102,16 @@ impl Said {
         let mentions = matcher.search("mention");
         let texts = mentions.iter().flat_map(|texts| texts.iter()).filter(|text| remark(text).is_none());
         self.facts.extend(texts.filter_map(|text| Fact::parse(text, true)));
-        self.cues.extend(cues.into_iter().flat_map(|rule| matcher.search(rule)).filter(|cue| !cue.is_empty()));
+        self.cues
+            .extend(cues.into_iter().flat_map(|rule| matcher.search(rule)).filter(|cue| !cue.is_empty()));
         for formula in tokens.iter().flat_map(|token| &token.formula).filter(|_| cues == Some("cue")) {
             // A range is a limit wherever it stands, while `a < b` may as well be a condition.
             let Expr::Chain(sides, relations) = formula else { continue };
             let is_of_index = |value: &Expr| value.as_name().is_some_and(|name| is_index(&name.stem));
             match relations[..] {
                 ['<' | '≤', '<' | '≤', ..] => self.facts.extend(Fact::parse(&formula.to_string(), false)),
-                _ if relations.iter().all(|relation| *relation == '=') || sides.iter().flatten().any(is_of_index) => {}
+                _ if relations.iter().all(|relation| *relation == '=')
+                    || sides.iter().flatten().any(is_of_index) => {}
                 _ => self.cues.push([formula.to_string()].into()),
             }
         }
@@ -126,7 +137,8 @@ impl Said {
     fn loosely(sentence: &Sentence, is_legend: bool) -> Self {
         let tokens = &sentence.tokens;
         let mut matcher = Matcher::new(tokens);
-        if !sentence.text.ends_with('?') && matcher.search("guarantee").iter().any(|found| !found.is_empty()) {
+        if !sentence.text.ends_with('?') && matcher.search("guarantee").iter().any(|found| !found.is_empty())
+        {
             return Self { is_on_input: false, ..Self::closely(sentence, "guaranteed") };
         }
         let mut said = Self::new(sentence, false);
@@ -150,7 +162,9 @@ fn remark(text: &str) -> Option<std::ops::Range<usize>> {
 /// Returns what the sections say: first the input, then the constraints, then the others.
 pub fn read(sections: &Sections, code: Code, known: &[String]) -> Vec<Said> {
     let sentences = |blocks: &[Block]| -> Vec<Sentence> {
+        let is_input = std::ptr::eq(blocks, &sections.input[..]);
         let texts = blocks.iter().flat_map(|block| match block {
+            Block::Paragraph(text) | Block::Item(_, text) if is_input && is_drawn(text) => Vec::new(),
             Block::Paragraph(text) | Block::Item(_, text) => vec![text.clone()],
             Block::Table(rows) => rows.iter().map(|row| row.join(" ")).collect(),
             Block::Lines(_) => Vec::new(),

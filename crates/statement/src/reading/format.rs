@@ -63,10 +63,7 @@ fn drawings(sections: &Sections) -> Vec<Vec<Row>> {
             }
             // Copied text and Markdown have a paragraph for each line of a drawing.
             Block::Paragraph(text) | Block::Item(_, text) => {
-                let line = row(text)
-                    .filter(|_| !text.ends_with([':', '.']) || text.len() < 5 || text.ends_with(".."));
-                let line =
-                    line.filter(|line| names(line).iter().filter(|name| name.stem.len() > 3).count() < 2);
+                let line = drawn_row(text);
                 if line.is_some() && !is_open {
                     drawings.push(Vec::new());
                 }
@@ -77,6 +74,16 @@ fn drawings(sections: &Sections) -> Vec<Vec<Row>> {
         }
     }
     drawings.into_iter().filter(|rows| rows.len() <= MOST_LINES).map(folded).collect()
+}
+
+/// Reads a paragraph that is a line of a drawing, and no sentence.
+fn drawn_row(text: &str) -> Option<Row> {
+    let line = row(text).filter(|_| !text.ends_with([':', '.']) || text.len() < 5 || text.ends_with(".."))?;
+    (names(&line).iter().filter(|name| name.stem.len() > 3).count() < 2).then_some(line)
+}
+
+pub fn is_drawn(text: &str) -> bool {
+    drawn_row(text).is_some()
 }
 
 /// Finds the formats of queries that stand in the prose, such as `1 l r` and `2 x`.
@@ -110,7 +117,9 @@ fn row(line: &str) -> Option<Row> {
         match (&lexeme.atom, &mut names[..]) {
             (Atom::Sign('…' | '⋮' | ':' | '.'), []) if word.is_none() => {}
             (Atom::Number(text) | Atom::Quoted(text), []) if word.is_none() => word = Some(text.clone()),
-            (Atom::Sign(sign @ ('+' | '-' | '?' | '!')), []) if word.is_none() => word = Some(sign.to_string()),
+            (Atom::Sign(sign @ ('+' | '-' | '?' | '!')), []) if word.is_none() => {
+                word = Some(sign.to_string())
+            }
             (Atom::Number(round), [stand_in]) if stand_in.stem.len() > 2 => {
                 stand_in.subscripts.push(round.clone())
             }

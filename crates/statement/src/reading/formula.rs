@@ -45,6 +45,20 @@ impl Expr {
     }
 
     pub fn with(self, sign: char, other: Self) -> Self {
+        let shift = |sign: char, value: &Self| match sign {
+            '+' => value.as_integer(),
+            '-' => value.as_integer()?.checked_neg(),
+            _ => None,
+        };
+        // `n-1+1` is `n`.
+        if let Self::Binary(own, base, value) = &self
+            && let Some(total) =
+                shift(*own, value).zip(shift(sign, &other)).and_then(|(a, b)| a.checked_add(b))
+        {
+            let sign = if total < 0 { '-' } else { '+' };
+            let shifted = Self::Binary(sign, base.clone(), Self::number(total.unsigned_abs()).into());
+            return if total == 0 { (**base).clone() } else { shifted };
+        }
         Self::Binary(sign, self.into(), other.into())
     }
 

@@ -243,7 +243,7 @@ fn elements(pattern: &mut &'static str) -> Vec<Element> {
                 choices.push(elements(pattern));
             }
             *pattern = &pattern[1..];
-            
+
             sequence.push(Element::Choice(choices));
             continue;
         }
@@ -254,7 +254,9 @@ fn elements(pattern: &mut &'static str) -> Vec<Element> {
                 name,
                 name.trim_start_matches('_').trim_end_matches(|c: char| c.is_ascii_digit()),
             ),
-            None if word.split('/').all(|one| one.is_ascii() || one.chars().count() == 1) => Element::Words(word.split('/').collect()),
+            None if word.split('/').all(|one| one.is_ascii() || one.chars().count() == 1) => {
+                Element::Words(word.split('/').collect())
+            }
             None => Element::Choice(word.split('/').map(characters).collect()),
         });
     }

@@ -12,7 +12,9 @@ pub fn lines(scope: &Scope, is_made_of: bool, subject: &Expr, choices: &[Expr]) 
         let name = variable.name();
         if !subscripts.iter().all(|one| scope.is_running(one)) {
             let picked = scope.resolve(&Expr::Name(Name { stem: name, subscripts }))?;
-            let value = |choice| Some(if variable.is_text { Expr::Quoted(word(choice)?) } else { Expr::Number(word(choice)?) });
+            let value = |choice| {
+                Some(if variable.is_text { Expr::Quoted(word(choice)?) } else { Expr::Number(word(choice)?) })
+            };
             let equalities = choices.iter().map(|choice| Some(format!("{picked} = {}", value(choice)?)));
             lines.push(equalities.collect::<Option<Vec<_>>>()?.join(" or "));
             continue;
@@ -60,7 +62,11 @@ pub fn anagram(texts: &Expr, word: &str) -> Option<Vec<String>> {
     let letters: Vec<Expr> = word.chars().map(|letter| Expr::Quoted(letter.into())).collect();
     let class = class(&letters).filter(|class| class.len() == word.len())?;
     let lines = |text: &Name| {
-        [format!("{text} in [{class}]"), format!("len({text}) = {}", word.len()), format!("distinct(letters({text}))")]
+        [
+            format!("{text} in [{class}]"),
+            format!("len({text}) = {}", word.len()),
+            format!("distinct(letters({text}))"),
+        ]
     };
     Some(texts.names().into_iter().flat_map(lines).collect())
 }

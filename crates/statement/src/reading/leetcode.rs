@@ -19,6 +19,7 @@ impl Parameters<'_> {
             [Expr::Call(function, subjects)] if function == "samelength" => return same_length(subjects),
             _ => spread(&Expr::List('(', resolved)).into_iter().map(|choices| match choices.children()[..] {
                 [Expr::Call(function, arguments)] => self.call(function, arguments),
+                [Expr::Chain(sides, _)] if sides.len() == 2 && sides[0] == sides[1] => Some(Vec::new()),
                 [only] => order_of_neighbours(only).or_else(|| Some(vec![self.comparison(only)?])),
                 ref all => {
                     let choices = all.iter().map(|one| self.comparison(one)).collect::<Option<Vec<_>>>()?;
@@ -55,7 +56,14 @@ impl Parameters<'_> {
             }
             _ => Some(value.clone()),
         };
-        let sides = sides.iter().map(|side| side.iter().map(value).collect()).collect::<Option<_>>()?;
+        let mut sides: Vec<Vec<Expr>> =
+            sides.iter().map(|side| side.iter().map(value).collect()).collect::<Option<_>>()?;
+        // The greatest value is at most a limit just if each is.
+        if let ([Expr::Call(function, values)], '<' | '≤') = (&sides[0][..], relations[0])
+            && function == "max"
+        {
+            sides[0] = values.clone();
+        }
         Some(Expr::Chain(sides, relations.clone()).to_string())
     }
 
@@ -94,18 +102,27 @@ impl Parameters<'_> {
         let is_whole = self.is_column(name) || name.subscripts.iter().any(|one| one.parse::<u32>().is_ok());
         let value = if is_whole { name.clone() } else { item(&name.stem, depth) };
         let is_text = matches!(innermost, Type::Text | Type::Char);
+        let next = if depth == 0 { "i" } else { "j" };
         let is_letter = name.subscripts.len() > depth;
         Some(match function {
             "text" | "character" => Vec::new(),
             "madeof" | "oneof" if is_letter && is_whole => {
-                let equality = |choice: &Expr| matches!(choice, Expr::Quoted(_)).then(|| format!("{name} = {choice}"));
+                let equality =
+                    |choice: &Expr| matches!(choice, Expr::Quoted(_)).then(|| format!("{name} = {choice}"));
                 vec![others.iter().map(equality).collect::<Option<Vec<_>>>()?.join(" or ")]
             }
-            "palindrome" if is_text && depth == 0 => vec![format!("{value}[i] = {value}[len({value})-1-i]")],
-            "madeof" | "oneof" if is_text && (is_letter || function == "madeof") => {
-                vec![format!("{value} in [{}]", kinds::class(others)?)]
+            "spaced" if is_text => vec![format!("{value}[{next}] != \" \" or {value}[{next}+1] != \" \"")],
+            "trimmed" if is_text => {
+                vec![format!("{value}[0] != \" \""), format!("{value}[len({value})-1] != \" \"")]
             }
-            "oneof" if is_text => kinds::of_words(&value.to_string(), others)?,
+            "distinctwithin" if depth == 2 && !self.has_rows(name) => {
+                vec![format!("distinct({})", name.stem)]
+            }
+            "palindrome" if is_text && depth == 0 => vec![format!("{value}[i] = {value}[len({value})-1-i]")],
+            "madeof" | "oneof" if is_text => match kinds::class(others) {
+                Some(class) if is_letter || function == "madeof" => vec![format!("{value} in [{class}]")],
+                _ => kinds::of_words(&value.to_string(), others)?,
+            },
             "unpadded" if is_text => vec![format!("len({value}) = 1 or {value}[0] != \"0\"")],
             "distinct" if is_text && (is_letter || depth == 0) => vec![format!("distinct(letters({value}))")],
             // The spec's `distinct` compares short rows, and within any others it compares the values.

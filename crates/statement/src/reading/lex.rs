@@ -94,6 +94,7 @@ fn next_atom(text: &str, first: char, is_tex: bool) -> (Atom, &str) {
         '.' => after.strip_prefix('.').map(|rest| (Atom::Sign('…'), rest.trim_start_matches('.'))),
         '…' => Some((Atom::Sign('…'), after.trim_start_matches('…'))),
         '∑' => without_limits(after).map(|rest| (Atom::Sign('∑'), rest)),
+        '—' if after.starts_with(|c: char| c.is_ascii_digit()) && !is_tex => Some((Atom::Sign('-'), after)),
         '−' => Some((Atom::Sign('-'), after)),
         '*' => Some((Atom::Sign('×'), after)),
         '\\' | '?' if after.starts_with(|c: char| c.is_ascii_alphabetic()) => {
@@ -124,7 +125,9 @@ fn digits(text: &str) -> (&str, &str) {
 fn number(text: &str, is_tex: bool) -> (Atom, &str) {
     let (whole, mut rest) = digits(text);
     let mut number = whole.to_owned();
-    while let Some((group, after)) = rest.strip_prefix([',', ' ', '~']).map(|after| digits(if rest.starts_with(',') { after } else { after.trim_start() }))
+    while let Some((group, after)) = rest
+        .strip_prefix([',', ' ', '~'])
+        .map(|after| digits(if rest.starts_with(',') { after } else { after.trim_start() }))
         && group.len() == 3
         && (group.starts_with('0') || number.len() > whole.len() || (is_tex && !rest.starts_with(',')))
     {

@@ -108,7 +108,12 @@ impl<'a> Scope<'a> {
         if !untagged.is_empty() {
             // `S_{11}` and `S_{HW}` have two subscripts with no comma between them.
             let subscripts = |index: usize| match &name.subscripts[..] {
-                [both] if both.len() == 2 && both.is_ascii() && self.layout.depth(index) + usize::from(self.variable(index).length.is_some()) > 1 => {
+                [both]
+                    if both.len() == 2
+                        && both.is_ascii()
+                        && self.layout.depth(index) + usize::from(self.variable(index).length.is_some())
+                            > 1 =>
+                {
                     both.chars().map(String::from).collect()
                 }
                 all => all.to_vec(),
@@ -117,10 +122,14 @@ impl<'a> Scope<'a> {
         }
         // `x_i` is each of `x_1`, `x_2` and `x_3`, and `v_{1,i}` is the array `v_1`.
         let family = self.all(|own| own.stem == name.stem && !own.tag.is_empty());
-        let (running, fixed): (Vec<String>, Vec<String>) = name.subscripts.iter().cloned().partition(|one| self.is_running(one));
+        let (running, fixed): (Vec<String>, Vec<String>) =
+            name.subscripts.iter().cloned().partition(|one| self.is_running(one));
         let rest = name.subscripts.get(1..).unwrap_or_default();
         let tagged = |tag: &str| family.iter().copied().find(|&index| self.variable(index).tag == tag);
-        match tagged(&fixed.concat()).map(|index| (index, running)).or_else(|| Some((tagged(name.subscripts.first()?)?, rest.to_vec()))) {
+        match tagged(&fixed.concat())
+            .map(|index| (index, running))
+            .or_else(|| Some((tagged(name.subscripts.first()?)?, rest.to_vec())))
+        {
             Some(reference) => vec![reference],
             None if name.subscripts.iter().all(|one| self.is_running(one)) => {
                 family.into_iter().map(|index| (index, rest.to_vec())).collect()
@@ -167,7 +176,11 @@ impl<'a> Scope<'a> {
             "?size" => {
                 let counts = layout.lines().into_iter().flat_map(|(_, counts)| counts.into_iter().skip(1));
                 let counts = counts.chain(layout.variables.iter().flat_map(|own| &own.length));
-                let mut sizes: Vec<usize> = counts.flat_map(Expr::names).flat_map(|name| self.find(name)).map(|(size, _)| size).collect();
+                let mut sizes: Vec<usize> = counts
+                    .flat_map(Expr::names)
+                    .flat_map(|name| self.find(name))
+                    .map(|(size, _)| size)
+                    .collect();
                 sizes.dedup();
                 if sizes.len() == 1 { sizes } else { Vec::new() }
             }
@@ -259,7 +272,8 @@ impl<'a> Scope<'a> {
             if keeps_subscripts || !subscripts.iter().all(|one| self.is_running(one)) {
                 for subscript in subscripts {
                     let position = tokens::formula(subscript)?;
-                    let is_relative = position.names().iter().any(|name| self.is_running(&name.stem) && !self.knows(name));
+                    let is_relative =
+                        position.names().iter().any(|name| self.is_running(&name.stem) && !self.knows(name));
                     let shift = 1 - self.variable(*index).first.unwrap_or(1);
                     let position = if is_relative {
                         position
@@ -289,7 +303,11 @@ impl<'a> Scope<'a> {
             Expr::Call(function, all) if function == EACH => self.references(&Expr::List('(', all.clone())),
             Expr::Call(function, all) if function == "letters" => {
                 let texts = self.references(&Expr::List('(', all.clone()))?.into_iter();
-                Some(texts.map(|(index, _)| (index, vec!["i".into(); self.layout.levels(index) + 1])).collect())
+                Some(
+                    texts
+                        .map(|(index, _)| (index, vec!["i".into(); self.layout.levels(index) + 1]))
+                        .collect(),
+                )
             }
             Expr::List(_, all) => {
                 Some(all.iter().map(|one| self.references(one)).collect::<Option<Vec<_>>>()?.concat())

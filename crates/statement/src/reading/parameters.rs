@@ -9,13 +9,17 @@ use super::formula::{Expr, Name};
 use super::names::EACH;
 
 const INDICES: [&str; 3] = ["i", "j", "k"];
+/// The rows of a parameter with such a name have one length, even where no constraint says so.
+const GRIDS: [&str; 7] = ["grid", "matrix", "mat", "board", "image", "img", "maze"];
 
 pub struct Parameters<'a> {
     pub signature: &'a Signature,
     /// Each row has a list's item, such as `edges[i]`, and the names of its columns.
-    pub rows: Vec<(Name, Vec<String>)>,
+    rows: Vec<(Name, Vec<String>)>,
     /// The lists whose items have a stated constant length.
     narrow: Vec<String>,
+    /// The lengths that the statement equates with something, and the names that it gives them.
+    equated: Vec<Name>,
     /// The counts that only follow from a length, as `n` does from `edges.length == n - 1`.
     derived: Vec<(String, Expr)>,
 }
@@ -25,7 +29,8 @@ pub fn words(signature: &Signature) -> Vec<String> {
     let on_site = |name: &String| {
         let mut parts = name.split('_');
         let first = parts.next().unwrap_or_default().to_owned();
-        let capitalised = |part: &str| part.split_at_checked(1).map(|(head, rest)| head.to_uppercase() + rest);
+        let capitalised =
+            |part: &str| part.split_at_checked(1).map(|(head, rest)| head.to_uppercase() + rest);
         first + &parts.filter_map(capitalised).collect::<String>()
     };
     signature.parameters().flat_map(|(name, _)| [name.clone(), on_site(name)]).collect()
@@ -53,10 +58,15 @@ fn measured(value: &Expr) -> Option<&Name> {
 
 impl<'a> Parameters<'a> {
     pub fn new(signature: &'a Signature, said: &[Said]) -> Self {
-        let mut this = Self { signature, rows: Vec::new(), narrow: Vec::new(), derived: Vec::new() };
+        let mut this = Self {
+            signature,
+            rows: Vec::new(),
+            narrow: Vec::new(),
+            equated: Vec::new(),
+            derived: Vec::new(),
+        };
         let facts = said.iter().flat_map(|sentence| &sentence.facts).flat_map(|fact| fact.readings.concat());
         let formulas: Vec<Expr> = said.iter().flat_map(|one| one.formulas.clone()).chain(facts).collect();
-        let mut named = Vec::new();
         for formula in &formulas {
             let Expr::Chain(sides, relations) = formula else { continue };
             if relations.iter().any(|relation| *relation != '=') {
@@ -68,20 +78,22 @@ impl<'a> Parameters<'a> {
             }
             for list in values.iter().filter_map(measured) {
                 values.iter().for_each(|length| this.add_length(list, length));
-                named.extend(values.iter().filter_map(Expr::as_name).map(|name| name.stem.clone()));
+                this.equated.push(item(&list.stem, list.subscripts.len()));
+                this.equated.extend(values.iter().filter_map(Expr::as_name).cloned());
             }
         }
-        this.derived.retain(|(count, _)| !named.contains(count));
+        this.derived.retain(|(count, _)| !this.equated.contains(&Name::plain(count)));
         this
     }
 
     fn add_row(&mut self, row: &Name, columns: &[Expr]) {
-        let is_row = self.kind(row).is_some_and(|kind| kind.innermost().1 == 2) && row.subscripts.len() == 1;
+        let depth = row.subscripts.len();
+        let is_row = self.kind(row).is_some_and(|kind| kind.innermost().1 == depth + 1);
         let is_new = self.rows.iter().all(|(known, _)| known.stem != row.stem);
         let column = |column: &Expr| Some(joined(column.as_name()?));
         let columns = columns.iter().map(column).collect::<Option<Vec<_>>>();
         if let Some(columns) = columns.filter(|_| is_row && is_new) {
-            self.rows.push((item(&row.stem, 1), columns));
+            self.rows.push((item(&row.stem, depth), columns));
         }
     }
 
@@ -95,13 +107,38 @@ impl<'a> Parameters<'a> {
                 let count = count.as_name().filter(is_count);
                 self.derived.extend(count.map(|count| (count.stem.clone(), value)));
             }
-            Expr::Binary('×', factor, count) if list.subscripts.is_empty() && factor.as_integer().is_some() => {
+            Expr::Binary('×', factor, count)
+                if list.subscripts.is_empty() && factor.as_integer().is_some() =>
+            {
                 let value = Expr::call("len", [Expr::Name(list.clone())]).with('/', (**factor).clone());
                 let count = count.as_name().filter(|name| self.kind(name).is_none());
                 self.derived.extend(count.map(|count| (count.stem.clone(), value)));
             }
             _ => {}
         }
+    }
+
+    /// Returns the lines that the statement leaves to its reader.
+    pub fn implied(&self, said: &[Said]) -> Vec<String> {
+        let rows = self.rows.iter().map(|(row, columns)| format!("{row} = [{}]", columns.join(", ")));
+        let mut lines: Vec<String> = rows.collect();
+        let is_free = |name: Name| !self.equated.contains(&name);
+        for (own, kind) in self.signature.parameters().filter(|(own, _)| GRIDS.contains(&own.as_str())) {
+            if kind.innermost().1 > 0 && is_free(item(own, 1)) {
+                lines.push(format!("width = len({own}[i])"));
+            }
+        }
+        // A limit on an `n` that nothing defines is on the length of the only list.
+        let size = Name::plain("n");
+        let is_limited = said.iter().any(|one| one.is_on_input && one.names().any(|name| *name == size));
+        let is_unknown = self.kind(&size).is_none() && self.derived.is_empty() && is_free(size);
+        let mut lists = self.signature.parameters().filter(|(_, kind)| kind.item().is_some());
+        if let (Some((own, kind)), None) = (lists.next(), lists.next())
+            && (is_limited && is_unknown && kind.innermost().1 == 1 && is_free(item(own, 0)))
+        {
+            lines.push(format!("n = len({own})"));
+        }
+        lines
     }
 
     /// Returns the type of the parameter that `name` is, or is a part of.
@@ -123,6 +160,12 @@ impl<'a> Parameters<'a> {
 
     /// Returns `formula` in the names of the spec, with a call of `each` where a name means several parameters.
     pub fn resolve(&self, formula: &Expr) -> Option<Expr> {
+        // The length of a grid's first row is that of each.
+        if let Some(row) =
+            measured(formula).filter(|row| row.subscripts == ["0"] && GRIDS.contains(&&*row.stem))
+        {
+            return Some(Expr::call("len", [Expr::Name(item(&row.stem, 1))]));
+        }
         let Expr::Name(name) = formula else { return formula.map(&mut |part| self.resolve(part)) };
         if name.stem.starts_with('?') {
             let extended = |own: Name| {
@@ -135,8 +178,20 @@ impl<'a> Parameters<'a> {
         Some(match self.derived.iter().find(|(count, _)| *count == column.stem) {
             Some((_, value)) => value.clone(),
             None if self.is_column(&column) => Expr::Name(column),
-            None => formula.clone(),
+            None => Expr::Name(Name { stem: self.renamed(name), ..name.clone() }),
         })
+    }
+
+    /// The site has renamed some parameters, such as `start` to `startTime`, and left their constraints as they were.
+    fn renamed(&self, name: &Name) -> String {
+        let is_longer = |own: &&String| own.starts_with(&name.stem) && name.stem.len() > 2;
+        let mut longer: Vec<&String> =
+            self.signature.parameters().map(|(own, _)| own).filter(is_longer).collect();
+        longer.dedup();
+        match longer[..] {
+            [only] if self.kind(name).is_none() && !self.equated.contains(name) => only.clone(),
+            _ => name.stem.clone(),
+        }
     }
 
     fn pronoun(&self, pronoun: &str) -> Vec<Name> {
@@ -157,13 +212,17 @@ impl<'a> Parameters<'a> {
                 Some((_, columns)) => Some(Name::plain(columns.get(place)?)),
                 None => Some(Name { subscripts: vec!["i".into(), place.to_string()], ..table.clone() }),
             };
-            tables.iter().filter(|table| Some(family(table)) == first.map(family)).filter_map(of_table).collect()
+            tables
+                .iter()
+                .filter(|table| Some(family(table)) == first.map(family))
+                .filter_map(of_table)
+                .collect()
         };
         match pronoun {
             "?text" => only(texts()),
             "?texts" => texts(),
             "?array" | "?only" => only(all(&|_, depth| (depth > 0).then_some(0))),
-            "?grid" => only(all(&|_, depth| (depth == 2).then_some(0))),
+            "?arrays" => all(&|_, depth| (depth == 1).then_some(0)),
             "?pair" => only(tables.clone()),
             "?nodes" => all(&|kind, depth| kind.has_nodes().then(|| depth - 1)),
             "?from" | "?child" => column(0),

@@ -33,10 +33,20 @@ pub fn prepare(layout: &mut Layout, said: &[Said]) {
         for formula in fact.readings.iter().flatten().flat_map(Expr::parts).filter(|_| !fact.is_hint) {
             let measured = match formula {
                 Expr::Call(function, arguments) if function == "len" => arguments.clone(),
-                Expr::Chain(sides, _) if sides[0][0].as_integer() > Some(0) => sides[1].iter().filter_map(|value| match value {
-                    Expr::Call(function, arguments) if function == "abs" && arguments[0].as_name().is_some_and(|name| name.stem.starts_with(['s', 'S', 't', 'T'])) => Some(arguments[0].clone()),
-                    _ => None,
-                }).collect(),
+                Expr::Chain(sides, _) if sides[0][0].as_integer() > Some(0) => sides[1]
+                    .iter()
+                    .filter_map(|value| match value {
+                        Expr::Call(function, arguments)
+                            if function == "abs"
+                                && arguments[0]
+                                    .as_name()
+                                    .is_some_and(|name| name.stem.starts_with(['s', 'S', 't', 'T'])) =>
+                        {
+                            Some(arguments[0].clone())
+                        }
+                        _ => None,
+                    })
+                    .collect(),
                 _ => Vec::new(),
             };
             let found = scope.references(&Expr::call(EACH, measured)).into_iter().flatten();
@@ -101,7 +111,8 @@ pub fn of_layout(layout: &Layout, said: &[Said], is_flattened: bool) -> Vec<Prom
             |branch: &String| layout.variables.iter().any(|own| own.branch.as_ref() == Some(branch));
         let is_span = |formula: &Expr| constraints::is_span(scope, formula, &indices);
         let lines = |formulas: &[Expr]| {
-            constraints::lines(scope, formulas, &indices).filter(|_| fact.branch.as_ref().is_none_or(has_branch))
+            constraints::lines(scope, formulas, &indices)
+                .filter(|_| fact.branch.as_ref().is_none_or(has_branch))
         };
         promises.push(Promise::new(fact, index, is_flattened, &is_span, &lines));
     });
@@ -110,16 +121,16 @@ pub fn of_layout(layout: &Layout, said: &[Said], is_flattened: bool) -> Vec<Prom
 
 /// Tells whether a sentence reads like a line of the input and yet brings in no value, so that it says something else.
 fn is_mistaken_for_line(layout: &Layout, sentence: &Said, index: usize) -> bool {
-    let has_step =
-        |steps: &[&str]| sentence.facts.iter().filter_map(Fact::as_call).any(|(step, _)| steps.contains(&step));
+    let has_step = |steps: &[&str]| {
+        sentence.facts.iter().filter_map(Fact::as_call).any(|(step, _)| steps.contains(&step))
+    };
     let origins: Vec<usize> = layout.variables.iter().filter_map(|own| Some(own.origin?.0)).collect();
     let is_line = has_step(&["line", "same", "inner"]) && !has_step(&["lines", "expect"]);
     is_line && !sentence.is_description && !origins.is_empty() && !origins.contains(&index)
 }
 
 pub fn of_parameters(parameters: &Parameters, said: &[Said], is_flattened: bool) -> Vec<Promise> {
-    let rows = parameters.rows.iter().map(|(row, columns)| format!("{row} = [{}]", columns.join(", ")));
-    let mut promises: Vec<Promise> = rows.map(Promise::implied).collect();
+    let mut promises: Vec<Promise> = parameters.implied(said).into_iter().map(Promise::implied).collect();
     for (index, sentence) in said.iter().enumerate() {
         let is_span = |formula: &Expr| parameters.is_span(formula);
         let promise = |fact: &Fact| {

@@ -11,7 +11,8 @@ use super::names::{Scope, is_index};
 use super::runs::Run;
 use super::tokens;
 
-pub const STEPS: [&str; 9] = ["line", "more", "lines", "expect", "same", "inner", "many", "letters", "values"];
+pub const STEPS: [&str; 9] =
+    ["line", "more", "lines", "expect", "same", "inner", "many", "letters", "values"];
 
 /// A line with a constant count up to this has single values, if they have names.
 const MOST_SINGLES: i64 = 10;
@@ -144,7 +145,9 @@ impl Builder {
                 return indices.iter().for_each(|&one| self.push(Node::Line(vec![one])));
             }
             ("lines", Some(count), _) => Node::Repeat(count, vec![Node::Line(indices)]),
-            ("same", _, Some(count)) if self.is_counting_lines || !counts_cases(&count) || !self.open.is_empty() => {
+            ("same", _, Some(count))
+                if self.is_counting_lines || !counts_cases(&count) || !self.open.is_empty() =>
+            {
                 Node::Repeat(count, vec![Node::Line(indices)])
             }
             ("same" | "inner", _, Some(count)) => {
@@ -179,15 +182,22 @@ impl Builder {
     /// Gives the names that the rest of the sentence brings in to the values that have none.
     fn name_values(&self, lines: &mut [Told], sentence: &Said) {
         let scope = Scope::of_counts(&self.layout);
-        let counts = lines.iter().flat_map(|line| line.values.iter().filter_map(|values| values.count).chain(line.count));
+        let counts = lines
+            .iter()
+            .flat_map(|line| line.values.iter().filter_map(|values| values.count).chain(line.count));
         let mut seen: Vec<&Name> = counts.flat_map(Expr::names).collect();
-        let given: Vec<Name> = lines.iter().flat_map(|line| &line.values).flat_map(|values| values.names.clone()).collect();
+        let given: Vec<Name> =
+            lines.iter().flat_map(|line| &line.values).flat_map(|values| values.names.clone()).collect();
         seen.extend(&given);
         let mut fresh: Vec<Name> = Vec::new();
         for name in sentence.names() {
             let stem = |name: &Name| name.stem.trim_end_matches(['i', 'j']).to_owned();
-            let is_product = name.stem.chars().all(|letter| seen.iter().any(|other| other.stem == letter.to_string()));
-            if !is_index(&name.stem) && !scope.knows(name) && !is_product && seen.iter().all(|other| stem(other) != stem(name))
+            let is_product =
+                name.stem.chars().all(|letter| seen.iter().any(|other| other.stem == letter.to_string()));
+            if !is_index(&name.stem)
+                && !scope.knows(name)
+                && !is_product
+                && seen.iter().all(|other| stem(other) != stem(name))
             {
                 seen.push(name);
                 fresh.push(name.clone());
@@ -212,7 +222,8 @@ impl Builder {
             values.names.extend(fresh.drain(..wanted.min(fresh.len())));
         }
         fresh.retain(is_bounded);
-        if let Some(line) = lines.last_mut().filter(|line| !fresh.is_empty() && line.step != "expect") { line.values.push(Values { names: fresh, fact: usize::MAX, ..Values::default() });
+        if let Some(line) = lines.last_mut().filter(|line| !fresh.is_empty() && line.step != "expect") {
+            line.values.push(Values { names: fresh, fact: usize::MAX, ..Values::default() });
         }
     }
 
@@ -246,8 +257,12 @@ impl Builder {
         // A name that the first line has already is only being described.
         let is_declared = |new: &Variable| {
             let is_same = |old: &Variable| (&old.stem, &old.tag) == (&new.stem, &new.tag);
-            let is_count = |old: &Variable| old.origin.is_some_and(|(sentence, _)| !self.repeated.contains(&sentence)) && old.length.is_none();
-            new.length.is_none() && self.layout.variables.iter().any(|old| is_same(old) && (!is_repeated || is_count(old)))
+            let is_count = |old: &Variable| {
+                old.origin.is_some_and(|(sentence, _)| !self.repeated.contains(&sentence))
+                    && old.length.is_none()
+            };
+            new.length.is_none()
+                && self.layout.variables.iter().any(|old| is_same(old) && (!is_repeated || is_count(old)))
         };
         values.names.iter().map(variable).filter(|new| !is_declared(new)).collect()
     }

@@ -10,6 +10,8 @@ use super::promises::Promise;
 
 /// A spec is tried with at most this many promises, which bounds the time.
 const MOST_PROMISES: usize = 120;
+/// This many promises are each left out in turn, where no input can be made under all of them.
+const MOST_RETRIES: usize = 12;
 /// A spec quotes at most this many sentences, each cut to this many characters, which keeps it within its size.
 const MOST_UNREAD: usize = 20;
 const LONGEST_UNREAD: usize = 300;
@@ -65,19 +67,40 @@ impl Samples<'_> {
                 })
             });
         }
-        if std::env::var("WHY").is_ok() { for p in waiting.iter().filter(|p| p.sentence.is_some()) { let mut s = build(&held); s.constraints.extend(p.readings[0].clone()); let s = s.clone().with_guesses(spec::missing_kinds(&s, self.inputs, self.signature).unwrap_or_default()); println!("WHY {:?}: {:?}", p.readings[0].iter().map(|c| &c.text).collect::<Vec<_>>(), s.compile_unbounded(self.signature).map(|spec| self.inputs.iter().find_map(|i| spec.read(i).err().map(|e| format!("{e:?}")))).map_err(|e| e.message)); } if let Err(e) = build(&held).compile(self.signature) { println!("WHY whole: {}", e.message); } }
-        // Lines that each hold of the samples may still leave no way to make an input.
-        let complete = |held: &[_]| spec::complete(without_implied(build(held)), self.inputs, self.signature);
-        let mut source = complete(&held);
-        for index in (0..held.len()).rev() {
-            if source.is_none() {
-                source = complete(&[&held[..index], &held[index + 1..]].concat());
-                if source.is_some() {
-                    held.remove(index);
-                }
+        if std::env::var("WHY").is_ok() {
+            for p in waiting.iter().filter(|p| p.sentence.is_some()) {
+                let mut s = build(&held);
+                s.constraints.extend(p.readings[0].clone());
+                let s = s
+                    .clone()
+                    .with_guesses(spec::missing_kinds(&s, self.inputs, self.signature).unwrap_or_default());
+                println!(
+                    "WHY {:?}: {:?}",
+                    p.readings[0].iter().map(|c| &c.text).collect::<Vec<_>>(),
+                    s.compile_unbounded(self.signature)
+                        .map(|spec| self
+                            .inputs
+                            .iter()
+                            .find_map(|i| spec.read(i).err().map(|e| format!("{e:?}"))))
+                        .map_err(|e| e.message)
+                );
+            }
+            if let Err(e) = build(&held).compile(self.signature) {
+                println!("WHY whole: {}", e.message);
             }
         }
-        let mut source = source.or_else(|| complete(&held.split_off(0)[..0]))?;
+        // Lines that each hold of the samples may still leave no way to make an input.
+        let complete = |held: &[_]| spec::complete(without_implied(build(held)), self.inputs, self.signature);
+        let source = complete(&held).or_else(|| {
+            let guessed = complete(&[])?;
+            let without = |index: usize| [&held[..index], &held[index + 1..]].concat();
+            let mut fewer = (0..held.len()).rev().take(MOST_RETRIES).map(without);
+            let source;
+            (source, held) =
+                fewer.find_map(|fewer| Some((complete(&fewer)?, fewer))).unwrap_or((guessed, Vec::new()));
+            Some(source)
+        });
+        let mut source = source?;
         let is_held = |promise: &&&Promise| held.iter().any(|(own, _)| std::ptr::eq(*own, **promise));
         let broken: BTreeSet<usize> =
             stated.iter().filter(|one| !is_held(one)).filter_map(|one| one.sentence).collect();
@@ -106,15 +129,21 @@ fn without_implied(mut source: Source) -> Source {
 fn unread(source: &Source, said: &[Said], broken: &BTreeSet<usize>) -> Vec<String> {
     let lines = || source.constraints.iter().map(|line| line.text.as_str());
     let holds = |part: &String| match part.as_str() {
-        NO_LIST => !source.layout.is_empty() && has_only_numbers(&source.layout, true) && !lines().any(|line| line.contains(" in [")),
+        NO_LIST => {
+            !source.layout.is_empty()
+                && has_only_numbers(&source.layout, true)
+                && !lines().any(|line| line.contains(" in ["))
+        }
         // Vertices, and the items of a permutation, are bounded by a count.
-        NO_VERTICES => !lines().any(|line| line.rsplit_once('<').is_some_and(|(_, most)| most.contains(char::is_alphabetic))),
+        NO_VERTICES => !lines()
+            .any(|line| line.rsplit_once('<').is_some_and(|(_, most)| most.contains(char::is_alphabetic))),
         _ => lines().any(|line| line.contains(part)),
     };
     let mut unread: Vec<String> = Vec::new();
     for (index, sentence) in said.iter().enumerate() {
-        let is_read =
-            sentence.is_understood && !broken.contains(&index) && sentence.cues.iter().all(|cue| cue.iter().any(holds));
+        let is_read = sentence.is_understood
+            && !broken.contains(&index)
+            && sentence.cues.iter().all(|cue| cue.iter().any(holds));
         let text = judge_base::text::shortened(&sentence.text, LONGEST_UNREAD).to_string();
         if !is_read && !unread.contains(&text) {
             unread.push(text);
@@ -131,7 +160,9 @@ fn unread(source: &Source, said: &[Said], broken: &BTreeSet<usize>) -> Vec<Strin
 fn has_only_numbers(items: &[Item], may_repeat: bool) -> bool {
     items.iter().all(|item| match item {
         Item::Line(fields) => fields.iter().all(|field| matches!(field, Field::Value(_))),
-        Item::Repeat(count, body) => may_repeat && count.eq_ignore_ascii_case("t") && has_only_numbers(body, false),
+        Item::Repeat(count, body) => {
+            may_repeat && count.eq_ignore_ascii_case("t") && has_only_numbers(body, false)
+        }
         Item::Either(_) => false,
     })
 }

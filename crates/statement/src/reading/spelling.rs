@@ -60,6 +60,8 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("=\u{338}", "≠"),
     ("\u{e020}=", "≠"),
     ("。", ". "),
+    ("？", "? "),
+    ("！", "! "),
 ];
 
 /// Each row has a plain character, and then those that mean the same.
@@ -120,7 +122,9 @@ fn without_commands(mut text: &str, depth: usize) -> String {
         let is_inside = plain.ends_with('{') && ["rm", "bf", "it", "tt"].contains(&command);
         let argument =
             if is_inside { closed(rest) } else { rest.trim_start().strip_prefix('{').and_then(closed) };
-        let is_font = is_among(FONTS, command) || is_among(TYPEWRITER, command) || ["hspace", "color"].contains(&command);
+        let is_font = is_among(FONTS, command)
+            || is_among(TYPEWRITER, command)
+            || ["hspace", "color"].contains(&command);
         if let Some((argument, rest)) = argument.filter(|_| is_font && depth < DEEPEST) {
             plain.truncate(plain.len() - usize::from(is_inside));
             let argument = without_commands(if is_inside { argument.trim() } else { argument }, depth + 1);

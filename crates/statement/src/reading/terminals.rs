@@ -6,9 +6,29 @@ use super::runs::Run;
 use super::tokens::Token;
 
 #[cfg(test)]
-pub const NAMES: [&str; 21] = [
-    "term", "number", "name", "index", "tuple", "set", "interval", "relation", "quoted", "formula", "words",
-    "any", "rest", "unknown", "end", "equality", "else", "ordered", "method", "clause", "pair",
+pub const NAMES: [&str; 22] = [
+    "term",
+    "number",
+    "name",
+    "index",
+    "tuple",
+    "set",
+    "interval",
+    "relation",
+    "quoted",
+    "formula",
+    "words",
+    "any",
+    "rest",
+    "unknown",
+    "end",
+    "equality",
+    "else",
+    "ordered",
+    "method",
+    "clause",
+    "pair",
+    "from-zero",
 ];
 
 /// The most tokens that `<words>` and `<any>` pass over.
@@ -60,14 +80,23 @@ fn values(terminal: &str, formula: &Expr) -> Option<Vec<Expr>> {
     let fits = match (terminal, formula) {
         ("tuple", Expr::List('(', items)) => items.iter().all(|item| item.as_name().is_some()),
         ("set", Expr::List('{', items)) => return Some(items.clone()),
-        ("equality", Expr::Chain(sides, relations)) => return (relations[..] == ['=']).then(|| sides.concat()),
+        ("equality", Expr::Chain(sides, relations)) => {
+            return (relations[..] == ['=']).then(|| sides.concat());
+        }
+        // The `[0, 1, …, n-1]` of a permutation means its last value.
+        ("from-zero", Expr::List(_, items)) => {
+            let is_run = items.first()?.as_integer() == Some(0) && items.contains(&Expr::name("…"));
+            return items.last().filter(|_| is_run).map(|last| vec![last.clone()]);
+        }
         ("pair", Expr::List('(', items)) => return (items.len() == 2).then(|| items.clone()),
         ("interval", Expr::List('[', items)) => return (items.len() == 2).then(|| items.clone()),
         ("formula", _)
         | ("relation", Expr::Chain(..))
         | ("quoted", Expr::Quoted(_))
         | ("name", Expr::Name(_)) => true,
-        ("ordered", Expr::Name(name)) => name.subscripts.iter().any(|one| Run::of(one).is_some_and(|run| run.order.is_some())),
+        ("ordered", Expr::Name(name)) => {
+            name.subscripts.iter().any(|one| Run::of(one).is_some_and(|run| run.order.is_some()))
+        }
         ("index", Expr::Name(name)) => name.subscripts.is_empty() && name.stem.len() == 1,
         (_, Expr::Chain(..) | Expr::Quoted(_) | Expr::List(..)) => false,
         ("term", _) => !is_run(formula),

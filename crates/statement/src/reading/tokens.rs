@@ -47,8 +47,9 @@ pub fn sentences(text: &str, code: Code, known: &[String]) -> Vec<Sentence> {
         let next = tokens.get(index + 1);
         let is_stop =
             [".", "!", "?"].contains(&&*token.word) && depth == 0 && next.is_none_or(|next| !next.is_tight);
-        let is_title = index > 0 && ["mr", "mrs", "ms", "dr", "st"].contains(&&*tokens[index - 1].word);
-        if (is_stop && !is_title) || next.is_none() {
+        let is_title = index > 0 && ["mr", "mrs", "ms", "dr", "st", "ie"].contains(&&*tokens[index - 1].word);
+        let is_character = !token.is_tight && next.is_some_and(|next| ["or", "and"].contains(&&*next.word));
+        if (is_stop && !is_title && !is_character) || next.is_none() {
             let end = next.map_or(text.len(), |next| next.span.start);
             let quoted = text[tokens[start].span.start..end].replace('$', "");
             sentences.push(sentence(quoted.trim(), &tokens[start..=index]));
@@ -92,7 +93,8 @@ fn tokens(mut lexemes: &[Lexeme], known: &[String]) -> Vec<Token> {
         let word = match &first.atom {
             _ if count > 1 => String::new(),
             Atom::Name(name) if name.subscripts.is_empty() && (!first.is_marked || name.stem.len() > 1) => {
-                formula = formula.filter(|_| first.is_marked || (is_name(name, known) && !is_article(lexemes)));
+                formula =
+                    formula.filter(|_| first.is_marked || (is_name(name, known) && !is_article(lexemes)));
                 name.stem.to_lowercase()
             }
             Atom::Number(digits) => digits.clone(),
@@ -105,7 +107,14 @@ fn tokens(mut lexemes: &[Lexeme], known: &[String]) -> Vec<Token> {
             (Atom::Name(name), _) if count == 1 => Some(name.stem.clone()),
             _ => None,
         };
-        tokens.push(Token { word, formula, name, span, is_marked: first.is_marked, is_tight: first.is_tight });
+        tokens.push(Token {
+            word,
+            formula,
+            name,
+            span,
+            is_marked: first.is_marked,
+            is_tight: first.is_tight,
+        });
         lexemes = &lexemes[count..];
         join_lists(&mut tokens);
         join_last(&mut tokens);
@@ -115,7 +124,8 @@ fn tokens(mut lexemes: &[Lexeme], known: &[String]) -> Vec<Token> {
 
 /// Tells the word "a" from the name `a`, which only a few words can follow.
 fn is_article(lexemes: &[Lexeme]) -> bool {
-    const AFTER_NAME: &str = "and or is are of in has with that which over does consists contains denotes to such";
+    const AFTER_NAME: &str =
+        "and or is are of in has with that which over does consists contains denotes to such";
     let [Lexeme { atom: Atom::Name(own), .. }, next, ..] = lexemes else { return false };
     let follows_name = match &next.atom {
         Atom::Name(word) => AFTER_NAME.split(' ').any(|known| known == word.stem),

@@ -5,6 +5,7 @@ mod markup;
 mod pages;
 mod refusals;
 mod rules;
+mod specs;
 
 use crate::{Block, Statement};
 

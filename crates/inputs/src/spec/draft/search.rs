@@ -7,8 +7,9 @@ use super::Fit;
 use super::branches::{self, Widths};
 use super::layout::{Count, Cursor, DraftLayout, Input, Line, MOST_SINGLES, Part};
 
-/// The search gives up after this many layouts, or this many layouts times lines.
+/// The search gives up after this many layouts, this many proposals for them, or this many layouts times lines.
 const MOST_STEPS: usize = 2000;
+const MOST_PROPOSALS: usize = 20_000;
 const MOST_WORK: usize = 5_000_000;
 
 pub fn cheapest(inputs: &[Input], fit: Fit) -> Option<DraftLayout> {
@@ -20,6 +21,7 @@ pub fn cheapest(inputs: &[Input], fit: Fit) -> Option<DraftLayout> {
     ];
     let mut queue: BinaryHeap<_> = starts.into_iter().map(Reverse).collect();
     let lines = inputs.iter().map(Vec::len).sum::<usize>().max(1);
+    let mut proposals_left = MOST_PROPOSALS;
     for _ in 0..(MOST_WORK / lines).clamp(20, MOST_STEPS) {
         let Reverse((cost, layout)) = queue.pop()?;
         let Some(cursors) = inputs.iter().map(|input| layout.follow(input)).collect::<Option<Vec<_>>>()
@@ -31,7 +33,9 @@ pub fn cheapest(inputs: &[Input], fit: Fit) -> Option<DraftLayout> {
         {
             return Some(settled);
         }
-        for part in proposals(&cursors, !layout.has_sub_tests) {
+        let parts = proposals(&cursors, !layout.has_sub_tests);
+        proposals_left = proposals_left.checked_sub(parts.len())?;
+        for part in parts {
             let taken = |cursor: &Cursor| {
                 let mut after = cursor.clone();
                 after.part(&part).map(|()| cursor.rest.len() - after.rest.len())

@@ -162,7 +162,8 @@ impl Generator<'_> {
                 _ => false,
             })
         };
-        let branches = self.spec.eithers().find(|(own, _)| *own == tag).map_or(&[][..], |(_, branches)| branches);
+        let branches =
+            self.spec.eithers().find(|(own, _)| *own == tag).map_or(&[][..], |(_, branches)| branches);
         let branch = branches.iter().position(|nodes| nodes.iter().any(holds_aim));
         branch.unwrap_or(0) as i128
     }

@@ -3,8 +3,8 @@
 use super::sums::last_passing;
 use super::{Generator, patterns};
 use crate::spec::expr::Range;
-use crate::spec::model::Kind;
 use crate::spec::history::Candidate;
+use crate::spec::model::Kind;
 use crate::spec::shape::{Pattern, Sizes, Split};
 use crate::spec::walk::State;
 

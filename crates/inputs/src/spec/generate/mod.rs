@@ -19,8 +19,8 @@ use fastrand::Rng;
 use judge_base::cancel::{Cancel, Cancelled};
 
 use super::check::TOO_LARGE;
-use super::model::{Property, Spec};
 use super::history::History;
+use super::model::{Property, Spec};
 use super::shape::{Pattern, Shape, Sizes};
 use super::sizes::Scale;
 use super::stock::Item;

@@ -90,10 +90,12 @@ impl Generator<'_> {
         let count = if own.is_text() { rows } else { rows * own.block.map_or(0, |row| state.counts[row]) };
         let first_number = numbers.len() - count;
         let numbers = &mut numbers[first_number..];
-        let first_letter = if own.is_text() { letters.len() - numbers.iter().sum::<i128>() as usize } else { 0 };
+        let first_letter =
+            if own.is_text() { letters.len() - numbers.iter().sum::<i128>() as usize } else { 0 };
         let letters = &mut letters[first_letter..];
         let (is_open, width) = self.spec.open_cells(var, (numbers, letters), &open, state);
-        let Some(&floor) = open.first().filter(|_| is_open.len() == rows * width && !graph::has_path(&is_open, width))
+        let Some(&floor) =
+            open.first().filter(|_| is_open.len() == rows * width && !graph::has_path(&is_open, width))
         else {
             return;
         };

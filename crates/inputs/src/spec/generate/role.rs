@@ -61,8 +61,9 @@ impl Role {
             spec.previous_in(var, rule) == Some(var)
                 && rule.alternatives.iter().all(|one| one.step.as_ref().is_some_and(is_by_previous))
         };
-        let is_limited =
-            |total: &Total| total.is_sum() && total.least.is_none() && total.terms.contains(&(var, Expr::Var(var)));
+        let is_limited = |total: &Total| {
+            total.is_sum() && total.least.is_none() && total.terms.contains(&(var, Expr::Var(var)))
+        };
         let is_twin = |next: &usize| {
             spec.vars[*next].scopes == own.scopes && spec.vars[*next].bounded_by().eq(own.bounded_by())
         };
@@ -97,10 +98,7 @@ impl Role {
 
 fn free_letters(spec: &Spec, var: usize) -> Vec<u8> {
     let Kind::Text(all) = &spec.vars[var].kind else { return Vec::new() };
-    let limits = spec
-        .totals
-        .iter()
-        .filter(|total| total.most.is_some() && total.has_term_of(var));
+    let limits = spec.totals.iter().filter(|total| total.most.is_some() && total.has_term_of(var));
     let is_limited = |letter: &u8| limits.clone().any(|total| total.counts((*letter).into(), &[]));
     let mut free: Vec<u8> = all.iter().copied().filter(|letter| !is_limited(letter)).collect();
     free.sort_by_key(|&letter| i8::from(letter == b'#') - i8::from(letter == b'.'));

@@ -2,9 +2,9 @@
 
 use super::{Generator, patterns};
 use crate::spec::expr::Range;
+use crate::spec::history::Candidate;
 use crate::spec::model::Relation;
 use crate::spec::primes::is_prime;
-use crate::spec::history::Candidate;
 use crate::spec::rule::Rule;
 use crate::spec::rule_bounds::Trend;
 use crate::spec::shape::{Pattern, Sizes};

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Generator, formats, patterns};
 use crate::spec::expr::{Range, least_total_length, text_count};
-use crate::spec::model::Kind;
 use crate::spec::history::Candidate;
+use crate::spec::model::Kind;
 use crate::spec::shape::Pattern;
 use crate::spec::walk::{State, Stop};
 
@@ -128,7 +128,8 @@ impl Generator<'_> {
     pub(super) fn place_counted(&mut self, scope: Option<usize>, state: &State) -> Result<(), Stop> {
         let mut taken = HashSet::new();
         for (index, total) in self.spec.totals.iter().enumerate().filter(|(_, total)| total.scope == scope) {
-            let counted = Vec::from_iter(total.counted.iter().filter_map(|letter| Some(letter.number()? as u8)));
+            let counted =
+                Vec::from_iter(total.counted.iter().filter_map(|letter| Some(letter.number()? as u8)));
             let texts = total.terms.first().filter(|(var, _)| self.spec.vars[*var].is_text());
             let Some(&(var, _)) = texts.filter(|_| !counted.is_empty()) else { continue };
             let letters = &mut self.values.0[var].letters;
@@ -136,8 +137,12 @@ impl Generator<'_> {
             // A rule or a format may have put in some of the letters.
             let own = &self.spec.vars[var];
             let is_arranged = own.has_letter_rules() || own.format.is_some();
-            let present = letters[cells.clone()].iter().filter(|letter| is_arranged && counted.contains(letter)).count();
-            let [least, most] = total.limits(&state.current).map(|limit| Some(limit?.saturating_sub(present as i128)));
+            let present = letters[cells.clone()]
+                .iter()
+                .filter(|letter| is_arranged && counted.contains(letter))
+                .count();
+            let [least, most] =
+                total.limits(&state.current).map(|limit| Some(limit?.saturating_sub(present as i128)));
             let least = least.unwrap_or(0).max(0);
             let room = cells.len() as i128 - taken.iter().filter(|(other, _)| *other == var).count() as i128;
             let most = most.unwrap_or(least).min(room);

@@ -11,7 +11,13 @@ const MOST_STEPS: i128 = 100_000;
 
 impl Generator<'_> {
     /// Returns `wanted`, or a value that a `count` still needs. Such values are spread over the rounds that are left.
-    pub(super) fn follow_counts(&mut self, var: usize, wanted: i128, (least, most): Range, state: &mut State) -> i128 {
+    pub(super) fn follow_counts(
+        &mut self,
+        var: usize,
+        wanted: i128,
+        (least, most): Range,
+        state: &mut State,
+    ) -> i128 {
         let role = &self.roles[var];
         let mut needed = Vec::new();
         for &index in &role.counts {
@@ -37,7 +43,8 @@ impl Generator<'_> {
             };
             needed.iter().find(is_drawn).map(|(value, ..)| *value)
         };
-        let Some(value) = value.filter(|&value| (least..=most).contains(&value) && self.fits(var, value, &mut state.current))
+        let Some(value) = value
+            .filter(|&value| (least..=most).contains(&value) && self.fits(var, value, &mut state.current))
         else {
             return wanted;
         };
@@ -53,7 +60,8 @@ impl Generator<'_> {
     fn values_left(&self, var: usize, total: &Total, state: &State) -> i128 {
         let mut left: i128 = 1;
         let mut per_round: i128 = 1;
-        for block in self.spec.enclosing(self.spec.vars[var].block).take_while(|&id| Some(id) != total.scope) {
+        for block in self.spec.enclosing(self.spec.vars[var].block).take_while(|&id| Some(id) != total.scope)
+        {
             let (round, count) = state.round(self.spec, Some(block));
             left = left.saturating_add(per_round.saturating_mul((count - round - 1) as i128));
             per_round = per_round.saturating_mul(count as i128);
@@ -66,11 +74,14 @@ impl Generator<'_> {
     pub(super) fn is_available(&self, var: usize, value: i128, current: &[i128]) -> bool {
         let is_used_up = |&index: &usize| {
             let total = &self.spec.totals[index];
-            total.counts(value, current) && total.limits(current)[1].is_some_and(|most| self.tallies[index] >= most)
+            total.counts(value, current)
+                && total.limits(current)[1].is_some_and(|most| self.tallies[index] >= most)
         };
         !self.roles[var].counts.iter().any(is_used_up)
             && self.spec.stocks.iter().zip(&self.history.stocks).all(|(stock, contents)| {
-                stock.tag != var || !contents.items.is_empty() || stock.use_in(value).is_none_or(|(rank, _)| rank == 0)
+                stock.tag != var
+                    || !contents.items.is_empty()
+                    || stock.use_in(value).is_none_or(|(rank, _)| rank == 0)
             })
     }
 
@@ -87,7 +98,8 @@ impl Generator<'_> {
                 Pattern::Greatest | Pattern::Reversed => items.last(),
                 _ => self.random.choice(items),
             };
-            self.picked[index] = item.filter(|_| stock.use_in(current[var]).is_some_and(|(rank, _)| rank > 0)).cloned();
+            self.picked[index] =
+                item.filter(|_| stock.use_in(current[var]).is_some_and(|(rank, _)| rank > 0)).cloned();
         }
     }
 
@@ -124,7 +136,8 @@ impl Generator<'_> {
         let ((least, most), step) = own.stepped(own.bounds(&state.current, false), &state.current);
         let role = &self.roles[*var];
         let apart = if role.is_distinct { step } else { 0 };
-        let is_counted = |value| role.counts.iter().any(|&count| self.spec.totals[count].counts(value, &state.current));
+        let is_counted =
+            |value| role.counts.iter().any(|&count| self.spec.totals[count].counts(value, &state.current));
         let mut order: Vec<usize> = (0..values.len()).collect();
         order.sort_by_key(|&index| values[index]);
         let signs = if self.random.bool() { [1, -1] } else { [-1, 1] };
@@ -132,9 +145,9 @@ impl Generator<'_> {
             let exact = (sign * (wanted.start() - sum)).rem_euclid(modulus);
             let mut distances = [0].into_iter().chain((exact % step == 0).then_some(exact));
             let is_enough = |distance: &i128| wanted.contains(&(sum + sign * distance).rem_euclid(modulus));
-            let mut distance = distances
-                .find(is_enough)
-                .or_else(|| (1..modulus.min(MOST_STEPS)).map_while(|steps| step.checked_mul(steps)).find(is_enough))?;
+            let mut distance = distances.find(is_enough).or_else(|| {
+                (1..modulus.min(MOST_STEPS)).map_while(|steps| step.checked_mul(steps)).find(is_enough)
+            })?;
             let mut limit = if sign > 0 { most } else { least };
             let mut moves = Vec::new();
             for rank in 0..order.len() {

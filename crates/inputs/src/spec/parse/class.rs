@@ -30,7 +30,10 @@ fn repetition(cursor: &mut Cursor) -> Result<Option<(usize, Option<usize>)>, Mis
     match counts.unwrap_or_default()[..] {
         [count] => Ok(Some((count as usize, Some(count as usize)))),
         [least, most] if least <= most => Ok(Some((least as usize, Some(most as usize)))),
-        _ => Err(at.mistake("write how often a class stands as `{2}` or `{1,3}`, or give `len` on another line")),
+        _ => {
+            Err(at
+                .mistake("write how often a class stands as `{2}` or `{1,3}`, or give `len` on another line"))
+        }
     }
 }
 

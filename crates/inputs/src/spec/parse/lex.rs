@@ -89,8 +89,12 @@ pub fn tokens(text: &str, line: usize) -> Result<(Tokens, &str), Mistake> {
 
 /// Returns whether `tokens` end with a class of characters, and perhaps with how often that stands.
 fn is_in_pattern(tokens: &[(Token, At)]) -> bool {
-    let is_count = |token: &&Token| matches!(token, Token::Number(_) | Token::Symbol("?" | "*" | "+" | "(" | "," | ")"));
-    matches!(tokens.iter().map(|(token, _)| token).rev().find(|token| !is_count(token)), Some(Token::Class(_)))
+    let is_count =
+        |token: &&Token| matches!(token, Token::Number(_) | Token::Symbol("?" | "*" | "+" | "(" | "," | ")"));
+    matches!(
+        tokens.iter().map(|(token, _)| token).rev().find(|token| !is_count(token)),
+        Some(Token::Class(_))
+    )
 }
 
 fn take<'a>(rest: &mut &'a str, wanted: impl Fn(char) -> bool) -> &'a str {

@@ -138,19 +138,30 @@ impl Spec {
         let own = &mut self.vars[var];
         let name = &own.name;
         let Kind::Text(alphabet) = &own.kind else {
-            return Err(at.mistake(format!("this is for text: say what `{name}` is made of, as in `{name} in [a-z]`")));
+            return Err(at.mistake(format!(
+                "this is for text: say what `{name}` is made of, as in `{name} in [a-z]`"
+            )));
         };
         if own.format.is_some() {
-            return Err(at.mistake(format!("it is already settled how the characters of `{name}` are arranged")));
+            return Err(
+                at.mistake(format!("it is already settled how the characters of `{name}` are arranged"))
+            );
         }
         if format == Format::Balanced {
             let pairs = BRACKETS.map(|pair| pair.map(|bracket| alphabet.contains(&bracket)));
             if !pairs.contains(&[true; 2]) || pairs.iter().any(|[opens, closes]| opens != closes) {
-                return Err(at.mistake(format!("`{name}` needs both brackets of each pair, as in `{name} in [()]`")));
+                return Err(
+                    at.mistake(format!("`{name}` needs both brackets of each pair, as in `{name} in [()]`"))
+                );
             }
             if alphabet.iter().all(|&letter| is_bracket(letter)) {
                 let left = Expr::Var(var).with(Op::Rem, &Expr::Number(2));
-                own.comparisons.push(Comparison { left, relation: Relation::Equal, right: Expr::Number(0), line: at.line });
+                own.comparisons.push(Comparison {
+                    left,
+                    relation: Relation::Equal,
+                    right: Expr::Number(0),
+                    line: at.line,
+                });
             }
         }
         own.format = Some((format, at.line));
@@ -301,8 +312,13 @@ impl Spec {
         let is_tied =
             counts.chain(compared).chain(rules().flat_map(Rule::vars)).any(|var| var <= block.position)
                 || rules().flat_map(|rule| &rule.elements).any(picks_a_round)
-            || self.stocks.iter().any(|stock| stock.block == id)
-            || self.blocks.iter().flat_map(|inner| &inner.predicates).flat_map(|one| &one.arguments).any(|one| one.last_var().is_some_and(|var| var <= block.position));
+                || self.stocks.iter().any(|stock| stock.block == id)
+                || self
+                    .blocks
+                    .iter()
+                    .flat_map(|inner| &inner.predicates)
+                    .flat_map(|one| &one.arguments)
+                    .any(|one| one.last_var().is_some_and(|var| var <= block.position));
         (block.count == Expr::Var(0) && block.predicates.is_empty() && !is_tied).then_some(id)
     }
 }

@@ -128,7 +128,9 @@ impl Spec {
             }
             Form::Name(name, _) => match (find(term)?, &self.vars[find(term)?].kind) {
                 (var, _) if matches!(self.vars[var].format, Some((Format::Numeral(_), _))) => {
-                    return wrong(&format!("`{name}` may pass 10^36, so it takes only bounds, and no arithmetic"));
+                    return wrong(&format!(
+                        "`{name}` may pass 10^36, so it takes only bounds, and no arithmetic"
+                    ));
                 }
                 (_, Kind::Text(_)) => {
                     return wrong(&format!(

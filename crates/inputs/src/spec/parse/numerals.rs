@@ -19,7 +19,11 @@ type Order<'a> = (&'a Term, i128, &'a Term);
 
 impl Spec {
     /// Declares the long integers, and returns the statements other than their bounds.
-    pub(super) fn take_numerals(&mut self, statements: &[Statement], spans: &[&Span]) -> Result<Vec<Statement>, Mistake> {
+    pub(super) fn take_numerals(
+        &mut self,
+        statements: &[Statement],
+        spans: &[&Span],
+    ) -> Result<Vec<Statement>, Mistake> {
         let is_integer = |term: &Term| {
             let vars = self.all_named(term).unwrap_or_default();
             self.json.is_none() && vars.first().is_some_and(|&var| self.vars[var].kind == Kind::Integer)
@@ -27,13 +31,17 @@ impl Spec {
         let all: Vec<Order> = statements.iter().flat_map(orders).collect();
         let largest = Some(Digits::of(LARGEST as u128));
         let huge = all.iter().filter(|(name, _, bound)| is_integer(name) && self.digits(bound) > largest);
-        let mut vars: Vec<usize> = huge.flat_map(|(name, ..)| self.all_named(name).unwrap_or_default()).collect();
+        let mut vars: Vec<usize> =
+            huge.flat_map(|(name, ..)| self.all_named(name).unwrap_or_default()).collect();
         let is_long = |spec: &Self, term: &Term, vars: &[usize]| {
             spec.all_named(term).is_ok_and(|named| vars.contains(&named[0]))
         };
         // Any integer that is compared with a long one is held as digits too.
-        let links = || all.iter().flat_map(|&(a, _, b)| [(a, b), (b, a)]).filter(|(_, other)| is_integer(other));
-        while let Some((_, other)) = links().find(|(one, other)| is_long(self, one, &vars) && !is_long(self, other, &vars)) {
+        let links =
+            || all.iter().flat_map(|&(a, _, b)| [(a, b), (b, a)]).filter(|(_, other)| is_integer(other));
+        while let Some((_, other)) =
+            links().find(|(one, other)| is_long(self, one, &vars) && !is_long(self, other, &vars))
+        {
             vars.extend(self.all_named(other)?);
         }
         let is_bound = |(a, _, b): &Order| is_long(self, a, &vars) || is_long(self, b, &vars);
@@ -47,20 +55,41 @@ impl Spec {
     }
 
     /// Works out the bounds of each long integer, with the last line that gives one.
-    fn numerals(&self, bounds: &[Order], spans: &[&Span]) -> Result<BTreeMap<usize, (Numeral, usize)>, Mistake> {
+    fn numerals(
+        &self,
+        bounds: &[Order],
+        spans: &[&Span],
+    ) -> Result<BTreeMap<usize, (Numeral, usize)>, Mistake> {
         let mut least: BTreeMap<usize, Digits> = BTreeMap::new();
         let mut most: BTreeMap<usize, Digits> = BTreeMap::new();
         let mut links = Vec::new();
         let mut lines = BTreeMap::new();
         for &(small, gap, large) in bounds {
-            let wrong = || small.at.mistake("a number that may pass 10^36 takes only bounds from 0 on, as in `1 <= a <= b < 10^100`");
-            let spans = Vec::from_iter(spans.iter().copied().filter(|span| span.first.at.line == small.at.line));
+            let wrong = || {
+                small.at.mistake(
+                    "a number that may pass 10^36 takes only bounds from 0 on, as in `1 <= a <= b < 10^100`",
+                )
+            };
+            let spans =
+                Vec::from_iter(spans.iter().copied().filter(|span| span.first.at.line == small.at.line));
             for subject in self.subjects(&[small, large], &spans)? {
-                let var = |term: &Term| self.find(term, subject).ok().flatten().filter(|&var| self.is_in_sight(var, subject));
+                let var = |term: &Term| {
+                    self.find(term, subject).ok().flatten().filter(|&var| self.is_in_sight(var, subject))
+                };
                 match (var(small), var(large)) {
                     (Some(a), Some(b)) if a != b => links.push((a, gap, b)),
-                    (Some(a), None) => tighten(&mut most, a, self.digits(large).and_then(|bound| bound.scaled(1, -gap)).ok_or_else(wrong)?, Ord::min),
-                    (None, Some(b)) => tighten(&mut least, b, self.digits(small).and_then(|bound| bound.scaled(1, gap)).ok_or_else(wrong)?, Ord::max),
+                    (Some(a), None) => tighten(
+                        &mut most,
+                        a,
+                        self.digits(large).and_then(|bound| bound.scaled(1, -gap)).ok_or_else(wrong)?,
+                        Ord::min,
+                    ),
+                    (None, Some(b)) => tighten(
+                        &mut least,
+                        b,
+                        self.digits(small).and_then(|bound| bound.scaled(1, gap)).ok_or_else(wrong)?,
+                        Ord::max,
+                    ),
                     _ => return Err(wrong()),
                 }
                 lines.extend([var(small), var(large)].into_iter().flatten().map(|var| (var, small.at.line)));
@@ -68,10 +97,18 @@ impl Spec {
         }
         for &(a, gap, b) in links.iter().cycle().take(links.len() * lines.len()) {
             // A value in a block that may be empty says nothing of one outside it.
-            if let Some(bound) = most.get(&b).and_then(|bound| bound.scaled(1, -gap)).filter(|_| self.vars[a].scopes.starts_with(&self.vars[b].scopes)) {
+            if let Some(bound) = most
+                .get(&b)
+                .and_then(|bound| bound.scaled(1, -gap))
+                .filter(|_| self.vars[a].scopes.starts_with(&self.vars[b].scopes))
+            {
                 tighten(&mut most, a, bound, Ord::min);
             }
-            if let Some(bound) = least.get(&a).and_then(|bound| bound.scaled(1, gap)).filter(|_| self.vars[b].scopes.starts_with(&self.vars[a].scopes)) {
+            if let Some(bound) = least
+                .get(&a)
+                .and_then(|bound| bound.scaled(1, gap))
+                .filter(|_| self.vars[b].scopes.starts_with(&self.vars[a].scopes))
+            {
                 tighten(&mut least, b, bound, Ord::max);
             }
         }
@@ -79,11 +116,15 @@ impl Spec {
             let bounds = least.remove(&var).zip(most.remove(&var)).filter(|(least, most)| least <= most);
             let Some((least, most)) = bounds else {
                 let name = &self.vars[var].name;
-                let message = format!("`{name}` may pass 10^36, so it needs both bounds, as in `1 <= {name} <= 10^100`");
+                let message = format!(
+                    "`{name}` may pass 10^36, so it needs both bounds, as in `1 <= {name} <= 10^100`"
+                );
                 return Err(self.start_of(line).mistake(message));
             };
-            let above = links.iter().filter(|&&(a, _, b)| b == var && a < var).map(|&(a, gap, _)| (a, gap)).collect();
-            let below = links.iter().filter(|&&(a, _, b)| a == var && b < var).map(|&(_, gap, b)| (b, gap)).collect();
+            let above =
+                links.iter().filter(|&&(a, _, b)| b == var && a < var).map(|&(a, gap, _)| (a, gap)).collect();
+            let below =
+                links.iter().filter(|&&(a, _, b)| a == var && b < var).map(|&(_, gap, b)| (b, gap)).collect();
             Ok((var, (Numeral { least, most, above, below }, line)))
         };
         lines.into_iter().map(numeral).collect()
@@ -105,10 +146,11 @@ impl Spec {
             Form::Binary(Op::Sub, a, b) => self.digits(a)?.scaled(1, -small(b)?),
             Form::Binary(Op::Mul, a, b) => self.digits(b)?.scaled(small(a)?, 0),
             Form::Binary(Op::Pow, a, b) => match (small(a)?, small(b)?) {
-                (10, zeros @ 0..=MOST_DIGITS) => Some(Digits([vec![b'1'], vec![b'0'; zeros as usize]].concat())),
-                (2, bits @ 0..=MOST_BITS) => {
-                    (0..bits / 100).try_fold(Digits::of(1 << (bits % 100)), |power, _| power.scaled(1 << 100, 0))
+                (10, zeros @ 0..=MOST_DIGITS) => {
+                    Some(Digits([vec![b'1'], vec![b'0'; zeros as usize]].concat()))
                 }
+                (2, bits @ 0..=MOST_BITS) => (0..bits / 100)
+                    .try_fold(Digits::of(1 << (bits % 100)), |power, _| power.scaled(1 << 100, 0)),
                 _ => None,
             },
             _ => None,
@@ -125,7 +167,12 @@ fn orders(statement: &Statement) -> Vec<Order<'_>> {
     }
 }
 
-fn tighten(bounds: &mut BTreeMap<usize, Digits>, var: usize, bound: Digits, tighter: fn(Digits, Digits) -> Digits) {
+fn tighten(
+    bounds: &mut BTreeMap<usize, Digits>,
+    var: usize,
+    bound: Digits,
+    tighter: fn(Digits, Digits) -> Digits,
+) {
     let old = bounds.remove(&var);
     bounds.insert(var, old.into_iter().fold(bound, tighter));
 }

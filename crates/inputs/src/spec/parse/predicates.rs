@@ -119,13 +119,14 @@ impl Spec {
         let blocks: Vec<usize> = self.enclosing(own.block).collect();
         let rows = match blocks[..] {
             [rows, ..] if own.is_text() => Some(rows),
-            [row, rows, ..] => {
-                Some(rows).filter(|&rows| self.blocks[row].count.last_var() < Some(self.blocks[rows].position))
-            }
+            [row, rows, ..] => Some(rows)
+                .filter(|&rows| self.blocks[row].count.last_var() < Some(self.blocks[rows].position)),
             _ => None,
         };
         let Some(rows) = rows.filter(|_| !self.is_in_branch(var) && own.kind != Kind::Position) else {
-            return Err(name.at.mistake("expected a grid: a text or an array of one length, under a `repeat`"));
+            return Err(name
+                .at
+                .mistake("expected a grid: a text or an array of one length, under a `repeat`"));
         };
         self.check_subscripts(&[name], var, spans)?;
         let arguments = self.arguments(var, open, rows, spans)?;
@@ -135,12 +136,19 @@ impl Spec {
     }
 
     /// Resolves `terms` as values of `var`, which have to be known before `block` starts.
-    fn arguments(&self, var: usize, terms: &[Term], block: usize, spans: &[&Span]) -> Result<Vec<Expr>, Mistake> {
+    fn arguments(
+        &self,
+        var: usize,
+        terms: &[Term],
+        block: usize,
+        spans: &[&Span],
+    ) -> Result<Vec<Expr>, Mistake> {
         let start = self.blocks[block].position;
         let argument = |term: &Term| {
             self.check_subscripts(&[term], var, spans)?;
             let value = self.value_of(var, term)?;
-            let is_known = value.vars().into_iter().all(|other| other < start && self.is_in_sight(other, start));
+            let is_known =
+                value.vars().into_iter().all(|other| other < start && self.is_in_sight(other, start));
             is_known.then_some(value).ok_or_else(|| term.at.mistake("this has to come before the `repeat`"))
         };
         terms.iter().map(argument).collect()

@@ -89,7 +89,12 @@ impl Spec {
         vars.sort_unstable();
         vars.dedup();
         let line = references[0].name.at.line;
-        self.blocks[block].predicates.push(Predicate { property: Property::Distinct, vars, arguments: Vec::new(), line });
+        self.blocks[block].predicates.push(Predicate {
+            property: Property::Distinct,
+            vars,
+            arguments: Vec::new(),
+            line,
+        });
         Ok(true)
     }
 

@@ -320,7 +320,9 @@ fn membership(
             alphabet.extend((!alphabet.contains(&letter)).then_some(letter));
         }
         if !matches!(classes[..], [Class { least: 0, most: None, .. }]) {
-            statements.extend(names.iter().map(|name| Statement::Format(name.clone(), Format::Classes(classes.clone()))));
+            statements.extend(
+                names.iter().map(|name| Statement::Format(name.clone(), Format::Classes(classes.clone()))),
+            );
         }
         Kind::Text(alphabet)
     } else {

@@ -33,7 +33,9 @@ impl Spec {
         let (total, modulus) = without_modulus(total);
         let (summed, counted) = match (total.arguments_of("sum"), total.arguments_of("count")) {
             (Some([summed]), _) => (summed, &[][..]),
-            (_, Some([name, counted @ ..])) if name.name().is_some() && !counted.is_empty() => (name, counted),
+            (_, Some([name, counted @ ..])) if name.name().is_some() && !counted.is_empty() => {
+                (name, counted)
+            }
             _ => return Err(total.at.mistake("write `sum(n)`, `count(a, 1)` or `count(s, \"A\")`")),
         };
         let is_never_negative = modulus.is_some() || !counted.is_empty();
@@ -46,7 +48,8 @@ impl Spec {
             Some(EITHER) if !counted.is_empty() => vec![self.tag_with(&counted[0])?],
             _ => self.subjects(&named, spans)?,
         };
-        let comes_late = || total.at.mistake("a total is compared by `<=`, `>=` or `=` with what comes before its values");
+        let comes_late =
+            || total.at.mistake("a total is compared by `<=`, `>=` or `=` with what comes before its values");
         let mut terms = Vec::new();
         let mut fixed = None;
         for subject in subjects {
@@ -54,7 +57,8 @@ impl Spec {
             let term = if counted.is_empty() { resolve(summed)? } else { Scaled(Expr::Var(subject), 0) };
             let bound = resolve(limit)?;
             let divisor = modulus.map(resolve).transpose()?;
-            let is_whole = term.1 == 0 && bound.1 == 0 && divisor.as_ref().is_none_or(|divisor| divisor.1 == 0);
+            let is_whole =
+                term.1 == 0 && bound.1 == 0 && divisor.as_ref().is_none_or(|divisor| divisor.1 == 0);
             if is_never_negative && !is_whole {
                 return Err(total.at.mistake("a count and a remainder are integers"));
             }
@@ -62,10 +66,14 @@ impl Spec {
             self.refuse_rounding(summed, subject, !is_whole, false)?;
             self.refuse_rounding(limit, subject, !is_whole, may_round)?;
             let (term, bound, _) = term.align(bound);
-            let values = counted.iter().map(|value| self.value_of(subject, value)).collect::<Result<Vec<_>, _>>()?;
+            let values =
+                counted.iter().map(|value| self.value_of(subject, value)).collect::<Result<Vec<_>, _>>()?;
             let divisor = divisor.map(|divisor| divisor.0);
-            let vars = Vec::from_iter([&bound].into_iter().chain(&divisor).chain(&values).flat_map(Expr::vars));
-            let is_name = counted.is_empty() || summed.name() == Some(EITHER) || self.all_named(summed)?.contains(&subject);
+            let vars =
+                Vec::from_iter([&bound].into_iter().chain(&divisor).chain(&values).flat_map(Expr::vars));
+            let is_name = counted.is_empty()
+                || summed.name() == Some(EITHER)
+                || self.all_named(summed)?.contains(&subject);
             if !is_name
                 || term.last_var() != Some(subject)
                 || vars.iter().any(|&var| var == subject || self.is_beside(var, subject))
@@ -88,20 +96,33 @@ impl Spec {
         // A sum is over the whole input. A count or a remainder is over a sub-test, if it has many values there.
         let is_within = |block: usize, var: usize| {
             let own = &self.vars[var];
-            self.blocks[block].contains(var) && (own.block != Some(block) || (own.is_text() && modulus.is_none()))
+            self.blocks[block].contains(var)
+                && (own.block != Some(block) || (own.is_text() && modulus.is_none()))
         };
-        let sub_test = self.sub_tests.filter(|&block| is_never_negative && terms.iter().all(|term| is_within(block, term.0)));
+        let sub_test = self
+            .sub_tests
+            .filter(|&block| is_never_negative && terms.iter().all(|term| is_within(block, term.0)));
         let scope = last_var.and_then(|var| self.vars[var].block).or(sub_test);
         let gap = i128::from(relation == Relation::Less);
-        let side = |is_wanted: bool, gap| (is_wanted || relation == Relation::Equal).then(|| (bound.plus(gap), total.at.line));
-        self.merge_total(Total { terms, counted, modulus, scope, least: side(!is_left, gap), most: side(is_left, -gap) });
+        let side = |is_wanted: bool, gap| {
+            (is_wanted || relation == Relation::Equal).then(|| (bound.plus(gap), total.at.line))
+        };
+        self.merge_total(Total {
+            terms,
+            counted,
+            modulus,
+            scope,
+            least: side(!is_left, gap),
+            most: side(is_left, -gap),
+        });
         Ok(())
     }
 
     /// Joins the two halves of `1 <= sum(a) <= 9` into one total.
     fn merge_total(&mut self, new: Total) {
         let is_other_half = |old: &&mut Total| {
-            (&old.terms, &old.counted, &old.modulus, old.scope) == (&new.terms, &new.counted, &new.modulus, new.scope)
+            (&old.terms, &old.counted, &old.modulus, old.scope)
+                == (&new.terms, &new.counted, &new.modulus, new.scope)
                 && (old.least.is_none() || new.least.is_none())
                 && (old.most.is_none() || new.most.is_none())
         };
@@ -116,11 +137,14 @@ impl Spec {
 
     /// Finds the first token of the one `either` that has a line which starts with `word`.
     pub(super) fn tag_with(&self, word: &Term) -> Result<usize, Mistake> {
-        let tags: Vec<usize> = self.eithers().map(|(tag, _)| tag).filter(|&tag| self.value_of(tag, word).is_ok()).collect();
+        let tags: Vec<usize> =
+            self.eithers().map(|(tag, _)| tag).filter(|&tag| self.value_of(tag, word).is_ok()).collect();
         match tags[..] {
             [tag] => Ok(tag),
             [] => Err(word.at.mistake("no line under an `either` starts with this")),
-            _ => Err(word.at.mistake("more than one `either` has such a line, so it is not clear which is meant")),
+            _ => Err(word
+                .at
+                .mistake("more than one `either` has such a line, so it is not clear which is meant")),
         }
     }
 
@@ -139,7 +163,10 @@ impl Spec {
             },
             (kind, _) => match self.resolve(term, var)? {
                 Some(Scaled(value, 0)) if *kind == Kind::Integer => Ok(value),
-                _ => wrong(format!("expected an integer that comes before `{}`, which has to be one too", own.name)),
+                _ => wrong(format!(
+                    "expected an integer that comes before `{}`, which has to be one too",
+                    own.name
+                )),
             },
         }
     }

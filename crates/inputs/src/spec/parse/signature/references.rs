@@ -73,7 +73,8 @@ impl<'a> References<'a> {
                 {
                     self.check_indices(&part, tokens)?;
                     // Python's class takes a string where the others take a char, and one spec serves them all.
-                    let is_one = matches!(after, [(Token::Symbol("="), _), (Token::Number(one), _)] if one == "1");
+                    let is_one =
+                        matches!(after, [(Token::Symbol("="), _), (Token::Number(one), _)] if one == "1");
                     if is_one && named.is_empty() && part.kind.innermost() == (&Type::Char, part.depth) {
                         return Ok(named);
                     }
