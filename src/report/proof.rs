@@ -1,4 +1,4 @@
-//! How a bundle fared.
+//! Says how a bundle fared.
 
 use judge_base::files;
 use judge_base::limits::Time;
@@ -27,6 +27,10 @@ pub fn print(report: &Report, unbundled: impl Fn(Option<&str>) -> String) {
                 "the bundle compiles, but {}",
                 hints::missing_interactor(&choice.problem)
             ));
+        }
+        Standing::Unknown if row.is_undecided() => {
+            let hint = hints::missing_checker(&choice.problem.name);
+            terminal::warn(&format!("the bundle runs, but its output differs from the expected one: {hint}"));
         }
         Standing::Unknown => {
             let folder = files::shown(&choice.problem.cases);

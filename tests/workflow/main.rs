@@ -6,6 +6,10 @@ mod import;
 mod listen;
 mod moving;
 mod scaffold;
+#[allow(dead_code, reason = "the tests of submitting use the rest")]
+#[path = "../submit/server.rs"]
+mod server;
+mod statements;
 #[path = "../support/mod.rs"]
 mod support;
 mod watch;

@@ -1,8 +1,6 @@
-//! Bringing in cases and problems from elsewhere.
+//! Brings in cases and problems from elsewhere.
 
-pub mod answer;
 pub mod companion;
-pub mod examples;
 mod file_list;
 mod layout;
 mod listener;
@@ -10,7 +8,8 @@ mod package;
 
 pub use listener::Listener;
 
-use std::io::BufReader;
+use std::fs::File;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -19,17 +18,24 @@ use judge_base::{files, text};
 use crate::workspace::Problem;
 use crate::workspace::case_writer::{self, CaseWriter, Placed};
 use file_list::FileList;
-use layout::Layout;
+use layout::Pairing;
 use package::{Format, Package};
 
-/// In bytes, of one part of a path. File systems take 255, and a number and an extension may be added.
+/// One part of a path may have this many bytes. File systems take 255, and a number and an extension may be added.
 const LONGEST_NAME: usize = 240;
 
 #[derive(Default)]
 pub struct Imported {
     pub placed: Vec<Placed>,
-    /// Files that look like a part of a case, each with what it lacks.
+    /// `unpaired` holds files that look like a part of a case, each with what it lacks.
     pub unpaired: Vec<(String, &'static str)>,
+}
+
+/// Tells a folder or a zip, whole or not, from a statement.
+pub fn holds_cases(path: &Path) -> bool {
+    let mut start = [0; 4];
+    let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    path.is_dir() || files::extension(path) == "zip" || (is_read && start == *b"PK\x03\x04")
 }
 
 /// Adds the cases in a folder or a zip to `problem`.
@@ -58,7 +64,7 @@ pub fn cases(problem: &Problem, path: &Path, warn: &dyn Fn(&str)) -> Result<Impo
 }
 
 /// Pairs the files up, and finds every fault of the source that could stop the import halfway.
-fn plan(source: &FileList, needs_answers: bool, warn: &dyn Fn(&str)) -> Result<Layout> {
+fn plan(source: &FileList, needs_answers: bool, warn: &dyn Fn(&str)) -> Result<Pairing> {
     let paths = source.names();
     let package = Package::find(&paths)?;
     let layout = layout::read(&paths, package.as_ref(), needs_answers);

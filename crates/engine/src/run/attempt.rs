@@ -140,8 +140,11 @@ impl Attempt<'_> {
             (None, Some(answer)) => {
                 evidence.difference =
                     adapter.difference(rules, &mut case.input.file, &mut answer.file, output)?;
-                let wrong =
-                    |difference: &Difference| Verdict::WrongAnswer.because(&difference.message).into();
+                let wrong = |difference: &Difference| {
+                    let may_be_right = rules.has_several_answers && difference.output.size > 0;
+                    let verdict = if may_be_right { Verdict::Unchecked } else { Verdict::WrongAnswer };
+                    verdict.because(&difference.message).into()
+                };
                 evidence.difference.as_ref().map_or(Verdict::Accepted.into(), wrong)
             }
             (None, None) => Verdict::Unchecked.because("there is no expected output and no checker").into(),

@@ -81,6 +81,7 @@ pub enum Activity {
     CheckingPackage {
         problem: String,
     },
+    Fetching,
     LoggingIn,
     /// A submission is being sent. `history` is the page that lists the user's submissions.
     Sending {

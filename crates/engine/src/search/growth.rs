@@ -1,4 +1,4 @@
-//! How time and memory grow with the size of an input.
+//! Measures how time and memory grow with the size of an input.
 
 use std::time::{Duration, Instant};
 
@@ -20,15 +20,15 @@ const QUICK: Duration = Duration::from_millis(40);
 
 pub struct Growth {
     pub shape: String,
-    /// The name of the size, such as `n`.
+    /// `name` is the name of the size, such as `n`.
     pub name: String,
     pub largest: u64,
     pub limits: Limits,
-    /// The runs that came to their end, from the smallest size up.
+    /// `points` holds the runs that came to their end, from the smallest size up.
     pub points: Vec<Point>,
-    /// The run at the largest size, where that broke a limit.
+    /// `stopped` is the run at the largest size, where that broke a limit.
     pub stopped: Option<(Verdict, Point)>,
-    pub fit: Option<Fit>,
+    pub fit: Option<Trend>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,9 +39,9 @@ pub struct Point {
 }
 
 #[derive(Clone, Copy)]
-pub struct Fit {
+pub struct Trend {
     pub exponent: f64,
-    /// The time at the largest size, with the start-up.
+    /// `forecast` is the time at the largest size, with the start-up.
     pub forecast: Duration,
 }
 
@@ -128,14 +128,14 @@ impl Point {
     }
 }
 
-/// The points at the end that all stand clear of the noise.
+/// Returns the points at the end that all stand clear of the noise.
 fn above_noise(points: &[Point], start_up: Duration) -> &[Point] {
     let least = start_up + NOISE.max(start_up / 2);
     &points[points.iter().rposition(|point| point.cpu < least).map_or(0, |last| last + 1)..]
 }
 
-/// A line through the last few points by least squares, on logarithmic axes and with the start-up taken off.
-fn fit(points: &[Point], start_up: Duration, largest: u64) -> Option<Fit> {
+/// Fits a line through the last few points by least squares, on logarithmic axes and with the start-up taken off.
+fn fit(points: &[Point], start_up: Duration, largest: u64) -> Option<Trend> {
     let clear = above_noise(points, start_up);
     let last_few = clear.iter().rev().take(POINTS_IN_FIT);
     let logs: Vec<(f64, f64)> =
@@ -147,7 +147,7 @@ fn fit(points: &[Point], start_up: Duration, largest: u64) -> Option<Fit> {
     let middle = mean(&|x, _| x);
     let exponent = (mean(&|x, y| (x - middle) * y) / mean(&|x, _| (x - middle).powi(2))).max(0.0);
     let seconds = (last_y + exponent * ((largest as f64).ln() - last_x)).exp();
-    Some(Fit { exponent, forecast: start_up + Duration::from_secs_f64(seconds.min(1e15)) })
+    Some(Trend { exponent, forecast: start_up + Duration::from_secs_f64(seconds.min(1e15)) })
 }
 
 #[cfg(test)]
@@ -166,11 +166,34 @@ mod tests {
     #[test]
     fn the_start_up_does_not_bend_the_fit() {
         let start_up = Duration::from_millis(50);
-        let Fit { exponent, forecast } = fit(&series(start_up, |n| 1e-8 * n * n), start_up, 100_000).unwrap();
+        let Trend { exponent, forecast } =
+            fit(&series(start_up, |n| 1e-8 * n * n), start_up, 100_000).unwrap();
         assert!(
             (exponent - 2.0).abs() < 1e-3 && (forecast.as_secs_f64() - 100.05).abs() < 0.1,
             "{exponent} {forecast:?}"
         );
+    }
+
+    /// These times of two Python solvers were recorded on a busy machine. Each list starts with the start-up.
+    #[test]
+    fn recorded_times_show_the_order_of_growth() {
+        let all_pairs = [36.7, 36.1, 36.3, 36.6, 38.9, 51.6, 99.0, 282.1, 1026.4];
+        let one_pass = [37.8, 38.6, 39.7, 43.5, 50.0, 62.2, 89.1, 140.1, 242.1];
+        for (milliseconds, sizes, order) in [
+            (all_pairs, [12, 97, 195, 390, 781, 1562, 3125, 6250], 2.0),
+            (one_pass, [1562, 3125, 6250, 12_500, 25_000, 50_000, 100_000, 200_000], 1.0),
+        ] {
+            let [start_up, times @ ..] = milliseconds.map(|time| Duration::from_secs_f64(time / 1e3));
+            let points = Vec::from_iter(sizes.into_iter().zip(times).map(|(size, cpu)| Point {
+                size,
+                cpu,
+                memory: 0,
+            }));
+            // The last run is withheld, so that it can check the forecast.
+            let Trend { exponent, forecast } = fit(&points[..7], start_up, sizes[7]).unwrap();
+            assert!((exponent - order).abs() < 0.1, "{exponent} for {order}");
+            assert!(forecast.abs_diff(times[7]) < times[7] / 10, "{forecast:?} for {:?}", times[7]);
+        }
     }
 
     #[test]

@@ -9,27 +9,36 @@ mod bounds;
 mod check;
 mod draft;
 mod expr;
+mod format;
 mod generate;
 mod graph;
+mod history;
 mod json;
 mod model;
+mod numeral;
 mod parse;
 mod plain;
+mod primes;
 mod reach;
+mod rule;
+mod rule_bounds;
 mod shape;
 mod shrink;
 mod sizes;
+mod source;
+mod stock;
 #[cfg(test)]
 mod tests;
 mod walk;
 
 pub use check::TOO_LARGE;
-pub use draft::{Fit, GUESS, draft};
+pub use draft::{Fit, complete, draft, draft_layout, missing_kinds};
 pub use model::Spec;
 pub use reach::Reach;
 pub use shape::Shape;
 pub use shrink::Edit;
 pub use sizes::Scale;
+pub use source::{Constraint, Field, GUESS, Item, Origin, Source, SourceError, UNREAD};
 pub use walk::Values;
 
 use std::ops::Range;
@@ -65,17 +74,19 @@ impl Spec {
             )
         };
         let spec = Self::parse_for(&source, signature).map_err(|mistake| anyhow!(show(&mistake)))?;
-        Ok(Self { has_guesses: source.lines().any(|line| line.trim_end().ends_with(GUESS)), ..spec })
+        let has_guesses = source.lines().any(|line| line.trim_end().ends_with(GUESS));
+        let unread = source.lines().filter_map(|line| line.trim().strip_prefix(UNREAD));
+        Ok(Self { has_guesses, unread: unread.map(|sentence| sentence.trim().into()).collect(), ..spec })
     }
 
     /// Returns a spec that all of `inputs` meet.
     pub fn infer(inputs: &[&[u8]], signature: Option<&Signature>, fit: Fit) -> Option<Self> {
-        Self::parse_for(&draft(inputs, signature, fit)?, signature).ok()
+        draft(inputs, signature, fit)?.compile(signature).ok()
     }
 
     /// Only a layout for `input`, which is enough to find its sub-tests.
     pub fn infer_layout(input: &[u8]) -> Option<Self> {
-        draft::accepting_any_token(&draft::layout(&[input], Fit::Tight)?).map(|(spec, _)| spec)
+        draft::layout_only(input)
     }
 
     /// The sub-tests of an input that fits the layout, if it has any.

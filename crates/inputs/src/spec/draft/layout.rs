@@ -1,30 +1,31 @@
-//! The layouts that a draft can have, what each costs to say, and whether it fits an input.
+//! Describes the layouts that a draft can have, what each costs to say, and whether it fits an input.
 
-use std::collections::BTreeMap;
-
+use super::branches::{Widths, is_tag};
 use crate::spec::plain;
 
-/// Lines of tokens.
+pub const MOST_SINGLES: usize = 12;
+
+/// An input is held as lines of tokens.
 pub type Input<'a> = Vec<Vec<&'a [u8]>>;
 
-/// A number of values or lines, by the single values before it, which are numbered from 0.
+/// `Count` is a number of values or lines, by the single values before it, which are numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Count {
-    /// A value, plus a number.
+    /// The count is a value, plus a number.
     Plus(usize, i8),
     Twice(usize),
     PowerOfTwo(usize),
     Fixed(usize),
-    /// The number of the round, or what is left after it: the rows of a triangle.
+    /// The count is the number of the round, or what is left after it: the rows of a triangle.
     Rising,
     Falling(usize),
-    /// The last single value of its own line.
+    /// The count is the last single value on the array's line.
     Own,
-    /// To the end of the line or the input.
+    /// The count reaches to the end of the line or the input.
     Open,
 }
 
-/// Single values, and then perhaps an array.
+/// A line has single values, and then perhaps an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Line {
     pub singles: usize,
@@ -35,17 +36,16 @@ pub struct Line {
 pub enum Part {
     Line(Line),
     Repeat(Count, Vec<Line>),
-    /// For each first token, how many follow it.
-    Either(Count, BTreeMap<Vec<u8>, usize>),
+    Either(Count, Widths),
 }
 
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Layout {
+pub struct DraftLayout {
     pub has_sub_tests: bool,
     pub parts: Vec<Part>,
 }
 
-/// How far a layout has got in one input.
+/// `Cursor` says how far a layout has got in one input.
 #[derive(Clone)]
 pub struct Cursor<'a> {
     pub rest: &'a [Vec<&'a [u8]>],
@@ -131,7 +131,7 @@ impl Part {
 }
 
 impl<'a> Cursor<'a> {
-    /// At the start of `input`, or of its first sub-test; and how many of those there are.
+    /// Returns the number of sub-tests, and a cursor at the start of the first or of the whole `input`.
     pub fn start(input: &'a Input, has_sub_tests: bool) -> Option<(usize, Self)> {
         if !has_sub_tests {
             return Some((1, Self { rest: input, singles: Vec::new() }));
@@ -180,25 +180,35 @@ impl<'a> Cursor<'a> {
             Part::Either(count, widths) => {
                 let lines;
                 (lines, self.rest) = self.rest.split_at_checked(count.value(&self.singles, 0)?)?;
-                lines.iter().all(|tokens| widths.get(tokens[0]) == Some(&(tokens.len() - 1))).then_some(())
+                // A later sub-test may have a kind of line that the first one lacks.
+                let fits = |tokens: &Vec<&[u8]>| {
+                    widths.get(tokens[0]).map_or(is_tag(tokens[0]), |&width| width == tokens.len() - 1)
+                };
+                lines.iter().all(fits).then_some(())
             }
         }
     }
 }
 
-impl Layout {
-    /// `input` after this layout; with sub-tests, after the first.
+impl DraftLayout {
+    /// Returns a cursor after this layout; with sub-tests, it stands after the first.
     pub fn follow<'a>(&self, input: &'a Input) -> Option<Cursor<'a>> {
         let (_, mut cursor) = Cursor::start(input, self.has_sub_tests)?;
         self.parts.iter().try_for_each(|part| cursor.part(part)).map(|()| cursor)
     }
 
-    pub fn fits(&self, input: &Input) -> bool {
-        let Some((rounds, mut cursor)) = Cursor::start(input, self.has_sub_tests) else { return false };
-        let mut round = |_| {
+    /// Returns the lines of each part, one sub-test after another, if the layout fits the whole of `input`.
+    pub fn runs<'a>(&self, input: &'a Input) -> Option<Vec<&'a [Vec<&'a [u8]>]>> {
+        let (rounds, mut cursor) = Cursor::start(input, self.has_sub_tests)?;
+        let mut runs = Vec::new();
+        for _ in 0..rounds {
             cursor.singles.clear();
-            self.parts.iter().all(|part| cursor.part(part).is_some())
-        };
-        (0..rounds).all(&mut round) && cursor.rest.is_empty()
+            for part in &self.parts {
+                let before = cursor.rest;
+                cursor.part(part)?;
+                runs.push(&before[..before.len() - cursor.rest.len()]);
+            }
+        }
+        cursor.rest.is_empty().then_some(runs)
     }
 }

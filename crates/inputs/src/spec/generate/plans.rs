@@ -2,17 +2,18 @@
 
 use super::{Generator, graphs, patterns};
 use crate::spec::expr::Range;
+use crate::spec::graph;
 use crate::spec::model::{Comparison, LARGEST, Predicate, Property};
 use crate::spec::shape::{Graph, Pattern};
-use crate::spec::walk::{MOST_WEIGHT, NUMBER_WEIGHT, Place, Stop};
+use crate::spec::walk::{Column, MOST_WEIGHT, NUMBER_WEIGHT, State, Stop};
 
 impl Generator<'_> {
-    pub(super) fn plan_edges(&mut self, block: usize, place: &mut Place) -> Result<(), Stop> {
+    pub(super) fn plan_edges(&mut self, block: usize, state: &mut State) -> Result<(), Stop> {
         let spec = self.spec;
         let graph = self.shape.graph;
-        let count = place.counts[block];
+        let count = state.counts[block];
         let Some((ends, properties)) = &self.edges[block] else { return Ok(()) };
-        let (first, last) = spec.vertices(ends, &place.current);
+        let (first, last) = spec.vertices(ends, &state.current);
         let [u, v] = ends[..] else {
             // Where a parent has to come before its child, the numbers stay as they are.
             let is_rising = spec.vars[ends[0]].bounded_by().any(|var| var == spec.blocks[block].position);
@@ -24,12 +25,12 @@ impl Generator<'_> {
             return Ok(());
         }
         let mut allows = |from, to| {
-            place.current[u] = from;
-            place.current[v] = to;
+            state.current[u] = from;
+            state.current[v] = to;
             let is_of_ends = |one: &&Comparison| {
                 [u, v].iter().all(|&end| one.left.mentions(end) || one.right.mentions(end))
             };
-            spec.vars[u.max(v)].comparisons.iter().filter(is_of_ends).all(|one| one.holds(&place.current))
+            spec.vars[u.max(v)].comparisons.iter().filter(is_of_ends).all(|one| one.holds(&state.current))
         };
         let may_rise = allows(first, last);
         let may_fall = allows(last, first);
@@ -38,15 +39,26 @@ impl Generator<'_> {
         // Each edge of a tree has a child of its own, so the child goes to an end whose values are distinct.
         let is_child = [u, v].map(|end| self.roles[end].is_distinct);
         let has_child = is_child.contains(&true);
-        let rules = graphs::Rules { may_loop, has_child, may_relabel: !has_child || (may_rise && may_fall) };
+        let reaches = spec.blocks[block].predicates.iter().find(|one| one.property == Property::Reaches);
+        let vertex = |index: usize| {
+            let value = reaches?.arguments.get(index)?.value(&state.current)?;
+            Some((value.clamp(first, last.max(first)) - first).min(u32::MAX.into()) as usize)
+        };
+        let source = vertex(0);
+        let target = vertex(1);
+        let may_relabel = (!has_child && reaches.is_none()) || (may_rise && may_fall);
+        let rules = graphs::Rules { may_loop, has_child, may_relabel, has_target: target.is_some() };
         let graph = if is_child == [true; 2] { Graph::Path } else { graph };
         let Some(mut edges) = graphs::edges(graph, properties, vertices, count, rules, &mut self.random)
         else {
             if has_child {
-                self.note_room(block, vertices as i128 - 1, place);
+                self.note_room(block, vertices as i128 - 1, state);
             }
             return Err(Stop::Exhausted);
         };
+        if let Some(source) = source {
+            graphs::lead(&mut edges, source, target);
+        }
         for (a, b) in &mut edges {
             if is_child == [true, false] {
                 std::mem::swap(a, b);
@@ -69,13 +81,48 @@ impl Generator<'_> {
         Ok(())
     }
 
+    /// Opens a way through the grid of `rows` that has just been made, unless it has one. The way goes right and down.
+    pub(super) fn open_path(&mut self, path: &Predicate, rows: usize, state: &State) {
+        let var = path.vars[0];
+        let own = &self.spec.vars[var];
+        let open: Vec<i128> = path.arguments.iter().filter_map(|cell| cell.value(&state.current)).collect();
+        let Column { numbers, letters } = &mut self.values.0[var];
+        let count = if own.is_text() { rows } else { rows * own.block.map_or(0, |row| state.counts[row]) };
+        let first_number = numbers.len() - count;
+        let numbers = &mut numbers[first_number..];
+        let first_letter =
+            if own.is_text() { letters.len() - numbers.iter().sum::<i128>() as usize } else { 0 };
+        let letters = &mut letters[first_letter..];
+        let (is_open, width) = self.spec.open_cells(var, (numbers, letters), &open, state);
+        let Some(&floor) =
+            open.first().filter(|_| is_open.len() == rows * width && !graph::has_path(&is_open, width))
+        else {
+            return;
+        };
+        let mut moves = [vec![1; width - 1], vec![width; rows.saturating_sub(1)]].concat();
+        self.random.shuffle(&mut moves);
+        let mut cell = 0;
+        for step in [0].into_iter().chain(moves) {
+            cell += step;
+            match is_open.get(cell) {
+                Some(false) if own.is_text() => letters[cell] = floor as u8,
+                Some(false) => numbers[cell] = floor,
+                _ => {}
+            }
+        }
+    }
+
     /// Plans the values of a `distinct(x, y)` whose bounds stay the same, as distinct points of a box.
-    pub(super) fn plan_tuples(&mut self, block: usize, place: &mut Place) -> Result<(), Stop> {
+    pub(super) fn plan_tuples(&mut self, block: usize, state: &mut State) -> Result<(), Stop> {
         let spec = self.spec;
-        let count = place.counts[block];
+        let count = state.counts[block];
         let is_free = |&var: &usize| {
             let is_alone = spec.predicates_of(var).count() == 1 && !self.sums.limits(var);
-            is_alone && self.roles[var].is_steady && self.plans[var].is_empty() && !spec.vars[var].is_size
+            is_alone
+                && spec.vars[var].rules.is_empty()
+                && self.roles[var].is_steady
+                && self.plans[var].is_empty()
+                && !spec.vars[var].is_size
         };
         let mut tuples =
             spec.blocks[block].predicates.iter().filter(|one| one.property == Property::Distinct);
@@ -84,14 +131,14 @@ impl Generator<'_> {
         else {
             return Ok(());
         };
-        place.current[spec.blocks[block].position] = 1;
+        state.current[spec.blocks[block].position] = 1;
         // Each side of the box has its least value, its step and its number of values.
         let mut sides = Vec::new();
         for &var in vars {
             let range =
-                Some(self.range(var, place)).filter(|(least, most)| least <= most).ok_or(Stop::Exhausted)?;
+                Some(self.range(var, state)).filter(|(least, most)| least <= most).ok_or(Stop::Exhausted)?;
             let ((least, most), step) =
-                spec.vars[var].stepped(self.capped(var, range, count, place), &place.current);
+                spec.vars[var].stepped(self.capped(var, range, count, state), &state.current);
             sides.push((least, step, (most - least) / step + 1));
         }
         let points = sides.iter().fold(1, |points: i128, side| points.saturating_mul(side.2));
@@ -101,7 +148,7 @@ impl Generator<'_> {
         let Some(mut chosen) =
             patterns::distinct(self.pattern_of(vars[0]), (0, points - 1), count, &mut self.random)
         else {
-            self.note_room(block, points, place);
+            self.note_room(block, points, state);
             return Err(Stop::Exhausted);
         };
         for (&var, (least, step, values)) in vars.iter().zip(sides).rev() {
@@ -117,16 +164,16 @@ impl Generator<'_> {
         var: usize,
         mut range: Range,
         count: usize,
-        place: &mut Place,
+        state: &mut State,
     ) -> Result<(), Stop> {
         let own = &self.spec.vars[var];
         let role = &self.roles[var];
         let pattern = self.pattern_of(var);
-        let (_, step) = own.stepped(range, &place.current);
+        let (_, step) = own.stepped(range, &state.current);
         if role.is_distinct_in_sum {
             // Distinct values may pass their even share of the sum by as much as others then stay below it.
-            let bounds = own.stepped(own.bounds(&place.current, false), &place.current).0;
-            let share = self.sums.narrow(var, bounds, 1, None, place).1.min(range.1);
+            let bounds = own.stepped(own.bounds(&state.current, false), &state.current).0;
+            let share = self.sums.narrow(var, bounds, 1, None, state).1.min(range.1);
             let spread = (count as i128 - 1).saturating_mul(step);
             range.1 = share.saturating_add(spread / 2).max(range.0.saturating_add(spread)).min(bounds.1);
         }

@@ -54,10 +54,10 @@ fn mistakes_have_a_place_and_a_remedy() {
         ("n\nrepeat n\n a", (2, 9), "expected `:`"),
         ("n\nrepeat n:\na", (2, 10), "indented"),
         ("n\na_1 a_2 ... a_n", (2, 9), "`a[n]`"),
-        ("n\na[n]\na_i < a_{i+1}", (3, 7), "sorted(a)"),
+        ("n\na[n]\na_i < a_j", (3, 7), "neighbours"),
         ("n\na[n]\ndistnct(a)", (3, 1), "did you mean `distinct`"),
         ("x\nx in [1, 10^9]", (2, 6), "1 <= x <= 10^9"),
-        ("x\n1 <= x <= 10^100", (2, 11), "as text"),
+        ("x\n1 <= x + 1 <= 10^100", (2, 15), "plain bound"),
         ("s\ns in [a-z]\n1 <= s <= 5", (3, 6), "`len(s)`"),
         ("n\n- 1 <= n <= 5", (2, 1), "bullet"),
         ("n m\na[n]\nb[m]\na <= b", (4, 1), "different blocks"),
@@ -137,7 +137,7 @@ fn drafts_find_the_usual_layouts() {
     ];
     for (inputs, layout, guess) in drafts {
         let inputs: Vec<&[u8]> = inputs.iter().map(|input| input.as_bytes()).collect();
-        let text = draft(&inputs, None, crate::spec::Fit::Tight).unwrap();
+        let text = draft(&inputs, None, crate::spec::Fit::Tight).unwrap().to_string();
         assert!(text.contains(&format!("\n{layout}\n")) && text.contains(guess), "{text}");
         assert!(inputs.iter().all(|input| parse(&text).read(input).is_ok()), "{text}");
     }

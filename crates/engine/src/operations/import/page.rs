@@ -1,0 +1,64 @@
+//! Takes the text of a statement from a file, a stream or the web.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use judge_base::files::{self, About};
+use judge_base::limits::Size;
+use judge_remote::page::{self, COPY_THE_PAGE};
+use judge_statement::{LARGEST, Statement};
+
+use crate::pipeline::Pipeline;
+use crate::run::Activity;
+
+pub enum Page {
+    /// `origin` names the file or the stream, for messages.
+    Text { text: String, origin: String },
+    /// The page is fetched when the operation runs.
+    Url(String),
+}
+
+impl Page {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::read(File::open(path).reading(path)?, &files::shown(path))
+    }
+
+    pub fn read(source: impl Read, origin: &str) -> Result<Self> {
+        let mut source = source.take(LARGEST + 1);
+        let mut bytes = Vec::new();
+        files::copy_clean(&mut source, &mut bytes).with_context(|| format!("cannot read {origin}"))?;
+        ensure!(source.limit() > 0, "{origin} is over {}, which no statement is", Size(LARGEST));
+        let text =
+            String::from_utf8(bytes).ok().filter(|text| !text.contains('\0') && !text.starts_with("%PDF"));
+        let text =
+            text.with_context(|| format!("{origin} is not UTF-8 text; save it so, or copy its text"))?;
+        Ok(Self::Text { text, origin: origin.into() })
+    }
+
+    pub(super) fn url(&self) -> Option<&str> {
+        match self {
+            Self::Text { .. } => None,
+            Self::Url(url) => Some(url),
+        }
+    }
+
+    pub(super) fn statement(&self, pipeline: Pipeline) -> Result<Statement> {
+        match self {
+            Self::Text { text, origin } => {
+                Statement::read(text).with_context(|| format!("cannot import {origin}"))
+            }
+            Self::Url(url) => {
+                pipeline.events.busy(Activity::Fetching);
+                let url = url.clone();
+                let text = pipeline.cancel.wait_for(move || page::fetch(&url))??;
+                Statement::read(&text).map_err(|error| {
+                    anyhow!(
+                        "{error:#}\nthe page may be a login or a bot check, or need scripts; {COPY_THE_PAGE}"
+                    )
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! From a statement's sections to its input.spec.
+//!
+//! ```text
+//! text -> spelling, lex, parser, tokens   -> sentences of words and formulas
+//!      -> grammar, with phrases/          -> facts
+//!      -> format, prose; or parameters    -> layouts, of which the samples choose one; or the signature
+//!      -> promises; constraints, leetcode -> lines, of which the samples settle which hold
+//! ```
+
+mod constraints;
+mod drafted;
+mod facts;
+mod format;
+mod formula;
+mod grammar;
+mod kinds;
+mod layout;
+mod leetcode;
+mod lex;
+mod names;
+mod parameters;
+mod parser;
+mod promises;
+mod prose;
+mod repair;
+mod runs;
+mod settle;
+mod spelling;
+mod terminals;
+mod tokens;
+
+use judge_inputs::leetcode::Signature;
+use judge_inputs::spec::{self, Source};
+
+use crate::Sections;
+use facts::Said;
+use layout::Layout;
+use lex::Code;
+use parameters::Parameters;
+use settle::Samples;
+
+const HEADING: &str = "Read from the statement.";
+
+pub fn spec(sections: &Sections, inputs: &[&[u8]], signature: Option<&Signature>) -> Option<Source> {
+    let said = match signature {
+        Some(signature) => facts::read(sections, Code::Formulas, &parameters::words(signature)),
+        None => facts::read(sections, Code::Characters, &[]),
+    };
+    if std::env::var("SAID").is_ok() {
+        for s in &said {
+            eprintln!(
+                "SAID {} [{} {}] {:?} {:?}",
+                s.text,
+                s.is_understood,
+                s.is_on_input,
+                s.cues,
+                s.facts
+                    .iter()
+                    .map(|f| format!(
+                        "{}{}",
+                        if f.is_hint { "?" } else { "" },
+                        f.readings.iter().map(|r| formula::joined(r)).collect::<Vec<_>>().join(" ELSE ")
+                    ))
+                    .collect::<Vec<_>>()
+            );
+        }
+        for l in format::read(sections).into_iter().chain(prose::read(&said)) {
+            eprintln!("{:?}", l.items());
+        }
+    }
+    let is_flattened = sections.is_copied && !said.iter().any(|sentence| sentence.text.contains('^'));
+    let mut bare = Source { heading: Some(HEADING.into()), ..Source::default() };
+    let promises = match signature {
+        Some(signature) => promises::of_parameters(&Parameters::new(signature, &said), &said, is_flattened),
+        None => {
+            let mut layout;
+            (layout, bare.is_layout_guessed) = choose_layout(sections, &said, inputs)?;
+            promises::prepare(&mut layout, &said);
+            bare.layout = layout.items()?;
+            promises::of_layout(&layout, &said, is_flattened)
+        }
+    };
+    Samples { inputs, signature }.settle(bare, &promises, &said)
+}
+
+/// Returns the first stated layout that fits `inputs`, or else a drafted one, and whether it is that.
+fn choose_layout(sections: &Sections, said: &[Said], inputs: &[&[u8]]) -> Option<(Layout, bool)> {
+    let stated: Vec<Layout> = format::read(sections).into_iter().chain(prose::read(said)).collect();
+    if let Some(layout) = stated.iter().find_map(|layout| layout.fitted(inputs)) {
+        return Some((layout, false));
+    }
+    let names = stated.first().map_or(&[][..], |layout| &layout.variables);
+    Some((Layout::of_draft(&spec::draft_layout(inputs)?, names)?.fitted(inputs)?, true))
+}
