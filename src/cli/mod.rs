@@ -10,6 +10,7 @@ mod list;
 mod listen;
 mod r#move;
 mod new;
+mod offers;
 mod options;
 mod probe;
 mod run;

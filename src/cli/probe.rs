@@ -12,7 +12,7 @@ use judge_engine::search::probe::{self, Options, Report, Reported};
 use judge_engine::workspace::Workspace;
 
 use super::options::{Invocation, Jobs, Overrides};
-use super::{Status, stress};
+use super::{Status, offers, stress};
 use crate::report::{self, failure, svg, terminal};
 
 const EXAMPLES: &str = "\
@@ -22,7 +22,7 @@ Examples:
 
 Exit status: 0 nothing found, 1 a finding; a surely legal one is saved as probe/N.";
 
-/// Find the TLE, overflow or crash that hidden tests would
+/// Find the wrong answer, TLE or crash that hidden tests would
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -31,8 +31,8 @@ pub struct Args {
     /// Probe this solution
     #[arg(long, value_name = "NAME", default_value = "main")]
     solution: String,
-    /// Start no further input after this long
-    #[arg(long, value_name = "TIME", default_value = "30s")]
+    /// Search for this long, unless something is found
+    #[arg(long, value_name = "TIME", default_value = "15s")]
     duration: Time,
     /// The largest size [default: the limit of input.spec, or of the generator]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -66,7 +66,7 @@ pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
     let subject =
         args.overrides.subject(workspace.problem_or_current(args.problem.as_deref())?, &args.solution)?;
     let problem = &subject.problem;
-    let options = Options { duration: args.duration.0, largest_size: args.max_size, measures_growth: true };
+    let options = Options { duration: args.duration.0, largest_size: args.max_size, is_brief: false };
     let session = args.jobs.session()?;
     let job = session.start(&workspace, {
         let subject = subject.clone();
@@ -98,7 +98,11 @@ pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
         (None, _) => {}
     }
     session.stop.check()?;
-    Ok(if report.findings.is_empty() { Status::Passed } else { Status::Failed })
+    match (report.findings.is_empty(), args.format) {
+        (true, Format::Human) => offers::check(&report, problem, &session, &workspace),
+        (true, Format::Json) => Ok(Status::Passed),
+        (false, _) => Ok(Status::Failed),
+    }
 }
 
 fn label(problem: &str, solution: &str) -> String {
@@ -124,6 +128,10 @@ pub(super) fn findings(report: &Report, problem: &str, solution: &str, invocatio
         targets.extend(reported.finding.observation.is_of_debug_build.then_some("--debug"));
         let own_flags = ["duration", "max-size", "plot", "format"];
         block.extend(reported.saved.as_ref().map(|saved| match saved {
+            Saved::Case { .. } if reported.finding.observation.is_contradiction() => failure::command_hint(
+                "rerun",
+                &Invocation::default().again(&["probe", problem, "--solution", solution], &[]),
+            ),
             Saved::Case { name, .. } => {
                 failure::command_hint("rerun", &invocation.test(&targets, solution, Some(name), &own_flags))
             }

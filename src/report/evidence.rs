@@ -4,7 +4,7 @@ use judge_base::files;
 use judge_base::limits::Size;
 use judge_base::text::{self, counted, visible};
 use judge_engine::check::{Excerpt, Location};
-use judge_engine::run::{Evidence, SubTest, Transcript};
+use judge_engine::run::{Evidence, Hotspot, SubTest, Transcript};
 use judge_process::Side;
 
 use super::diff::{self, Gutter};
@@ -42,15 +42,20 @@ fn failing_sub_test(
 }
 
 pub fn source_line(location: &Location) -> String {
-    let gutter = Gutter::fitting(None);
-    let shown = |name: &str, Location { file, line, code, .. }: &Location| {
-        let code = text::shortened(&text::visible_lines(code.trim()), gutter.room());
-        heading(name, &format!("{}:{line}", files::shown(file)))
-            + &gutter.line(" ", Some(*line as u64), &code, RED)
-    };
-    let mut block = shown("crash", location);
-    block.extend(location.in_library.as_deref().map(|inner| shown("in the library", inner)));
+    let mut block = located("crash", location);
+    block.extend(location.in_library.as_deref().map(|inner| located("in the library", inner)));
     block
+}
+
+pub fn hotspot(Hotspot { location, share }: &Hotspot) -> String {
+    located(&format!("{:.0}% of the time", 100.0 * share), location)
+}
+
+fn located(name: &str, Location { file, line, code, .. }: &Location) -> String {
+    let gutter = Gutter::fitting(None);
+    let code = text::shortened(&text::visible_lines(code.trim()), gutter.room());
+    heading(name, &format!("{}:{line}", files::shown(file)))
+        + &gutter.line(" ", Some(*line as u64), &code, RED)
 }
 
 /// Shows what a program or a compiler wrote to stderr, under the heading `name`.

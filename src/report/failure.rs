@@ -76,6 +76,8 @@ fn in_full(
     {
         block += &in_debug_build(&diagnosis.outcome);
     }
+    let slow_line = run.slow_lines.iter().find(|one| (&one.problem, &one.solution, Some(&one.case)) == names);
+    block.extend(slow_line.map(|one| evidence::hotspot(&one.hotspot)));
     if let Some(source) = case.and_then(|case| case.answer_source.as_ref())
         && outcome.verdict == Verdict::WrongAnswer
     {

@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
 use judge_base::text;
+use judge_engine::check::Location;
 use judge_engine::package::Plan;
 use judge_engine::run::{
     Diagnosis, Event, Expectation, Outcome, Results, Row, Run, Standing, SubTest, Suite,
@@ -27,6 +28,8 @@ pub struct Totals<'a> {
     summary: Tally,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     diagnoses: Vec<CaseResult<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    slow_lines: Vec<SlowLine<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     sub_tests: Vec<FailingSubTest<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -113,9 +116,23 @@ struct FailingSubTest<'a> {
 }
 
 #[derive(Serialize)]
-struct SourceLine {
+pub struct SourceLine {
     file: String,
     line: usize,
+}
+
+impl SourceLine {
+    pub fn of(location: &Location) -> Self {
+        Self { file: location.file.to_string_lossy().into(), line: location.line }
+    }
+}
+
+#[derive(Serialize)]
+struct SlowLine<'a> {
+    problem: &'a str,
+    solution: &'a str,
+    case: &'a str,
+    location: SourceLine,
 }
 
 /// `SubmissionResult` is one of a package's submissions, held against its promise.
@@ -151,10 +168,7 @@ impl<'a> CaseResult<'a> {
             wall_ms: milliseconds(usage.wall),
             memory_kib: usage.memory / 1024,
             message: outcome.message.as_deref().map(text::visible_lines),
-            location: outcome
-                .location
-                .as_ref()
-                .map(|at| SourceLine { file: at.file.to_string_lossy().into(), line: at.line }),
+            location: outcome.location.as_deref().map(SourceLine::of),
             group: None,
             score: outcome.score,
             best: None,
@@ -172,6 +186,12 @@ impl<'a> Totals<'a> {
         Self {
             summary: Tally::of(run),
             diagnoses: run.diagnoses.iter().map(diagnosis).collect(),
+            slow_lines: Vec::from_iter(run.slow_lines.iter().map(|one| SlowLine {
+                problem: &one.problem,
+                solution: &one.solution,
+                case: &one.case,
+                location: SourceLine::of(&one.hotspot.location),
+            })),
             sub_tests: run
                 .sub_tests
                 .iter()

@@ -13,6 +13,7 @@ mod live;
 mod margin;
 mod matrix;
 mod ndjson;
+pub mod offers;
 pub mod placed;
 mod plot;
 pub mod probe;

@@ -10,16 +10,17 @@ use judge_engine::search::probe::{Report, Reported};
 use judge_engine::search::{Doubt, Finding, Saved, Tally};
 use serde::Serialize;
 
-use super::json::{self, milliseconds};
+use super::json::{self, SourceLine, milliseconds};
 use super::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, paint};
-use super::{failure, plot};
+use super::{evidence, failure, plot};
 
 /// `title` is safe to show already. `brute_cases` is the number of cases that the brute passed.
 pub fn finding(reported: &Reported, title: &str, brute_cases: Option<usize>) -> String {
-    let Reported { finding, shape, sizes, diagnosis, doubt, saved } = reported;
+    let Reported { finding, shape, sizes, diagnosis, hotspot, script, doubt, saved } = reported;
     let path = saved.as_ref().map(|saved| files::shown(saved.input())).unwrap_or_default();
     let mut block = failure::render(title, &finding.observation.outcome, &path);
     block.extend(diagnosis.as_ref().map(failure::in_debug_build));
+    block.extend(hotspot.as_ref().map(evidence::hotspot));
     if finding.observation.is_of_debug_build {
         block += &labelled(
             "note",
@@ -28,6 +29,9 @@ pub fn finding(reported: &Reported, title: &str, brute_cases: Option<usize>) -> 
     }
     block += &answer_source(finding, brute_cases);
     block += &labelled("shape", &format!("{shape}, {sizes}"));
+    block.extend(
+        script.as_deref().map(|path| labelled("hack", &format!("{} prints this input", files::shown(path)))),
+    );
     block.extend(
         doubt.as_ref().map(|doubt| doubt_lines(doubt, saved.as_ref().and_then(Saved::case).is_some())),
     );
@@ -102,7 +106,7 @@ fn answers_checked(count: usize) -> String {
     if count == 0 { "no answer checked".into() } else { format!("{} checked", counted(count, "answer")) }
 }
 
-/// Returns a line for each thing that a probe did not try. `advice` says how to give it more time.
+/// Returns a line for each thing that a probe did not try, and for each doubt. `advice` says how to give it more time.
 fn gaps(report: &Report, advice: &str) -> String {
     let mut gaps = Vec::new();
     if report.shapes_left_out > 0 {
@@ -114,6 +118,7 @@ fn gaps(report: &Report, advice: &str) -> String {
     if !report.unreached.is_empty() {
         gaps.push(format!("no input had {}", report.unreached.join(", or ")));
     }
+    gaps.extend(report.doubts.iter().map(|doubt| format!("doubt: {doubt}")));
     gaps.iter().map(|gap| paint(YELLOW, visible(gap)) + "\n").collect()
 }
 
@@ -144,6 +149,15 @@ struct Document<'a> {
     worst_cpu_ms: f64,
     shapes_left_out: usize,
     bounds_not_reached: &'a [String],
+    doubts: Vec<String>,
+    to_check: Vec<JsonOffer>,
+}
+
+#[derive(Serialize)]
+struct JsonOffer {
+    input: String,
+    output: String,
+    lines: Vec<usize>,
 }
 
 #[derive(Default, Serialize)]
@@ -156,6 +170,8 @@ struct JsonFinding<'a> {
     input: Option<String>,
     guessed: bool,
     unread: Vec<String>,
+    location: Option<SourceLine>,
+    generator: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -166,9 +182,10 @@ struct JsonPoint {
 }
 
 pub fn print_json(report: &Report) -> io::Result<()> {
-    let findings =
-        report.findings.iter().map(|Reported { finding, shape, diagnosis, doubt, saved, .. }| {
+    let findings = report.findings.iter().map(
+        |Reported { finding, shape, diagnosis, hotspot, script, doubt, saved, .. }| {
             let outcomes = [&finding.observation.outcome].into_iter().chain(diagnosis);
+            let crash = outcomes.clone().find_map(|outcome| outcome.location.as_deref());
             let messages: Vec<&str> = outcomes.filter_map(|outcome| outcome.message.as_deref()).collect();
             JsonFinding {
                 verdict: finding.verdict().code(),
@@ -179,8 +196,11 @@ pub fn print_json(report: &Report) -> io::Result<()> {
                 unread: doubt.iter().flat_map(|doubt| &doubt.unread).map(visible).collect(),
                 message: text::visible_lines(&messages.join("; in the debug build, ")),
                 debug: finding.observation.is_of_debug_build,
+                location: crash.or(hotspot.as_ref().map(|hotspot| &hotspot.location)).map(SourceLine::of),
+                generator: script.as_ref().map(|path| path.to_string_lossy().into()),
             }
-        });
+        },
+    );
     let points = report.growth.iter().flat_map(|growth| &growth.points).map(|point| JsonPoint {
         size: point.size,
         cpu_ms: milliseconds(point.cpu),
@@ -198,6 +218,12 @@ pub fn print_json(report: &Report) -> io::Result<()> {
         worst_cpu_ms: milliseconds(report.tally.worst.cpu),
         shapes_left_out: report.shapes_left_out,
         bounds_not_reached: &report.unreached,
+        doubts: report.doubts.iter().map(visible).collect(),
+        to_check: Vec::from_iter(report.offers.iter().map(|offer| JsonOffer {
+            input: String::from_utf8_lossy(&offer.input).into(),
+            output: String::from_utf8_lossy(&offer.output).into(),
+            lines: offer.lines.iter().map(|location| location.line).collect(),
+        })),
     })
 }
 

@@ -97,6 +97,7 @@ impl Progress {
 fn describe(activity: &Activity) -> String {
     match activity {
         Activity::Generating { number, count } => format!("generating {number} of {count}"),
+        Activity::Sampling => "finding where the time goes".into(),
         Activity::Diagnosing { problem, case } => format!("running {problem} {case} again in a debug build"),
         Activity::FindingSubTest { case } => format!("looking for the sub-test of {case} that fails"),
         Activity::CheckingBrute => "holding the brute against the cases".into(),

@@ -134,7 +134,7 @@ impl Statement {
         if self.is_leetcode && signature.is_none() {
             return None;
         }
-        reading::spec(&self.sections, &self.inputs(), signature)
+        reading::spec(self, signature)
     }
 
     /// Returns the signature that LeetCode's examples show.

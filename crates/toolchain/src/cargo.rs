@@ -48,6 +48,8 @@ impl<'a> Cargo<'a> {
         let name = match (clean_env, model.profile) {
             (true, _) => "cargo-site",
             (_, Profile::Checked) => "cargo-debug",
+            (_, Profile::Sampled) => "cargo-sampled",
+            (_, Profile::Counted) => "cargo-counted",
             (_, Profile::Normal) => "cargo",
         };
         let policy = builder.policy_for(model, &language, &[]);

@@ -1,4 +1,4 @@
-//! A fallback adds flags that only some toolchains need, once a linker's failure shows the need.
+//! A fallback changes flags as only some toolchains need, once a failure shows the need.
 
 use std::fs;
 use std::path::PathBuf;
@@ -19,15 +19,26 @@ pub struct Fallback {
     missing: &'static [&'static str],
     complaints: &'static [&'static str],
     flags: &'static [&'static str],
+    /// The fallback takes the first of `missing` out of the debug flags, where this is set.
+    drops_flag: bool,
     is_for_sanitizers: bool,
 }
 
-static FALLBACKS: [Fallback; 2] = [
+static FALLBACKS: [Fallback; 3] = [
+    // GCC 11 and earlier cannot fill fresh variables.
+    Fallback {
+        missing: &["-ftrivial-auto-var-init=pattern"],
+        complaints: &["unrecognized", "unknown argument"],
+        flags: &[],
+        drops_flag: true,
+        is_for_sanitizers: false,
+    },
     // MinGW keeps the console's part of `std::print` in a library that GCC 12 and earlier do not have.
     Fallback {
         missing: &["std::__open_terminal", "std::__write_to_terminal"],
         complaints: &["undefined reference", "undefined symbol"],
         flags: &["-lstdc++exp"],
+        drops_flag: false,
         is_for_sanitizers: false,
     },
     // Homebrew's gcc on Apple silicon has no sanitizer libraries, and some distributions package them apart.
@@ -43,6 +54,7 @@ static FALLBACKS: [Fallback; 2] = [
         ],
         complaints: &["not found", "cannot find", "cannot open", "cannot read"],
         flags: &["-fno-sanitize=address", "-fsanitize-undefined-trap-on-error", "-D_GLIBCXX_ASSERTIONS"],
+        drops_flag: false,
         is_for_sanitizers: true,
     },
 ];
@@ -61,6 +73,9 @@ impl Fallback {
     }
 
     pub fn apply(&self, mut language: Language, profile: Profile) -> Language {
+        if let Some(flags) = language.debug_flags.as_mut().filter(|_| self.drops_flag) {
+            flags.0.retain(|flag| flag != self.missing[0]);
+        }
         if self.is_for_sanitizers {
             if !language.has_sanitizers(profile) {
                 return language;

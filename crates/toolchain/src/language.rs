@@ -195,8 +195,8 @@ impl Language {
     /// Puts `more` after all other flags of a build in `profile`.
     pub(super) fn with_last_flags(mut self, profile: Profile, more: &[&str]) -> Self {
         let last = match profile {
-            Profile::Normal => &mut self.flags,
             Profile::Checked => &mut self.debug_flags,
+            _ => &mut self.flags,
         };
         last.get_or_insert_default().0.extend(more.iter().map(|&flag| flag.into()));
         self

@@ -21,6 +21,7 @@ pub mod sites;
 mod source_hashes;
 mod tool;
 mod toolchain;
+mod trace;
 
 pub use driver::{solution_of_wrapper, wrap_for_cargo};
 pub use fingerprint::digest;
@@ -32,6 +33,7 @@ pub use language::{Bundler, Language, Languages, SiteBuild, unknown_language};
 pub use program::{Program, WorkFiles};
 pub use sandbox::Sandbox;
 pub use tool::{Tools, command, command_in_current_folder};
+pub use trace::{SAMPLE_STARTS, TRACE_VARIABLE};
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
@@ -90,6 +92,16 @@ pub enum Profile {
     Normal,
     /// The program checks for overflow and bad indices, and says where it crashes. Users know this as the debug build.
     Checked,
+    /// The program is optimised, and its stack is sampled as it runs.
+    Sampled,
+    /// The program counts how often each part of it runs.
+    Counted,
+}
+
+impl Profile {
+    fn is_traced(self) -> bool {
+        matches!(self, Self::Sampled | Self::Counted)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -173,7 +185,8 @@ impl Builder<'_> {
         let mut row =
             source.on_site.as_ref().map_or_else(|| Ok(row.clone()), |site| row.on_site(name, site))?;
         row.standard = source.standard.clone().or(row.standard);
-        Ok(if source.outline.is_some() { row.with_driver_flags() } else { row })
+        let row = if source.outline.is_some() { row.with_driver_flags() } else { row };
+        Ok(if source.profile.is_traced() { self.with_tracer(row, source.profile) } else { row })
     }
 
     fn language_with(&self, source: &Source, fallbacks: &[&Fallback]) -> Result<Language> {
@@ -240,17 +253,19 @@ impl Builder<'_> {
         batches.into_values().collect::<Vec<_>>().into_par_iter().with_max_len(1).for_each(|batch| {
             let first = batch[0].1;
             let sources = batch.iter().map(|(_, source)| *source);
-            let builds = match &first.bin {
+            let tracer = if first.profile.is_traced() { self.make_tracer(first, &tools) } else { Ok(()) };
+            let builds = tracer.and_then(|()| match &first.bin {
                 Some(bin) => cargo::Cargo::new(self, &bin.manifest, first, &tools)
                     .and_then(|cargo| cargo.build(sources)),
                 None => single::build(self, first, &tools).map(|build| [(first.path.clone(), build)].into()),
-            };
+            });
             let builds: Result<HashMap<PathBuf, Build>, Fault> = builds.map_err(judge_error);
             for (key, source) in batch.iter().filter(|_| !cancel.is_set()) {
                 let build = builds
                     .as_ref()
                     .map_or_else(|fault| Err(fault.clone()).into(), |all| all[&source.path].clone());
-                done(key, self.finish_driven(source, build, &tools).with_first_input(&source.path));
+                let build = self.finish_driven(source, build, &tools).with_first_input(&source.path);
+                done(key, self.start_tracer(source, build));
             }
         });
     }

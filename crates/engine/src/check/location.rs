@@ -46,7 +46,7 @@ impl Location {
     }
 
     /// Finds `PATH:LINE` or `PATH, line LINE` in `text`, where the path may be any suffix of one of `inputs`.
-    fn named_in(text: &str, inputs: &[PathBuf]) -> Option<Self> {
+    pub fn named_in(text: &str, inputs: &[PathBuf]) -> Option<Self> {
         let own = || inputs.iter().filter(|path| !is_system(path));
         let named = own()
             .filter_map(|path| Some((mention(text, path)?, path)))

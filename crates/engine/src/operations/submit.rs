@@ -20,7 +20,7 @@ use crate::search::{Subject, probe};
 use crate::workspace::{Expected, History, Problem, Submitted, cases, hints};
 
 const BRIEF_PROBE: probe::Options =
-    probe::Options { duration: Duration::from_secs(3), largest_size: None, measures_growth: false };
+    probe::Options { duration: Duration::from_secs(3), largest_size: None, is_brief: true };
 /// Cases that are all smaller than this say nothing about time.
 const TINY_CASE: u64 = 2 * KIB;
 const VERDICT_WAIT: Duration = Duration::from_secs(300);

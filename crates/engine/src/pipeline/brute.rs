@@ -39,6 +39,16 @@ impl Pipeline<'_> {
             Ok(program) => program,
             Err(fault) => return Ok(Err(fault.of_helper("brute").to_string())),
         };
+        self.check_reference(problem, prepared, program)
+    }
+
+    /// Does the same for any `program` whose answers are to be used.
+    pub fn check_reference(
+        &self,
+        problem: &Problem,
+        prepared: &Prepared,
+        program: Program,
+    ) -> Result<Result<CheckedBrute, String>> {
         self.events.busy(Activity::CheckingBrute);
         let rules = prepared.rules()?;
         let limits = Limits { time: TIME_FOR_CASES, ..rules.limits.for_reference() };

@@ -1,11 +1,12 @@
 //! Makes one input, from the spec or by the generator, and tries again where it comes out illegal.
 
 use std::fmt;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use judge_base::cancel::Cancel;
 use judge_base::files;
-use judge_inputs::spec::{Scale, Shape, Values};
+use judge_inputs::spec::{Constants, Scale, Shape, Values, Variety};
 
 use super::{Inputs, NO_SOURCE};
 
@@ -30,6 +31,10 @@ pub enum Maker {
     Random,
     /// The spec, in this shape. Its sizes keep the proportions of `scale`.
     Shape { name: String, shape: Shape, scale: Scale },
+    /// The spec, with a style for each variable that the seed chooses.
+    Varied { variety: Variety, constants: Arc<Constants> },
+    /// The spec, by changing a few values of another input. The size means nothing here.
+    Mutant { parent: Arc<Values>, constants: Arc<Constants> },
 }
 
 /// An input to try a solver on.
@@ -49,6 +54,9 @@ impl Proposal {
             Maker::Generator => "an input from the generator",
             Maker::Random => "small random values",
             Maker::Shape { name, .. } => name,
+            Maker::Varied { variety: Variety::Packed(_), .. } => "many tiny sub-tests",
+            Maker::Varied { .. } => "random values, each on its own scale",
+            Maker::Mutant { .. } => "a case with a few values changed",
         }
     }
 
@@ -117,6 +125,19 @@ impl Inputs<'_> {
                 return Ok(Ok(Candidate { origin, ..self.candidate(text) }));
             }
             Maker::Random => spec.map(|spec| (spec, spec.random(seed, size, cancel)))?,
+            Maker::Varied { variety, constants } => {
+                spec.map(|spec| (spec, spec.varied(*variety, seed, size, constants, cancel)))?
+            }
+            Maker::Mutant { parent, constants } => {
+                let spec = spec?;
+                let mutant =
+                    spec.mutant(parent, seed, constants).ok_or("no change of a case was legal".into());
+                return Ok(mutant.map(|values| Candidate {
+                    text: spec.write(&values),
+                    values: Some(values),
+                    origin,
+                }));
+            }
             Maker::Shape { shape, scale, .. } => {
                 spec.map(|spec| (spec, spec.generate(*shape, seed, size, scale, cancel)))?
             }

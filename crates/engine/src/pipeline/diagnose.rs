@@ -1,5 +1,6 @@
-//! Finds the line of a crash, by running the case again in a debug build.
+//! Finds the line of a crash or a TLE, by running the case again in another build.
 
+use std::fs::File;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -7,7 +8,7 @@ use judge_base::verdict::Verdict;
 use judge_toolchain::Profile;
 
 use super::{Pipeline, Prepared, Recipe, Request, Role};
-use crate::run::{Activity, Case, Diagnosis, Events, Row, Rules};
+use crate::run::{Activity, Case, Diagnosis, Events, Row, Rules, SlowLine};
 
 /// Returns the variables that make a debug build say where it crashed. The user's own options come last, and so win.
 pub(super) fn debug_env() -> impl Iterator<Item = (String, String)> {
@@ -22,15 +23,29 @@ pub(super) fn debug_env() -> impl Iterator<Item = (String, String)> {
 }
 
 impl Pipeline<'_> {
-    /// Returns a request for the debug build of `solution` alone, unless it has none or `request` is for that
-    /// already.
-    pub fn in_debug_build(&self, request: &Request, solution: &str) -> Option<Request> {
+    /// Returns a request for `solution` alone in `profile`, unless it has no such build or `request` is not for the
+    /// normal one.
+    pub fn in_profile(&self, request: &Request, solution: &str, profile: Profile) -> Option<Request> {
         let role = Role::Solution(solution.into());
         let languages = &self.workspace.config.languages;
-        let has_debug_build = |recipe: &Recipe| matches!(recipe, Recipe::Source(source) if languages.of_source(source).is_some_and(|(_, row)| row.debug_flags.is_some()));
-        let mut checked = Request { profile: Profile::Checked, ..request.clone() };
-        checked.programs.retain(|(other, recipe)| *other == role && has_debug_build(recipe));
-        (request.profile == Profile::Normal && !checked.programs.is_empty()).then_some(checked)
+        let has_build = |recipe: &Recipe| matches!(recipe, Recipe::Source(source) if languages.can_build(source, profile));
+        let mut other = Request { profile, ..request.clone() };
+        other.programs.retain(|(own, recipe)| *own == role && has_build(recipe));
+        (request.profile == Profile::Normal && !other.programs.is_empty()).then_some(other)
+    }
+
+    /// Samples the solver of `row` on the first case that it was too slow for.
+    pub(super) fn slow_line(&self, prepared: &Prepared, row: Row) -> Result<Option<SlowLine>> {
+        let slow = row.unexpected().find(|(_, outcome)| outcome.verdict == Verdict::TimeLimit);
+        let Some((Some(case), _)) = slow else { return Ok(None) };
+        let case = &row.suite.cases[case];
+        let Ok(input) = File::open(&case.input) else { return Ok(None) };
+        Ok(self.hotspot(&prepared.request, &row.solution.name, &input)?.map(|hotspot| SlowLine {
+            problem: row.suite.problem.clone(),
+            solution: row.solution.name.clone(),
+            case: case.name.clone(),
+            hotspot,
+        }))
     }
 
     /// Runs the first crash in `row` again in the debug build, if the crash names no line and there is such a build.
@@ -40,7 +55,7 @@ impl Pipeline<'_> {
             return Ok(None);
         };
         let role = Role::Solution(row.solution.name.clone());
-        let Some(request) = self.in_debug_build(&prepared.request, &row.solution.name) else {
+        let Some(request) = self.in_profile(&prepared.request, &row.solution.name, Profile::Checked) else {
             return Ok(None);
         };
         let case = &row.suite.cases[case];

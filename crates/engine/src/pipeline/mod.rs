@@ -5,19 +5,24 @@ mod brute;
 mod candidate;
 mod diagnose;
 mod inputs;
+mod predecessor;
 mod prepared;
 mod records;
 mod request;
 mod sub_tests;
 mod test;
+mod trace;
 mod warm_up;
 
 pub use brute::CheckedBrute;
 pub use candidate::{Candidate, Maker, Proposal};
 pub use inputs::{Inputs, LARGEST_HELD, NO_SOURCE, read_held};
+pub use predecessor::PREDECESSOR;
 pub use prepared::Prepared;
 pub use request::{Recipe, Request, Role};
+pub use sub_tests::comparable;
 pub use test::TestOptions;
+pub use trace::Tracer;
 pub use warm_up::warm_up;
 
 use std::collections::{BTreeSet, HashMap};

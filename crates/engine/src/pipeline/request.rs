@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use judge_base::files::{extension, shown};
 use judge_base::limits::Limits;
 use judge_base::verdict::Verdict;
+use judge_inputs::spec::OutputRule;
 use judge_process::Command;
 use judge_toolchain::{Built, Profile, Sandbox, Source, WorkFiles, command_in_current_folder};
 
@@ -131,6 +132,8 @@ impl Request {
         let mut rules =
             Rules { any_order: settings.any_order, ..Rules::plain(settings.limits(), settings.comparison()) };
         rules.has_several_answers = problem.lacks_checker();
+        let spec = problem.spec.as_deref().filter(|_| !problem.is_leetcode());
+        rules.output_rule = spec.and_then(OutputRule::load).map(Arc::new);
         rules.jury = Jury {
             protocol: problem.protocol(),
             scale: settings.scale(),

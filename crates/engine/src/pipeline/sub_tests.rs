@@ -163,7 +163,7 @@ fn is_filled(line: &[u8]) -> bool {
 }
 
 /// Returns `text` without empty lines, and without the number in `Case #7:`, which is 1 for any sub-test alone.
-fn comparable(text: &[u8]) -> Vec<u8> {
+pub fn comparable(text: &[u8]) -> Vec<u8> {
     let rest = |line: &'_ [u8]| {
         let start = line
             .strip_prefix(b"Case ")

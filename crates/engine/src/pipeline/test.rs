@@ -17,8 +17,7 @@ const MOST_DIAGNOSES: usize = 3;
 #[derive(Clone, Copy)]
 pub struct TestOptions {
     pub stop_when: StopWhen,
-    /// If this is set, a crash that names no line is run again in a debug build, and a failing sub-test is looked
-    /// for.
+    /// If this is set, the line of a crash or a TLE is looked for, and so is a failing sub-test.
     pub diagnose: bool,
 }
 
@@ -55,6 +54,8 @@ impl Pipeline<'_> {
         let rows = rows.filter(|_| options.diagnose);
         let diagnoses = rows.clone().map_while(|(problem, row)| self.diagnose(&problem.prepared, row).ok());
         run.diagnoses = diagnoses.flatten().take(MOST_DIAGNOSES).collect();
+        let slow_lines = rows.clone().map_while(|(problem, row)| self.slow_line(&problem.prepared, row).ok());
+        run.slow_lines = slow_lines.flatten().take(MOST_DIAGNOSES).collect();
         let failures = rows.flat_map(|(problem, row)| {
             row.unexpected().take(MOST_DIAGNOSES).map(move |failure| (problem, row, failure))
         });
@@ -97,6 +98,15 @@ impl Pipeline<'_> {
                 is_complete || ![Verdict::Accepted, Verdict::Unchecked].contains(&verdict)
             });
             let Some(verdict) = verdict.filter(|_| row.solution.name == "main") else { continue };
+            let has = |wanted| row.results().any(|(_, outcome)| outcome.verdict == wanted);
+            let is_only_slow = row.unexpected().all(|(_, outcome)| outcome.verdict == Verdict::TimeLimit)
+                && has(Verdict::TimeLimit)
+                && has(Verdict::Accepted);
+            if let (true, Profile::Normal, Ok(program)) =
+                (is_only_slow, request.profile, &row.solution.program)
+            {
+                self.keep_as_predecessor(problem, program);
+            }
             let sources = || {
                 Sources::of(self.workspace, problem, prepared.sources_of_verdict("main"), prepared.started)
             };

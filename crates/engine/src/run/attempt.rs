@@ -115,6 +115,11 @@ impl Attempt<'_> {
             }
             (None, _) => self.judge_output(case, &mut output, &adapter, &mut evidence)?,
         };
+        if let Some(rule) = rules.output_rule.as_ref().filter(|_| ruling.verdict == Verdict::Unchecked) {
+            output.rewind()?;
+            let violation = rule.violation(&mut output, rules.comparison.ignore_case)?;
+            ruling = violation.map_or(ruling, |message| Verdict::WrongAnswer.because(message).into());
+        }
         if let Some(message) = ruling.message.as_mut().filter(|_| ruling.verdict.is_failure()) {
             stage::input_hint(self.solver)
                 .into_iter()

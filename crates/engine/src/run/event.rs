@@ -56,6 +56,8 @@ pub enum Activity {
         problem: String,
         case: String,
     },
+    /// A solver that was too slow is being run again, to find where its time goes.
+    Sampling,
     FindingSubTest {
         case: String,
     },

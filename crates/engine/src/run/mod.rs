@@ -28,7 +28,7 @@ pub use expectation::{Expectation, Promise, ScorePromise};
 pub use groups::{Aggregation, Grade, Grader, Group, Member, OnFailure, Scorecard};
 pub use helpers::{VALIDATOR_APPROVALS, produce};
 pub use outcome::{Evidence, Kept, Outcome};
-pub use results::{Diagnosis, Results, Row, Run, Standing, SubTest};
+pub use results::{Diagnosis, Hotspot, Results, Row, Run, SlowLine, Standing, SubTest};
 pub use schedule::StopWhen;
 pub use suite::{Case, Extras, Jury, Rules, Solution, Suite};
 pub use transcript::Transcript;

@@ -7,6 +7,7 @@ use judge_base::verdict::Verdict;
 
 use super::{Case, Outcome, Promise, ScorePromise, Scorecard, Solution, Suite};
 use crate::check::Excerpt;
+use crate::check::Location;
 
 #[derive(Clone)]
 pub struct Results {
@@ -32,6 +33,7 @@ impl Results {
 pub struct Run {
     pub suites: Vec<Arc<Results>>,
     pub diagnoses: Vec<Diagnosis>,
+    pub slow_lines: Vec<SlowLine>,
     pub sub_tests: Vec<SubTest>,
 }
 
@@ -47,6 +49,21 @@ pub struct SubTest {
     pub input: Excerpt,
     /// This is false where the sub-test fails only after others.
     pub fails_alone: bool,
+}
+
+/// A hotspot is the line of the user's own code on which a solver spends most time.
+pub struct Hotspot {
+    pub location: Location,
+    /// This part of the time went to the line, and to the library calls on it.
+    pub share: f64,
+}
+
+/// A slow line is the hotspot of a case that was TLE.
+pub struct SlowLine {
+    pub problem: String,
+    pub solution: String,
+    pub case: String,
+    pub hotspot: Hotspot,
 }
 
 /// The outcome in a debug build of a case that crashed.

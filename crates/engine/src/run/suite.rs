@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_base::limits::Limits;
+use judge_inputs::spec::OutputRule;
 use judge_process::Budget;
 use judge_toolchain::{Program, WorkFiles};
 
@@ -22,6 +23,8 @@ pub struct Rules {
     pub run_together: Vec<PathBuf>,
     /// Whether an output that differs from the answer may be right all the same.
     pub has_several_answers: bool,
+    /// The rule judges an output that neither an answer nor a checker does.
+    pub output_rule: Option<Arc<OutputRule>>,
     pub jury: Jury,
     pub extras: Extras,
     /// The folder in which outputs outlast their case, if they do.
@@ -62,6 +65,7 @@ impl Rules {
             any_order: None,
             run_together: Vec::new(),
             has_several_answers: false,
+            output_rule: None,
             jury: Jury {
                 checker: None,
                 interactor: None,

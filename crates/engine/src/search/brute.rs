@@ -22,17 +22,19 @@ pub struct Brute<'a> {
     ceiling: Mutex<Vec<Extent>>,
 }
 
-/// `Extent` says how large an input is. Neither measure does alone: few large numbers are short, and so are many small
-/// ones.
+/// `Extent` says how large an input is. No measure does alone: few large numbers are short, and so are many small ones.
 #[derive(Clone, Copy, Debug)]
 struct Extent {
     size: u64,
     bytes: usize,
+    longest_token: usize,
 }
 
 impl Extent {
     fn of(input: &Candidate) -> Self {
-        Self { size: input.origin.as_ref().map_or(u64::MAX, |origin| origin.size), bytes: input.text.len() }
+        let size = input.origin.as_ref().map_or(u64::MAX, |origin| origin.size);
+        let longest_token = input.text.split(u8::is_ascii_whitespace).map(<[u8]>::len).max().unwrap_or(0);
+        Self { size, bytes: input.text.len(), longest_token }
     }
 }
 
@@ -68,7 +70,18 @@ impl<'a> Brute<'a> {
     }
 
     fn can_take(&self, input: Extent) -> bool {
-        self.ceiling().iter().all(|extent| input.size < extent.size || input.bytes < extent.bytes)
+        let is_below = |extent: &Extent| {
+            input.size < extent.size
+                || input.bytes < extent.bytes
+                || input.longest_token < extent.longest_token
+        };
+        self.ceiling().iter().all(is_below)
+    }
+
+    /// Returns the answer, or `None` where there is none to be had. The ceiling then comes down at once.
+    pub fn try_answer(&self, input: &Candidate, cancel: &Cancel) -> Option<Vec<u8>> {
+        let extent = Some(Extent::of(input)).filter(|&extent| self.can_take(extent))?;
+        self.run(&input.text, cancel).ok()?.inspect_err(|_| self.ceiling().push(extent)).ok()
     }
 
     fn run(&self, input: &[u8], cancel: &Cancel) -> Result<Result<Vec<u8>, Fault>> {

@@ -1,9 +1,12 @@
 //! Runs the solver on one input, in the normal build and in the debug build.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use judge_base::cancel::Cancel;
+use judge_base::files;
+use judge_base::limits::MIB;
 use judge_base::verdict::Verdict;
 use judge_toolchain::Program;
 
@@ -22,6 +25,11 @@ const SHORTAGES: [&str; 6] = [
     "StackOverflowError",
 ];
 
+/// An observation holds no larger output than this.
+const LARGEST_OUTPUT: u64 = 16 * MIB;
+/// Where answers are checked, one input in this many runs in the debug build too, which is ten times slower to start.
+const INPUTS_PER_DEBUG_RUN: usize = 4;
+
 /// `Solver` is one build of the solution, with the rules that it is judged by.
 pub struct Solver<'a> {
     pub engine: &'a Engine,
@@ -29,18 +37,32 @@ pub struct Solver<'a> {
     pub rules: Arc<Rules>,
     /// `checker_reads_answer` says whether the checker is known to be of no use on an input that has no answer.
     pub checker_reads_answer: bool,
+    /// `keeps_output` says whether an observation has the output that nothing checked.
+    pub keeps_output: bool,
     is_debug_build: bool,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(engine: &'a Engine, program: Program, rules: Rules) -> Self {
-        Self { engine, program, rules: rules.into(), checker_reads_answer: false, is_debug_build: false }
+        Self {
+            engine,
+            program,
+            rules: rules.into(),
+            checker_reads_answer: false,
+            keeps_output: false,
+            is_debug_build: false,
+        }
     }
 
     pub fn in_debug_build(&self, program: Program) -> Self {
         let mut rules = Rules { limits: self.rules.limits.for_debug_build(), ..(*self.rules).clone() };
         rules.jury.checker = None;
-        Self { is_debug_build: true, ..Self::new(self.engine, program, rules) }
+        rules.output_rule = None;
+        Self {
+            is_debug_build: true,
+            keeps_output: self.keeps_output,
+            ..Self::new(self.engine, program, rules)
+        }
     }
 
     /// Runs the solver once. Only a crash is a failure of the debug build.
@@ -52,7 +74,11 @@ impl<'a> Solver<'a> {
         if self.is_debug_build && outcome.verdict.is_failure() && !is_crash {
             outcome = Outcome::new(Verdict::Unchecked);
         }
-        Ok(Observation { outcome, answer, is_of_debug_build: self.is_debug_build })
+        let kept = outcome.kept.take().filter(|_| outcome.verdict == Verdict::Unchecked && answer.is_none());
+        let path = kept.as_ref().and_then(|kept| kept.output.as_deref());
+        let is_small = |path: &&Path| path.metadata().is_ok_and(|file| file.len() <= LARGEST_OUTPUT);
+        let output = path.filter(is_small).map(files::read_clean).transpose()?;
+        Ok(Observation { answer, output, is_of_debug_build: self.is_debug_build, ..Observation::of(outcome) })
     }
 
     fn run(&self, input: &[u8], answer: Option<&[u8]>, cancel: &Cancel) -> Result<Outcome> {
@@ -69,13 +95,33 @@ impl<'a> Solver<'a> {
 }
 
 impl Search<'_> {
-    /// Runs the brute, the solver and the debug build, and returns the first failure or else the solver's pass.
-    pub(super) fn evaluate(&self, input: &Candidate) -> Result<Observation> {
+    /// Runs the brute, the solver and the debug build, and returns the first failure or else the solver's pass. `index`
+    /// is the place of the input among its kind.
+    pub(super) fn evaluate(&self, input: &Candidate, index: usize) -> Result<Observation> {
         let observation = self.observe(input, self.answer(input, self.pipeline.cancel)?)?;
-        if observation.outcome.verdict.is_failure() {
+        let verdict = observation.outcome.verdict;
+        if verdict.is_failure()
+            || (verdict == Verdict::Accepted && !index.is_multiple_of(INPUTS_PER_DEBUG_RUN))
+        {
             return Ok(observation);
         }
-        Ok(self.crash_in_debug_build(input, self.pipeline.cancel)?.unwrap_or(observation))
+        Ok(self.look_closer(input, &observation)?.unwrap_or(observation))
+    }
+
+    /// Returns a failure on `input` that the normal build's run, `seen`, did not show by itself.
+    pub(super) fn look_closer(&self, input: &Candidate, seen: &Observation) -> Result<Option<Observation>> {
+        let cancel = self.pipeline.cancel;
+        let in_debug_build = self.in_debug_build(input, cancel)?;
+        if in_debug_build.as_ref().is_some_and(|other| other.outcome.verdict.is_failure()) {
+            return Ok(in_debug_build);
+        }
+        for &kind in &self.contradictions {
+            if let Some(wrong) = self.contradict(kind, input, seen, in_debug_build.as_ref(), cancel)? {
+                return Ok(Some(wrong));
+            }
+        }
+        seen.output.iter().for_each(|output| self.note_signs(input, output));
+        Ok(None)
     }
 
     /// Runs the normal build, and counts the input as tried.
@@ -114,11 +160,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    pub(super) fn crash_in_debug_build(
-        &self,
-        input: &Candidate,
-        cancel: &Cancel,
-    ) -> Result<Option<Observation>> {
+    pub(super) fn in_debug_build(&self, input: &Candidate, cancel: &Cancel) -> Result<Option<Observation>> {
         let Some(solver) = &self.debug_build else { return Ok(None) };
         let observation = solver.observe(&input.text, None, cancel)?;
         let outcome = &observation.outcome;
@@ -131,6 +173,6 @@ impl Search<'_> {
         } else if !outcome.passes.is_empty() {
             self.tally().in_debug_build += 1;
         }
-        Ok(Some(observation).filter(|observation| observation.outcome.verdict.is_failure()))
+        Ok(Some(observation))
     }
 }

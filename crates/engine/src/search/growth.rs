@@ -107,7 +107,7 @@ impl Search<'_> {
         let fit = fit(&points, start_up.cpu, largest);
         let shape = like_full.shape_name().into();
         let growth = Growth { shape, name, largest, limits, points, stopped, fit };
-        Ok(Some(growth).filter(|growth| growth.points.len() > 1))
+        Ok(Some(growth).filter(Growth::shows_growth))
     }
 
     /// Returns `None` where the run fails.
@@ -119,6 +119,13 @@ impl Search<'_> {
         let Some(first) = run()? else { return Ok(None) };
         let second = if first.cpu < QUICK { run()?.unwrap_or(first) } else { first };
         Ok(Some(Point { size, cpu: first.cpu.min(second.cpu), memory: first.memory.min(second.memory) }))
+    }
+}
+
+impl Growth {
+    fn shows_growth(&self) -> bool {
+        let [first, .., last] = &self.points[..] else { return false };
+        self.stopped.is_some() || self.fit.is_some() || last.memory > 2 * first.memory
     }
 }
 

@@ -60,6 +60,10 @@ pub fn judge_without_answer(solver: &Solver, mut case: Case, cancel: &Cancel) ->
             rules.keeps_outputs = Some(solver.engine.scratch()?.into());
         }
     }
+    if solver.keeps_output {
+        Arc::make_mut(&mut case.rules).keeps_outputs = Some(solver.engine.scratch()?.into());
+        return Ok(solver.engine.judge(&solver.program, &case, cancel)?);
+    }
     let mut outcome = solver.engine.judge(&solver.program, &case, cancel)?;
     let kept = outcome.kept.take();
     if let Some(output) = kept.as_ref().and_then(|kept| kept.output.as_ref())

@@ -4,38 +4,46 @@
 //! A failure is then shrunk and saved. `probe` and `stress` differ only in their strategies and their `SearchPolicy`.
 
 mod brute;
+mod contradiction;
+mod doubts;
 mod evaluate;
+mod explore;
 mod generator_limit;
 mod growth;
 mod infer;
 mod jury;
+mod offers;
 mod parallel;
 pub mod probe;
 mod save;
+mod script;
 mod set_up;
 mod shrink;
 mod strategies;
 pub mod stress;
 
 pub use growth::{Growth, Point, Trend};
+pub use offers::Offer;
 pub use save::{Doubt, Saved};
 pub use set_up::Subject;
 
 use std::collections::HashSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::cancel::Cancelled;
 use judge_base::verdict::Verdict;
-use judge_inputs::spec::Reach;
+use judge_inputs::spec::{Constants, Reach};
 use judge_process::Usage;
 use judge_toolchain::{Pause, digest};
 
-use crate::pipeline::{Candidate, Inputs, Pipeline, Prepared, Proposal};
+use crate::pipeline::{Candidate, Inputs, Maker, Pipeline, Prepared, Proposal};
 use crate::run::{Activity, Outcome};
 use crate::workspace::Problem;
 use brute::{Brute, TooMuchForBrute};
+use contradiction::Contradiction;
+use doubts::Signs;
 use evaluate::Solver;
 use parallel::first_hit;
 use strategies::Strategy;
@@ -50,8 +58,9 @@ struct SearchPolicy {
     /// `is_strict` says whether a fault of the generator, the brute or the checker ends the search. Otherwise it costs
     /// one input.
     is_strict: bool,
-    /// `uses_debug_build` says whether each input also runs in the debug build.
-    uses_debug_build: bool,
+    /// `needs_no_brute` says whether the search also uses the debug build, and all else that can tell against a solver
+    /// where no answer is known.
+    needs_no_brute: bool,
     /// `skips_repeats` says whether an input that comes up a second time is passed over.
     skips_repeats: bool,
     /// `brute_time` is the time that the brute gets for an input, in place of its usual limit.
@@ -68,6 +77,12 @@ struct Search<'a> {
     solver: Solver<'a>,
     debug_build: Option<Solver<'a>>,
     brute: Option<Brute<'a>>,
+    /// `predecessor` is the last solver that was only too slow, where there is no brute.
+    predecessor: Option<Brute<'a>>,
+    contradictions: Vec<Contradiction>,
+    /// `constants` are those of the solver and the statement, and `markers` the numbers that only the solver has.
+    constants: Arc<Constants>,
+    markers: Vec<i128>,
     tally: Mutex<Tally>,
     _pause: Pause,
 }
@@ -78,6 +93,20 @@ pub struct Observation {
     /// `answer` is the brute's answer, if it was asked and had one.
     pub answer: Option<Vec<u8>>,
     pub is_of_debug_build: bool,
+    /// `output` is what the solver printed, where it ran cleanly and nothing has checked that.
+    output: Option<Vec<u8>>,
+    contradiction: Option<Contradiction>,
+}
+
+impl Observation {
+    fn of(outcome: Outcome) -> Self {
+        Self { outcome, answer: None, is_of_debug_build: false, output: None, contradiction: None }
+    }
+
+    /// Tells whether the failure shows only beside a second run, so that `judge test` cannot repeat it.
+    pub fn is_contradiction(&self) -> bool {
+        self.contradiction.is_some()
+    }
 }
 
 /// `Finding` is a legal input on which the solver fails.
@@ -107,6 +136,7 @@ pub struct Tally {
     pub worst: Usage,
     /// `slowest` is the shape that took the most time.
     pub slowest: String,
+    signs: Signs,
     /// `dropped` counts the proposals of which no legal input came, and `refusal` says why the last one did not.
     dropped: usize,
     refusal: String,
@@ -172,7 +202,7 @@ impl Search<'_> {
             return Ok(None);
         }
         self.announce(&input);
-        let observed = self.evaluate(&input);
+        let observed = self.evaluate(&input, index);
         let has_passed = observed.as_ref().is_ok_and(|seen| !seen.outcome.verdict.is_failure());
         if self.blames_generator(proposal)
             && (index < VALIDATED_BEFOREHAND || !has_passed)
@@ -220,6 +250,8 @@ impl Search<'_> {
                 }
                 Ok(Some(input))
             }
+            // Many inputs allow no small change.
+            Ok(Err(_)) if matches!(proposal.maker, Maker::Mutant { .. }) => Ok(None),
             Ok(Err(refusal)) => self.count_dropped(refusal).map(|()| None),
             Err(error) if error.is::<Cancelled>() => Ok(None),
             Err(error) => Err(error),

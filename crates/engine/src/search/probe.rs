@@ -1,6 +1,7 @@
 //! `judge probe` tries the least input, small ones, and the largest of each shape, with no brute needed.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
@@ -9,17 +10,19 @@ use judge_base::verdict::{Fault, Verdict};
 use judge_toolchain::digest;
 use rayon::prelude::*;
 
+use super::explore::Explorer;
+use super::offers::{Coverage, MOST_OFFERED};
 use super::parallel::first_hit;
 use super::shrink::Shrinking;
 use super::strategies::{Shapes, Strategy};
-use super::{Doubt, Finding, Growth, Saved, Search, SearchPolicy, Subject, Tally};
+use super::{Doubt, Finding, Growth, Offer, Saved, Search, SearchPolicy, Subject, Tally};
 use crate::pipeline::{Candidate, Pipeline};
-use crate::run::{Activity, Outcome};
+use crate::run::{Activity, Hotspot, Outcome};
 use crate::workspace::hints;
 
 const POLICY: SearchPolicy = SearchPolicy {
     is_strict: false,
-    uses_debug_build: true,
+    needs_no_brute: true,
     skips_repeats: true,
     brute_time: Some(Duration::from_secs(1)),
 };
@@ -29,13 +32,13 @@ const SHRINKING: Shrinking = Shrinking {
     may_guess: false,
     largest_edited: 64 << 10,
 };
-const TIME_FOR_SMALL: Duration = Duration::from_millis(1200);
+const TIME_FOR_SMALL: Duration = Duration::from_millis(800);
+/// In each round, tiny inputs and mutants are each traced for this long.
+const TIME_FOR_TRACING: Duration = Duration::from_millis(200);
 const TIME_FOR_MIDDLING: Duration = Duration::from_secs(2);
 const TIME_FOR_DIAGNOSIS: Duration = Duration::from_secs(1);
 /// The largest inputs are made this many at a time. They run one by one, and then side by side in the debug build.
 const BATCH: usize = 3;
-/// An input of fewer bytes is only a few numbers.
-const FEW_NUMBERS: usize = 200;
 
 #[derive(Clone)]
 pub struct Options {
@@ -43,12 +46,18 @@ pub struct Options {
     pub duration: Duration,
     /// `largest_size` is the largest size, in place of the limit that the spec or the generator has.
     pub largest_size: Option<u64>,
-    pub measures_growth: bool,
+    /// A brief probe measures no growth, names no slow line and offers nothing to check.
+    pub is_brief: bool,
 }
 
 #[derive(Default)]
 pub struct Report {
     pub findings: Vec<Reported>,
+    /// `doubts` are signs of a mistake that prove none, each in a line.
+    pub doubts: Vec<String>,
+    /// `offers` are inputs for the user to check by hand. The `offers_doubt` is that they may be illegal.
+    pub offers: Vec<Offer>,
+    pub offers_doubt: Option<Doubt>,
     pub growth: Option<Growth>,
     pub tally: Tally,
     /// `brute_cases` is the number of cases that the brute passed, if its answers were used.
@@ -73,6 +82,9 @@ pub struct Reported {
     pub sizes: String,
     /// `diagnosis` is the crash that the debug build makes of it, where the normal build names no line.
     pub diagnosis: Option<Outcome>,
+    pub hotspot: Option<Hotspot>,
+    /// `script` is a short program that prints a large input.
+    pub script: Option<PathBuf>,
     pub doubt: Option<Doubt>,
     /// This is `None` where the input could not be written.
     pub saved: Option<Saved>,
@@ -104,7 +116,7 @@ pub fn run(pipeline: Pipeline, subject: &Subject, options: &Options) -> Result<R
         options,
         shapes: Shapes::new(&search.inputs, largest_size),
         deadline: started + options.duration,
-        longest_input: 0,
+        explorer: Explorer::new(&search, largest_size),
         report: Report::default(),
     };
     match probe.search() {
@@ -120,8 +132,7 @@ struct Probe<'a> {
     options: &'a Options,
     shapes: Shapes<'a>,
     deadline: Instant,
-    /// `longest_input` is the length in bytes of the longest input that has passed.
-    longest_input: usize,
+    explorer: Explorer<'a>,
     report: Report,
 }
 
@@ -135,25 +146,67 @@ impl Probe<'_> {
     }
 
     fn search(&mut self) -> Result<()> {
-        let found = self.try_for(self.shapes.small(), TIME_FOR_SMALL.min(self.options.duration / 4))?;
+        let time_for_small = TIME_FOR_SMALL.min(self.options.duration / 6);
+        let mut found = self.try_for(self.shapes.small(), time_for_small)?;
+        if found.is_none() {
+            found =
+                self.explorer.try_small(time_for_small.div_duration_f64(TIME_FOR_SMALL), self.deadline)?;
+        }
         // A fault on a small input leaves the question of time open, so the largest one still runs.
         let leaves_time_open = found.as_ref().is_none_or(|finding| is_fault(finding.verdict()));
         self.record(found);
         if !leaves_time_open {
             return Ok(());
         }
-        if let Some(full) = self.try_largest()?.filter(|_| self.options.measures_growth) {
+        if let Some(full) = self.try_largest()?.filter(|_| !self.options.is_brief) {
             let stopped = self.report.findings.last().map(|last| &last.finding.observation.outcome);
             self.report.growth = self.search.measure_growth(&self.shapes.least, &full, stopped)?;
-        }
-        // Where even the largest input is a few numbers, the shapes are few, and the values are what matters.
-        if !self.has_found() && self.longest_input < FEW_NUMBERS {
-            self.record(self.try_for(self.shapes.largest_random(), TIME_FOR_SMALL)?);
         }
         if let Some(brute) = self.search.brute.as_ref().filter(|_| !self.has_found()) {
             let in_reach = self.shapes.middling().take_while(|proposal| !brute.has_failed_by(proposal.size));
             self.record(self.try_for(in_reach, TIME_FOR_MIDDLING)?);
         }
+        if self.has_found() { Ok(()) } else { self.explore() }
+    }
+
+    /// Goes through rounds of random inputs, until the time is used or a round brings no new one.
+    fn explore(&mut self) -> Result<()> {
+        let search = self.search;
+        let has_offers = search.solver.keeps_output && search.tally().checked == 0 && !self.options.is_brief;
+        let mut coverage = None;
+        for round in 0.. {
+            let tried = search.tally().inputs;
+            let mut found = self.explorer.try_small(1.0, self.deadline)?;
+            if found.is_none() {
+                found = self.explorer.try_large(self.deadline)?;
+            }
+            if found.is_some() {
+                self.record(found);
+                return Ok(());
+            }
+            // The first round has found most of what there is, so only now is another build worth its time.
+            if round == 0 && (has_offers || std::env::var("GUIDE").is_ok()) {
+                coverage = Coverage::new(search)?;
+            }
+            if let Some(coverage) = &mut coverage {
+                let novel = coverage.try_until(self.explorer.tiny(), Instant::now() + TIME_FOR_TRACING)?;
+                self.explorer.add_parents(novel);
+                let novel = coverage.try_until(self.explorer.mutants(), Instant::now() + TIME_FOR_TRACING)?;
+                self.explorer.add_parents(novel);
+            }
+            if !self.has_time() || search.tally().inputs == tried {
+                break;
+            }
+        }
+        let disagreement = search.tally().signs.disagreement.clone();
+        let offers = &mut self.report.offers;
+        offers.extend(disagreement.map(|one| Offer {
+            input: one.input,
+            output: one.output,
+            lines: Vec::new(),
+        }));
+        let others = coverage.map(|coverage| coverage.offers(MOST_OFFERED - offers.len()));
+        offers.extend(others.unwrap_or_default());
         Ok(())
     }
 
@@ -195,19 +248,20 @@ impl Probe<'_> {
                     return Ok(full);
                 }
                 self.count_largest(&input);
-                passed.push((observation.outcome.usage().cpu, input));
+                passed.push((observation, input));
             }
             let unchecked = passed.iter().filter(|_| !self.has_found());
-            self.record(first_hit(engine, unchecked, |(_, input)| {
-                let crash = search.crash_in_debug_build(input, search.pipeline.cancel)?;
-                Ok(crash.map(|observation| Finding { input: input.clone(), observation }))
+            self.record(first_hit(engine, unchecked, |(seen, input)| {
+                let failure = search.look_closer(input, seen)?;
+                Ok(failure.map(|observation| Finding { input: input.clone(), observation }))
             })?);
             if self.has_found() || !self.has_time() {
                 return Ok(None);
             }
             // The first shape is the plainest, and gives way only to one that is clearly slower.
             let margin = search.solver.rules.limits.time / 20;
-            for (cpu, input) in passed {
+            for (seen, input) in passed {
+                let cpu = seen.outcome.usage().cpu;
                 if slowest.as_ref().is_none_or(|(most, _)| cpu > *most * 3 / 2 + margin) {
                     slowest = Some((cpu, input));
                 }
@@ -217,7 +271,6 @@ impl Probe<'_> {
     }
 
     fn count_largest(&mut self, input: &Candidate) {
-        self.longest_input = self.longest_input.max(input.text.len());
         let (shape, _) = self.search.describe(input);
         if !self.report.shapes.contains(&shape) {
             self.report.shapes.push(shape);
@@ -249,7 +302,16 @@ impl Probe<'_> {
             }
         }
         let doubt = search.doubt_of(&finding);
-        self.report.findings.push(Reported { finding, shape, sizes, diagnosis: None, doubt, saved: None });
+        self.report.findings.push(Reported {
+            finding,
+            shape,
+            sizes,
+            diagnosis: None,
+            hotspot: None,
+            script: None,
+            doubt,
+            saved: None,
+        });
     }
 
     fn conclude(mut self) -> Result<Report> {
@@ -271,18 +333,25 @@ impl Probe<'_> {
         }
         let forecast = self.report.growth.as_ref().and_then(|growth| growth.fit).map(|fit| fit.forecast);
         let is_time_out_foretold = forecast.is_some_and(|time| time > search.solver.rules.limits.time);
-        for (Reported { finding, diagnosis, doubt, saved, .. }, number) in
+        for (Reported { finding, diagnosis, hotspot, script, doubt, saved, .. }, number) in
             self.report.findings.iter_mut().zip(1..)
         {
             // A bad index or an overflow can end in any verdict.
             let is_explained = finding.observation.is_of_debug_build
+                || finding.observation.is_contradiction()
                 || finding.observation.outcome.location.is_some()
                 || (is_time_out_foretold && finding.verdict() == Verdict::TimeLimit);
             if !is_explained {
                 let cancel = search.pipeline.cancel.within(TIME_FOR_DIAGNOSIS);
-                let crash = search.crash_in_debug_build(&finding.input, &cancel).ok().flatten();
-                *diagnosis = crash.map(|observation| observation.outcome);
+                let seen = search.in_debug_build(&finding.input, &cancel).ok().flatten();
+                *diagnosis = seen.map(|seen| seen.outcome).filter(|outcome| outcome.verdict.is_failure());
             }
+            if finding.verdict() == Verdict::TimeLimit && diagnosis.is_none() && !self.options.is_brief {
+                let input = search.pipeline.engine.scratch_file(&finding.input.text)?;
+                let request = &search.prepared.request;
+                *hotspot = search.pipeline.hotspot(request, search.solution, &input.file).ok().flatten();
+            }
+            *script = search.write_script(&format!("probe-{number}"), finding);
             let warn = |error: &anyhow::Error| search.pipeline.events.warn(&format!("{error:#}"));
             let kept = match doubt {
                 Some(_) => search.set_aside(&format!("probe-{number}"), finding),
@@ -290,12 +359,25 @@ impl Probe<'_> {
             };
             *saved = kept.inspect_err(warn).ok();
         }
+        let verdicts: Vec<Verdict> = self.report.findings.iter().map(|one| one.finding.verdict()).collect();
+        if verdicts == [Verdict::TimeLimit] && search.solution == "main" {
+            search.pipeline.keep_as_predecessor(search.problem, &search.solver.program);
+        }
+        let doubts = if verdicts.is_empty() { search.doubts() } else { Vec::new() };
         let brute_cases = search.brute.as_ref().map(|brute| brute.checked.cases_passed);
         let (greatest, unreached) = match &search.inputs.spec {
             Some(spec) => (spec.describe_reach(&tally.reach), spec.unreached(&tally.reach)),
             None => (format!("size {}", tally.largest_size), Vec::new()),
         };
-        Ok(Report { tally, brute_cases, greatest, unreached, ..self.report })
+        Ok(Report {
+            doubts,
+            offers_doubt: search.doubt_of_spec(),
+            tally,
+            brute_cases,
+            greatest,
+            unreached,
+            ..self.report
+        })
     }
 }
 

@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use judge_base::files;
 
-use super::{Finding, Search};
+use super::{Finding, Search, script};
 use crate::pipeline::Proposal;
 use crate::workspace::case_writer::{self, CaseText, CaseWriter, Placed};
 use crate::workspace::{CaseFiles, History, Sources, cases};
+
+/// Codeforces takes a hack of more bytes than this only as a generator.
+const LARGEST_HACK: usize = 256_000;
 
 /// A doubt says why an input that input.spec allows may be illegal all the same.
 #[derive(Clone)]
@@ -62,13 +65,7 @@ impl Search<'_> {
 
     /// Leaves the finding in the cache, in place of an earlier one of the same `name`.
     pub(super) fn set_aside(&self, name: &str, finding: &Finding) -> Result<Saved> {
-        let input = self
-            .pipeline
-            .workspace
-            .cache()
-            .join("findings")
-            .join(&self.problem.name)
-            .join(format!("{name}.in"));
+        let input = self.findings_folder().join(format!("{name}.in"));
         files::replace(&input, &finding.input.text)?;
         let write = |answer| {
             let path = input.with_extension("out");
@@ -76,6 +73,17 @@ impl Search<'_> {
         };
         let answer = finding.observation.answer.as_ref().map(write).transpose()?;
         Ok(Saved::Aside { input, answer })
+    }
+
+    /// Leaves a program that prints the input of a large finding in the cache, if there is a short one.
+    pub(super) fn write_script(&self, name: &str, finding: &Finding) -> Option<PathBuf> {
+        let text = Some(&finding.input.text).filter(|text| text.len() > LARGEST_HACK)?;
+        let path = self.findings_folder().join(format!("{name}.py"));
+        files::replace(&path, script::printing(text)?).ok().map(|()| path)
+    }
+
+    fn findings_folder(&self) -> PathBuf {
+        self.pipeline.workspace.cache().join("findings").join(&self.problem.name)
     }
 
     /// Adds the finding under the next free number in `folder`, unless a case has its input already.

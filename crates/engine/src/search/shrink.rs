@@ -11,6 +11,7 @@ use judge_base::verdict::Verdict;
 use judge_inputs::spec::{Edit, Spec, Values};
 use judge_toolchain::digest;
 
+use super::contradiction::Contradiction;
 use super::parallel::first_hit;
 use super::strategies::{self, Strategy};
 use super::{Finding, Observation, Search};
@@ -49,6 +50,7 @@ impl Search<'_> {
             failure: failure_of(&first.observation),
             asks_brute: first.observation.answer.is_some(),
             is_of_debug_build: first.observation.is_of_debug_build,
+            contradiction: first.observation.contradiction,
             cancel: self.pipeline.cancel.within(shrinking.time),
             useless: Mutex::default(),
         };
@@ -79,6 +81,7 @@ struct Trial<'a> {
     failure: (Verdict, String),
     asks_brute: bool,
     is_of_debug_build: bool,
+    contradiction: Option<Contradiction>,
     cancel: Cancel,
     /// `useless` holds the digests of the inputs that turned out not to keep it.
     useless: Mutex<HashSet<String>>,
@@ -213,7 +216,11 @@ impl Trial<'_> {
         search.inputs.validate_candidate(input, &self.cancel).ok()?.ok()?;
         let answer = if self.asks_brute { search.answer(input, &self.cancel).ok()? } else { None };
         let solver = search.debug_build.as_ref().filter(|_| self.is_of_debug_build).unwrap_or(&search.solver);
-        solver.observe(&input.text, answer, &self.cancel).ok()
+        let seen = solver.observe(&input.text, answer, &self.cancel).ok()?;
+        match self.contradiction {
+            Some(kind) => search.contradict(kind, input, &seen, None, &self.cancel).ok()?,
+            None => Some(seen),
+        }
     }
 }
 

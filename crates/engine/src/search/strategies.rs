@@ -10,7 +10,6 @@ const ROUNDS_PER_SMALL_SIZE: u64 = 20;
 /// The generator takes part in a probe as this many shapes, each with a seed of its own.
 const GENERATOR_SEEDS: u64 = 8;
 const SMALL_RANDOM_INPUTS: u64 = 60;
-const LARGEST_RANDOM_INPUTS: u64 = 500;
 
 /// `Strategy` is a list of proposals, which the search may go through more than once.
 pub trait Strategy: Iterator<Item = Proposal> + Clone + Send {}
@@ -75,15 +74,6 @@ impl<'a> Shapes<'a> {
     pub fn middling(&self) -> impl Strategy {
         let next = |&size: &u64| (size < self.largest_size).then(|| size.saturating_mul(16));
         std::iter::successors(Some(16), next).flat_map(|size| self.at(size, 1))
-    }
-
-    /// Proposes the plainest shape at the largest size, with many other seeds.
-    pub fn largest_random(&self) -> impl Strategy {
-        let reseeded = |first: &'_ Proposal| {
-            let first = first.clone();
-            (2..LARGEST_RANDOM_INPUTS).map(move |seed| Proposal { seed, ..first.clone() })
-        };
-        self.largest.iter().take(1).flat_map(reseeded)
     }
 
     fn at(&self, size: u64, added_to_seed: u64) -> impl Strategy {

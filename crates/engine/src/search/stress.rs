@@ -1,6 +1,6 @@
 //! `judge stress` holds the solver against a brute on many random inputs, and finds the smallest that fails.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -15,7 +15,7 @@ use crate::run::Activity;
 use crate::workspace::{CaseFiles, Problem, hints};
 
 const POLICY: SearchPolicy =
-    SearchPolicy { is_strict: true, uses_debug_build: false, skips_repeats: false, brute_time: None };
+    SearchPolicy { is_strict: true, needs_no_brute: false, skips_repeats: false, brute_time: None };
 /// Where no answer has been checked after this many inputs, none will be.
 const TRIAL_RUNS: usize = 20;
 
@@ -139,6 +139,8 @@ impl Search<'_> {
         let too_large =
             || format!("case `{name}` is over {LARGEST_HELD}, which is the most that can be shrunk");
         let input = self.inputs.candidate(read_held(case)?.with_context(too_large)?);
+        let is_held = |path: &&Path| path.metadata().is_ok_and(|file| file.len() <= LARGEST_HELD.0);
+        ensure!(case.answer.as_deref().is_none_or(|path| is_held(&path)), too_large());
         let stored = case.answer.as_deref().map(files::read_clean).transpose()?;
         if let Err(reason) = self.validate(&input)? {
             bail!("case `{name}` is not legal: {reason}");

@@ -23,7 +23,7 @@ pub use config::Config;
 pub use history::{History, Sources, Submitted};
 pub use manifest::Bins;
 pub use moving::Move;
-pub use problem::{Code, Helper, Problem, SPEC_FILE};
+pub use problem::{Code, Helper, Problem, SPEC_FILE, STATEMENT_FILE};
 pub use settings::{Epsilon, Settings};
 pub use subtasks::Subtasks;
 pub use task::{Expected, FileName};

@@ -15,6 +15,7 @@ use super::{Settings, Workspace, tools};
 use crate::check::Protocol;
 
 pub const SPEC_FILE: &str = "input.spec";
+pub const STATEMENT_FILE: &str = "statement.md";
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -256,6 +257,10 @@ impl Problem {
     /// Tells whether a checker or an interactor decides, so that a case needs no answer.
     pub fn has_jury(&self) -> bool {
         Helper::JURY.iter().any(|role| self.helpers.contains_key(role))
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.helpers.contains_key(&Helper::Interactor)
     }
 
     pub fn can_generate(&self) -> bool {

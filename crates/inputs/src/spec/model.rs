@@ -24,6 +24,7 @@ pub struct Spec {
     pub(super) assumed_sums: Vec<(usize, i128)>,
     /// The lines of the source, without comments.
     pub(super) lines: Vec<String>,
+    pub output: Option<super::OutputRule>,
     /// Whether it is a draft in which some limit has not been replaced.
     pub has_guesses: bool,
     /// The promises of the statement that the spec does not hold.

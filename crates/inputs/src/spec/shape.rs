@@ -18,6 +18,19 @@ pub struct Shape {
     /// Whether values are no further from zero than the size of the input.
     pub(super) is_small: bool,
     pub(super) aim: Option<Aim>,
+    /// Where this is set, each variable gets a style at random.
+    pub(super) variety: Option<Variety>,
+}
+
+/// The variety says how large an input with random styles is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Variety {
+    /// Its sizes are anything up to the size that is asked for.
+    AnySize,
+    /// Its sizes are the greatest. One seed then gives inputs of one kind at every size.
+    FullSize,
+    /// It has this many sub-tests, each in styles of its own.
+    Packed(u32),
 }
 
 /// Takes one variable to a bound, by making it and each variable before it least or greatest.
@@ -74,6 +87,8 @@ pub enum Pattern {
     /// For `l <= r`: `l` least and `r` greatest.
     Widest,
     Winding,
+    /// Each value is the position after its own, and the last is the first.
+    Cycle,
     CollidingInCpp,
     SumsCollidingInCpp,
     CollidingInPython,
@@ -89,16 +104,22 @@ pub enum Graph {
     Star,
     Caterpillar,
     Deep,
+    /// Long paths branch off each other.
+    Branching,
+    /// A path is closed where there is an edge to spare.
+    Cycle,
     Binary,
 }
 
-const GRAPHS: [(Graph, &str); 6] = [
+const GRAPHS: [(Graph, &str); 8] = [
     (Graph::Path, "a path"),
     (Graph::Star, "a star"),
     (Graph::Deep, "a deep tree"),
     (Graph::Caterpillar, "a caterpillar"),
     (Graph::ReversedPath, "a path listed from its far end"),
     (Graph::Binary, "a binary tree"),
+    (Graph::Branching, "a deep tree with long branches"),
+    (Graph::Cycle, "one long cycle"),
 ];
 
 /// Each with the pattern of single values, and its name for numbers, for text and for a grid.
@@ -135,7 +156,19 @@ impl Shape {
         branch: None,
         is_small: false,
         aim: None,
+        variety: None,
     };
+
+    pub(super) fn varied(random: &mut Rng, variety: Variety) -> Self {
+        let sizes = match (variety, random.u8(..6)) {
+            (Variety::FullSize, 0) => Sizes::Halved,
+            (Variety::FullSize, _) => Sizes::Greatest,
+            _ => Sizes::Random,
+        };
+        let graph = GRAPHS.get(random.usize(..2 * GRAPHS.len())).map_or(Graph::Random, |(graph, _)| *graph);
+        let branch = Some(random.usize(..12)).filter(|&branch| branch < 3);
+        Self { sizes, graph, branch, variety: Some(variety), ..Self::default() }
+    }
 
     /// Mostly plain random, and at times one of the patterns.
     pub(super) fn random(random: &mut Rng, size: u64) -> Self {
@@ -193,13 +226,21 @@ impl Spec {
             Shape { split: Split::One, values: Pattern::Least, ..usual },
         );
         let has_graph = (0..self.blocks.len()).any(|block| self.edges_of(block).is_some());
+        let is_tree =
+            self.blocks.iter().flat_map(|block| &block.predicates).any(|one| one.property == Property::Tree);
         for (graph, name) in GRAPHS {
-            add(has_graph, name, Shape { graph, ..usual });
+            add(has_graph && (graph != Graph::Cycle || !is_tree), name, Shape { graph, ..usual });
         }
         add(
             has_graph,
             "a path, with the widest and greatest values",
             Shape { graph: Graph::Path, values: Pattern::Widest, ..usual },
+        );
+        let is_pointer = |var: &Var| var.bounded_by().any(|limit| self.is_count(limit));
+        add(
+            numbers().any(is_pointer) && !has_graph,
+            "one long cycle",
+            Shape { values: Pattern::Cycle, ..usual },
         );
         for (branch, word) in self.branch_words().iter().enumerate() {
             add(
@@ -250,6 +291,12 @@ impl Spec {
         let start = shapes.len().min(3);
         shapes.splice(start..start, aimed);
         shapes
+    }
+
+    /// Tells whether the rounds of the outer block look like sub-tests, and not like the items of one list.
+    pub fn has_sub_tests(&self) -> bool {
+        self.has_sized_sub_tests()
+            || (self.sub_tests.is_some() && self.vars[0].name.eq_ignore_ascii_case("t"))
     }
 
     fn has_parts(&self) -> bool {

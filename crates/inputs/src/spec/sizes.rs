@@ -68,7 +68,7 @@ impl Spec {
         self.blocks.iter().any(|block| block.beside.contains(&var))
     }
 
-    pub(super) fn has_sizes(&self) -> bool {
+    pub fn has_sizes(&self) -> bool {
         self.vars.iter().any(|var| var.is_size)
     }
 

@@ -18,6 +18,7 @@ mod layout;
 mod leetcode;
 mod lex;
 mod names;
+mod output;
 mod parameters;
 mod parser;
 mod promises;
@@ -30,9 +31,9 @@ mod terminals;
 mod tokens;
 
 use judge_inputs::leetcode::Signature;
-use judge_inputs::spec::{self, Source};
+use judge_inputs::spec::{self, Constraint, Origin, Source};
 
-use crate::Sections;
+use crate::{Sections, Statement};
 use facts::Said;
 use layout::Layout;
 use lex::Code;
@@ -41,7 +42,9 @@ use settle::Samples;
 
 const HEADING: &str = "Read from the statement.";
 
-pub fn spec(sections: &Sections, inputs: &[&[u8]], signature: Option<&Signature>) -> Option<Source> {
+pub fn spec(statement: &Statement, signature: Option<&Signature>) -> Option<Source> {
+    let sections = &statement.sections;
+    let inputs = &statement.inputs()[..];
     let said = match signature {
         Some(signature) => facts::read(sections, Code::Formulas, &parameters::words(signature)),
         None => facts::read(sections, Code::Characters, &[]),
@@ -80,7 +83,13 @@ pub fn spec(sections: &Sections, inputs: &[&[u8]], signature: Option<&Signature>
             promises::of_layout(&layout, &said, is_flattened)
         }
     };
-    Samples { inputs, signature }.settle(bare, &promises, &said)
+    let mut source = Samples { inputs, signature }.settle(bare, &promises, &said)?;
+    // An input that has a value called `output` keeps that name for itself.
+    let has_the_name = source.constraints.iter().any(|line| line.text.contains("output"));
+    let rule = output::rule(sections, &statement.samples)
+        .filter(|_| !statement.has_several_answers && !has_the_name);
+    source.constraints.extend(rule.map(|text| Constraint { text, origin: Origin::Statement }));
+    Some(source)
 }
 
 /// Returns the first stated layout that fits `inputs`, or else a drafted one, and whether it is that.

@@ -19,9 +19,7 @@ use super::spec::{self, Rejection};
 use crate::pipeline::Pipeline;
 use crate::workspace::case_writer::Placed;
 use crate::workspace::scaffold::is_starter;
-use crate::workspace::{Problem, SPEC_FILE, Workspace};
-
-const STATEMENT_FILE: &str = "statement.md";
+use crate::workspace::{Problem, SPEC_FILE, STATEMENT_FILE, Workspace};
 
 pub struct Options {
     /// The name of the problem, which need not exist.

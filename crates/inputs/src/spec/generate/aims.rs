@@ -6,6 +6,7 @@ use fastrand::Rng;
 use judge_base::cancel::Cancel;
 
 use super::Generator;
+use crate::spec::Constants;
 use crate::spec::expr::Range;
 use crate::spec::model::{Kind, Node, Spec};
 use crate::spec::reach::Reach;
@@ -52,7 +53,8 @@ struct Sketcher<'a> {
 impl<'a> Sketcher<'a> {
     fn new(spec: &'a Spec) -> Self {
         let caps = vec![i128::MAX; spec.vars.len()];
-        let generator = Generator::new(spec, Shape::default(), u64::MAX, &caps, 0, Rng::with_seed(1));
+        let generator =
+            Generator::new(spec, Shape::default(), u64::MAX, &caps, Constants::NONE, 0, Rng::with_seed(1));
         Self { generator, state: State::new(spec, &Cancel::default()), sketches: 0 }
     }
 

@@ -5,7 +5,7 @@ use super::{Generator, patterns};
 use crate::spec::expr::Range;
 use crate::spec::history::Candidate;
 use crate::spec::model::Kind;
-use crate::spec::shape::{Pattern, Sizes, Split};
+use crate::spec::shape::{Pattern, Sizes, Split, Variety};
 use crate::spec::walk::State;
 
 /// A few sub-tests of a fair size show as much as many, and are easier to read.
@@ -61,11 +61,14 @@ impl Generator<'_> {
             return (least, most.min(role.cap.max(least)));
         }
         let most = most.min(role.cap.max(least));
-        if !self.shape.is_small || !own.is_number() {
+        if !own.is_number() || (!self.shape.is_small && self.styles.is_empty()) {
             return (least, most);
         }
         let unit = if let Kind::Real(places) = own.kind { 10i128.pow(places) } else { 1 };
         let room = if role.is_distinct || role.is_in_tuple { count as i128 } else { 0 };
+        if let Some(style) = self.styles.get(var) {
+            return style.narrow((least, most), unit.max(step), room + self.floor);
+        }
         let middle = 0.clamp(least, most);
         let reach = (self.size + self.floor + room).saturating_mul(unit.max(step));
         (least.max(middle.saturating_sub(reach)), most.min(middle.saturating_add(reach)))
@@ -75,8 +78,17 @@ impl Generator<'_> {
         if let Some(aimed) = self.aimed_size(var, (least, most), state) {
             return aimed;
         }
-        let role = &self.roles[var];
         let counts_sub_tests = var == 0 && self.spec.has_sized_sub_tests();
+        if var == 0 && matches!(self.shape.variety, Some(Variety::Packed(_))) {
+            return most;
+        }
+        if self.shape.sizes == Sizes::Random
+            && !counts_sub_tests
+            && let Some(styled) = self.styled_size(var, (least, most))
+        {
+            return styled;
+        }
+        let role = &self.roles[var];
         // The most that the next size can be, with this one at `value`.
         let mut room = |value| {
             state.current[var] = value;
@@ -116,6 +128,12 @@ impl Generator<'_> {
     #[inline]
     pub(super) fn choose_value(&mut self, var: usize, range: Range, state: &State) -> i128 {
         let own = &self.spec.vars[var];
+        if !self.styles.is_empty()
+            && own.is_number()
+            && let Some(styled) = self.styled_value(var, range, state)
+        {
+            return own.stepped((styled, range.1), &state.current).0.0.min(range.1);
+        }
         let role = &self.roles[var];
         let among = state.round(self.spec, own.block);
         let pattern = match self.pattern_of(var) {
@@ -156,7 +174,7 @@ impl Generator<'_> {
             Some(aim) if var <= aim.var && aim.greatest >> var & 1 == 1 => Pattern::Greatest,
             Some(aim) if var <= aim.var => Pattern::Least,
             _ if self.roles[var].is_single => self.shape.singles,
-            _ => self.shape.values,
+            _ => self.styles.get(var).map_or(self.shape.values, |style| style.pattern),
         }
     }
 

@@ -33,7 +33,9 @@ pub fn parents(graph: Graph, vertices: usize, may_relabel: bool, random: &mut Rn
 fn tree(graph: Graph, vertices: usize, random: &mut Rng) -> Vec<(usize, usize)> {
     let parent = |child: usize| match graph {
         Graph::Random => random.usize(..child),
-        Graph::Path | Graph::ReversedPath => child - 1,
+        Graph::Path | Graph::ReversedPath | Graph::Cycle => child - 1,
+        Graph::Branching if random.usize(..=vertices.isqrt()) > 0 => child - 1,
+        Graph::Branching => random.usize(child / 2..child),
         Graph::Star => 0,
         Graph::Caterpillar => (child - 1) / 2 * 2,
         Graph::Deep => random.usize(child.saturating_sub(3)..child),
@@ -87,8 +89,11 @@ pub fn edges(
     let mut edges = tree(graph, spanned, random);
     // The edges by which the root reaches the others keep their direction.
     let directed = if has(Property::Reaches) { edges.len() } else { 0 };
-    let mut seen: HashSet<_> =
-        if edges.len() < count { edges.iter().copied().collect() } else { HashSet::new() };
+    if graph == Graph::Cycle && edges.len() < count && spanned > 2 {
+        edges.push(if has(Property::Dag) { (0, spanned - 1) } else { (spanned - 1, 0) });
+    }
+    let undirected = edges.iter().map(|&(u, v)| (u.min(v), u.max(v)));
+    let mut seen: HashSet<_> = if edges.len() < count { undirected.collect() } else { HashSet::new() };
     // Short edges keep a long graph long. Listing all pairs also serves where most of them are needed.
     let is_long = !matches!(graph, Graph::Random | Graph::Star | Graph::Binary);
     if is_long || (is_simple && count > pairs / 2) {

@@ -9,6 +9,7 @@ mod patterns;
 mod plans;
 mod role;
 mod rules;
+mod styles;
 mod sums;
 mod text;
 mod totals;
@@ -19,15 +20,18 @@ use fastrand::Rng;
 use judge_base::cancel::{Cancel, Cancelled};
 
 use super::check::TOO_LARGE;
+use super::constants::Constants;
 use super::history::History;
 use super::model::{Property, Spec};
-use super::shape::{Pattern, Shape, Sizes};
+use super::shape::{Pattern, Shape, Sizes, Variety};
 use super::sizes::Scale;
 use super::stock::Item;
 use super::walk::{State, Stop, Values, Visitor};
 use role::Role;
+use styles::Style;
 use sums::Sums;
 
+pub(super) use styles::on_any_scale;
 pub(super) use sums::last_passing;
 use text::DistinctTexts;
 
@@ -51,22 +55,51 @@ impl Spec {
         self.generate(Shape::random(&mut Rng::with_seed(!seed), size), seed, size, &self.scale(), cancel)
     }
 
+    /// Makes an input in which each variable has a style of its own. Some styles draw on `constants`.
+    pub fn varied(
+        &self,
+        variety: Variety,
+        seed: u64,
+        size: u64,
+        constants: &Constants,
+        cancel: &Cancel,
+    ) -> Result<Values, Refusal> {
+        let mut caps: Vec<i128> = self.scale().caps(size).collect();
+        if let Variety::Packed(count) = variety {
+            caps[0] = count.into();
+        }
+        let shape = Shape::varied(&mut Rng::with_seed(!seed), variety);
+        self.attempt_within(caps, shape, seed, size, constants, cancel)
+    }
+
     /// Makes an input of `shape`, as near to `size` as the constraints turn out to allow.
     pub fn generate(
         &self,
-        mut shape: Shape,
+        shape: Shape,
         seed: u64,
         size: u64,
         scale: &Scale,
         cancel: &Cancel,
     ) -> Result<Values, Refusal> {
+        self.attempt_within(scale.caps(size).collect(), shape, seed, size, Constants::NONE, cancel)
+    }
+
+    /// `caps` has the most that each variable may be. After a failure, the shape and the caps give way.
+    fn attempt_within(
+        &self,
+        mut caps: Vec<i128>,
+        mut shape: Shape,
+        seed: u64,
+        size: u64,
+        constants: &Constants,
+        cancel: &Cancel,
+    ) -> Result<Values, Refusal> {
         let refusal = |message: String| Refusal { is_too_large: false, message };
         let mut random = Rng::with_seed(seed);
-        let mut caps: Vec<i128> = scale.caps(size).collect();
         let mut wasted = 0;
         let mut reason = String::new();
         for attempt in 0..MOST_ATTEMPTS {
-            let mut generator = Generator::new(self, shape, size, &caps, attempt, random.fork());
+            let mut generator = Generator::new(self, shape, size, &caps, constants, attempt, random.fork());
             let outcome = self
                 .walk_until(&mut generator, cancel)
                 .and_then(|()| self.check_until(&generator.values, cancel).map_err(|(_, stop)| stop));
@@ -99,11 +132,13 @@ impl Spec {
             }
             if attempt >= 2 {
                 shape.singles = Pattern::Random;
+                shape.variety = shape.variety.filter(|_| attempt < MOST_ATTEMPTS / 4);
                 shape.aim = shape.aim.filter(|_| attempt < MOST_ATTEMPTS / 4);
             }
             if attempt >= 2 && shape.sizes == Sizes::Random {
                 shape = Shape {
                     sizes: Sizes::Random,
+                    variety: shape.variety,
                     is_small: shape.is_small && attempt < MOST_ATTEMPTS / 2,
                     ..Shape::default()
                 };
@@ -126,6 +161,9 @@ struct Generator<'a> {
     salt: u64,
     values: Values,
     roles: Vec<Role>,
+    /// Only a varied input has styles, one for each variable.
+    styles: Vec<Style>,
+    constants: &'a Constants,
     /// By block.
     edges: Vec<Option<(Vec<usize>, Vec<Property>)>>,
     sums: Sums<'a>,
@@ -151,7 +189,15 @@ struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    fn new(spec: &'a Spec, shape: Shape, size: u64, caps: &[i128], attempt: usize, mut random: Rng) -> Self {
+    fn new(
+        spec: &'a Spec,
+        shape: Shape,
+        size: u64,
+        caps: &[i128],
+        constants: &'a Constants,
+        attempt: usize,
+        mut random: Rng,
+    ) -> Self {
         let vars = spec.vars.len();
         Self {
             spec,
@@ -164,6 +210,8 @@ impl<'a> Generator<'a> {
             } else {
                 attempt % 8 != 7
             },
+            styles: styles::draw(shape.variety.map_or(0, |_| vars), &mut random),
+            constants,
             salt: random.u64(..),
             random,
             values: Values::empty(spec),
@@ -331,6 +379,9 @@ impl Visitor for Generator<'_> {
     #[inline]
     fn end_round(&mut self, block: Option<usize>, state: &State) -> Result<(), Stop> {
         self.sums.end_round(block);
+        if !self.styles.is_empty() && block == self.spec.sub_tests && self.spec.has_sub_tests() {
+            self.styles = styles::draw(self.styles.len(), &mut self.random);
+        }
         // The check of the whole input reports a stock that falls short.
         let _ = self.history.end_round(block, &state.current);
         let mut has_letters = false;

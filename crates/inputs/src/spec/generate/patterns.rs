@@ -50,6 +50,7 @@ pub fn number(
         Pattern::Few => between(&mut Rng::with_seed(salt ^ random.u64(..3)), (least, most)),
         Pattern::Winding => [least, most][usize::from(is_wall(row, (index, count)))],
         Pattern::Distinct => least + index as i128 % (most - least + 1),
+        Pattern::Cycle => least + ((index + 1) % count.max(1)) as i128 % (most - least + 1),
         Pattern::Random
         | Pattern::CollidingInCpp
         | Pattern::SumsCollidingInCpp
@@ -95,7 +96,7 @@ pub fn next_word(word: &mut [u8], alphabet: &[u8]) {
 pub fn distinct(pattern: Pattern, (least, most): Range, count: usize, random: &mut Rng) -> Option<Vec<i128>> {
     let spare = Some(most - least + 1 - count as i128).filter(|&spare| spare >= 0)?;
     let mut offsets: Vec<i128> = match pattern {
-        Pattern::Least | Pattern::Distinct | Pattern::LastDiffers => vec![0; count],
+        Pattern::Least | Pattern::Distinct | Pattern::LastDiffers | Pattern::Cycle => vec![0; count],
         Pattern::Greatest => vec![spare; count],
         _ => (0..count).map(|_| between(random, (0, spare))).collect(),
     };
@@ -104,7 +105,7 @@ pub fn distinct(pattern: Pattern, (least, most): Range, count: usize, random: &m
     match pattern {
         Pattern::Least | Pattern::Sorted => {}
         Pattern::Greatest | Pattern::Reversed => values.reverse(),
-        Pattern::LastDiffers => values.rotate_left(count.min(1)),
+        Pattern::LastDiffers | Pattern::Cycle => values.rotate_left(count.min(1)),
         Pattern::Alternating => {
             values =
                 (0..count).map(|at| values[if at % 2 == 0 { at / 2 } else { count - 1 - at / 2 }]).collect()

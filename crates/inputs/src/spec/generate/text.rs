@@ -81,8 +81,12 @@ impl Generator<'_> {
                 return Err(Stop::TooLarge);
             }
             let pattern = if role.is_in_tuple || attempt > 0 { Pattern::Random } else { self.shape.values };
-            let mut text = Vec::new();
-            patterns::letters(&mut text, pattern, &role.letters, length as usize, row, &mut self.random);
+            let mut text =
+                (attempt == 0).then(|| self.styled_text(var, length as usize)).flatten().unwrap_or_default();
+            if text.is_empty() {
+                let letters = &self.roles[var].letters;
+                patterns::letters(&mut text, pattern, letters, length as usize, row, &mut self.random);
+            }
             if let Some((format, _)) = &own.format {
                 text = formats::formatted(format, text, alphabet, pattern, &self.history, &mut self.random)
                     .ok_or(Stop::Exhausted)?;

@@ -24,6 +24,7 @@ pub(super) use signature::{item, length};
 use super::expr::{Expr, Op};
 use super::format::{BRACKETS, Format, is_bracket};
 use super::model::{At, Comparison, Kind, Mistake, Node, Relation, Spec};
+use super::output::{OUTPUT, OutputRule};
 use super::rule::{Element, Rule};
 use crate::leetcode::Signature;
 use layout::{Builder, Line};
@@ -38,6 +39,14 @@ const MOST_STATEMENTS: usize = 1000;
 const DIFFERENT_BLOCKS: &str =
     "these values lie in different blocks, so that it is not clear which to compare";
 
+/// Tells whether `line` is a constraint, or else a line of the layout. Returns `None` unless it has `name`.
+pub(super) fn is_constraint_on(line: &str, name: &str) -> Option<bool> {
+    let (tokens, _) =
+        line.contains(name).then(|| lex::tokens(line.trim_start_matches('\u{feff}'), 1).ok())??;
+    let has_name = tokens.iter().any(|(token, _)| matches!(token, lex::Token::Name(own) if own == name));
+    has_name.then(|| statement::is_constraint(&tokens))
+}
+
 impl Spec {
     pub fn parse(source: &str) -> Result<Self, Mistake> {
         Self::parse_for(source, None)
@@ -51,6 +60,10 @@ impl Spec {
 
     /// Good for reading inputs and checking them, but not for making any: names need no bounds.
     pub(super) fn parse_unbounded(source: &str, signature: Option<&Signature>) -> Result<Self, Mistake> {
+        let is_parameter = signature.is_some_and(|all| all.parameters().any(|(name, _)| name == OUTPUT));
+        if !is_parameter && let Some((others, rule)) = OutputRule::set_apart(source, signature.is_some())? {
+            return Ok(Self { output: Some(rule), ..Self::parse_unbounded(&others, signature)? });
+        }
         let mut references = signature.map(References::new);
         let mut builder = Builder::default();
         let mut layout = Vec::new();

@@ -1,0 +1,198 @@
+//! After the fixed shapes, a probe tries random inputs of many kinds in turn, until its time is used.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use judge_base::files;
+use judge_inputs::spec::{Values, Variety};
+
+use super::parallel::first_hit;
+use super::strategies::{SMALL, Strategy};
+use super::{Finding, Search, Tally};
+use crate::pipeline::{Maker, Proposal};
+use crate::workspace::cases;
+
+/// In a round, each kind of input gets one or a few of these.
+const SLICE: Duration = Duration::from_millis(150);
+/// A kind of input is proposed at most this often in a round, which ends the round early where few inputs exist.
+const MOST_PER_SLICE: u64 = 2000;
+const TINY_SIZES: [u64; 8] = [3, 5, 2, 8, 4, 6, 12, 4];
+const MIDDLING_SIZES: [u64; 4] = [20, 60, 30, 300];
+const SUB_TESTS_PER_PACK: [u32; 3] = [100, 2000, 1000];
+/// Kinds of input are compared at this part of the largest size.
+const CLIMBING_DIVISOR: u64 = 40;
+const MOST_PARENTS: usize = 40;
+
+pub struct Explorer<'a> {
+    search: &'a Search<'a>,
+    largest_size: u64,
+    /// Mutants are made of these inputs.
+    parents: Vec<Arc<Values>>,
+    /// No seed below this is used again.
+    next_seed: u64,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(search: &'a Search<'a>, largest_size: u64) -> Self {
+        let cases = cases::small(&search.problem.cases).into_iter().take(MOST_PARENTS);
+        let read =
+            cases.filter_map(|case| search.inputs.candidate(files::read_clean(&case.input).ok()?).values);
+        Self { search, largest_size, parents: read.map(Arc::new).collect(), next_seed: 1000 }
+    }
+
+    /// Tries the cheap kinds of input. `scale` is the part of their usual time that they get.
+    pub fn try_small(&mut self, scale: f64, deadline: Instant) -> Result<Option<Finding>> {
+        let has_answers = self.search.tally().checked > 0;
+        let slice = SLICE.mul_f64(scale);
+        let tiny = self.tiny();
+        let mut found = self.try_for(tiny, 3 * slice, deadline)?;
+        if found.is_none() && self.search.inputs.spec.as_ref().is_some_and(|spec| spec.has_sub_tests()) {
+            let packs = self.proposals(&TINY_SIZES, |turn| Variety::Packed(SUB_TESTS_PER_PACK[turn % 3]));
+            found = self.try_for(packs, if has_answers { 3 * slice } else { slice }, deadline)?;
+        }
+        if found.is_none() && std::env::var("NO_MUTANTS").is_err() {
+            let mutants = self.mutants();
+            found = self.try_for(mutants, slice, deadline)?;
+            self.grow(deadline)?;
+        }
+        Ok(found)
+    }
+
+    /// Tries inputs of middling size, and some of the largest.
+    pub fn try_large(&mut self, deadline: Instant) -> Result<Option<Finding>> {
+        let middling = self.proposals(&MIDDLING_SIZES, |_| Variety::AnySize);
+        if let Some(found) = self.try_for(middling, 2 * SLICE, deadline)? {
+            return Ok(Some(found));
+        }
+        let largest = self.largest_size;
+        let costliest = if std::env::var("NO_CLIMB").is_err() { self.climb(deadline)? } else { Vec::new() };
+        let any = self
+            .proposals(&[largest], |turn| if turn % 2 == 0 { Variety::AnySize } else { Variety::FullSize });
+        self.try_for(costliest.into_iter().chain(any), 3 * SLICE, deadline)
+    }
+
+    fn try_for(
+        &self,
+        proposals: impl Strategy,
+        time: Duration,
+        deadline: Instant,
+    ) -> Result<Option<Finding>> {
+        if Instant::now() >= deadline {
+            return Ok(None);
+        }
+        let found = self.search.first_finding(proposals, Some(deadline.min(Instant::now() + time)))?;
+        Ok(found.map(|(_, finding)| finding))
+    }
+
+    fn seeds(&mut self) -> std::ops::Range<u64> {
+        self.next_seed += MOST_PER_SLICE;
+        self.next_seed - MOST_PER_SLICE..self.next_seed
+    }
+
+    /// Proposes inputs that a person could check.
+    pub fn tiny(&mut self) -> impl Strategy + use<> {
+        self.proposals(&TINY_SIZES, |_| Variety::AnySize)
+    }
+
+    /// Proposes inputs at each of `sizes` in turn. The generator makes every other one, where there is one.
+    fn proposals(&mut self, sizes: &[u64], variety: fn(usize) -> Variety) -> impl Strategy + use<> {
+        let inputs = &self.search.inputs;
+        let has_generator = inputs.generator.is_some();
+        let constants = inputs.spec.as_ref().map(|_| self.search.constants.clone());
+        // With no sizes, the styles alone decide how large the numbers are.
+        let is_sized = inputs.spec.as_ref().is_none_or(|spec| spec.has_sizes());
+        let largest = self.largest_size;
+        let sizes: Vec<u64> =
+            sizes.iter().map(|&size| if is_sized { size.min(largest) } else { largest }).collect();
+        let lengths: Vec<u64> =
+            self.search.constants.numbers.iter().flat_map(|&number| u64::try_from(number)).collect();
+        self.seeds().enumerate().map(move |(turn, seed)| {
+            let mut size = sizes[(seed / 2) as usize % sizes.len()];
+            let mut variety = variety(turn);
+            // A length that the source or the statement names is tried, with its neighbours.
+            let marked = lengths
+                .get(seed as usize / 4 % lengths.len().max(1))
+                .map(|length| length.saturating_add(seed / 4 / lengths.len() as u64 % 3) - 1);
+            if let Some(length) = marked.filter(|&length| {
+                seed % 4 == 0
+                    && is_sized
+                    && (size / 8..=size.saturating_mul(2).min(largest)).contains(&length)
+                    && variety == Variety::AnySize
+            }) {
+                size = length;
+                variety = Variety::FullSize;
+            }
+            let maker = match &constants {
+                Some(constants) if !has_generator || seed % 2 == 0 => {
+                    Maker::Varied { variety, constants: constants.clone() }
+                }
+                _ => Maker::Generator,
+            };
+            Proposal { maker, seed, size }
+        })
+    }
+
+    /// Proposes small changes to the cases, and to the inputs that were added as parents.
+    pub fn mutants(&mut self) -> impl Strategy + use<> {
+        let parents = self.parents.clone();
+        let constants = self.search.constants.clone();
+        self.seeds().filter_map(move |seed| {
+            let parent = parents.get(seed as usize % parents.len().max(1))?.clone();
+            Some(Proposal {
+                maker: Maker::Mutant { parent, constants: constants.clone() },
+                seed,
+                size: SMALL,
+            })
+        })
+    }
+
+    /// Where the validator refuses most fresh inputs, mutants become parents, so that legal inputs get larger.
+    fn grow(&mut self, deadline: Instant) -> Result<()> {
+        let Tally { inputs, dropped, .. } = *self.search.tally();
+        let end = deadline.min(Instant::now() + SLICE);
+        let Some(mut parent) = self.parents.last().cloned().filter(|_| dropped > inputs / 8) else {
+            return Ok(());
+        };
+        let mut length = 0;
+        for seed in self.seeds().take_while(|_| Instant::now() < end) {
+            let maker = Maker::Mutant { parent: parent.clone(), constants: self.search.constants.clone() };
+            if let Some(child) = self.search.make(&Proposal { maker, seed, size: SMALL }, Some(end))?
+                && let Some(values) = child.values.filter(|_| child.text.len() >= length)
+            {
+                length = child.text.len();
+                parent = values.into();
+            }
+        }
+        self.parents.push(parent);
+        Ok(())
+    }
+
+    pub fn add_parents(&mut self, parents: impl IntoIterator<Item = Values>) {
+        self.parents.extend(parents.into_iter().map(Arc::new));
+    }
+
+    /// Runs many kinds of input at a small size, and proposes at the largest those that took most time and memory.
+    fn climb(&mut self, deadline: Instant) -> Result<Vec<Proposal>> {
+        let search = self.search;
+        let size = self.largest_size / CLIMBING_DIVISOR;
+        if size < CLIMBING_DIVISOR || !search.inputs.spec.as_ref().is_some_and(|spec| spec.has_sizes()) {
+            return Ok(Vec::new());
+        }
+        let end = deadline.min(Instant::now() + 2 * SLICE);
+        let kinds = self.proposals(&[size], |_| Variety::FullSize).take_while(|_| Instant::now() < end);
+        let costs = Mutex::new(Vec::new());
+        first_hit(search.pipeline.engine, kinds, |proposal| {
+            if let Some(input) = search.make(&proposal, Some(end))? {
+                let usage = search.solver.observe(&input.text, None, search.pipeline.cancel)?.outcome.usage();
+                costs.lock().unwrap_or_else(PoisonError::into_inner).push((usage, proposal));
+            }
+            Ok(None::<()>)
+        })?;
+        let costs = costs.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let slowest = costs.iter().max_by_key(|(usage, _)| usage.cpu);
+        let largest = costs.iter().max_by_key(|(usage, _)| usage.memory);
+        let at_full_size = |(_, small): &(_, Proposal)| Proposal { size: self.largest_size, ..small.clone() };
+        Ok(slowest.into_iter().chain(largest).map(at_full_size).collect())
+    }
+}

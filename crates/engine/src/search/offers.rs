@@ -1,0 +1,222 @@
+//! Chooses tiny inputs for the user to check by hand: those that run the solver in ways that no case does.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use judge_base::files;
+use judge_base::limits::Limits;
+use judge_inputs::spec::Values;
+use judge_toolchain::Profile;
+
+use super::Search;
+use super::parallel::first_hit;
+use super::strategies::Strategy;
+use crate::check::Location;
+use crate::pipeline::{Candidate, Tracer};
+use crate::workspace::cases;
+
+pub const MOST_OFFERED: usize = 5;
+/// Nobody checks more bytes than this by hand, unless the problem has no case that is shorter.
+const LONGEST_INPUT: usize = 80;
+const LONGEST_OUTPUT: usize = 200;
+const TIME_PER_RUN: Duration = Duration::from_millis(500);
+const TIME_FOR_CASES: Duration = Duration::from_secs(2);
+/// A site's runs are counted up to this.
+const MANY: u8 = 3;
+
+/// An offer is an input with the solver's output, which only a person can call right or wrong.
+#[derive(Clone)]
+pub struct Offer {
+    pub input: Vec<u8>,
+    pub output: Vec<u8>,
+    /// These lines of the solver have code that runs on this input, and on no case that has an answer.
+    pub lines: Vec<Location>,
+}
+
+/// A feature is something that one run did, by which it may differ from the others.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Feature {
+    /// A site of the solver's source ran this often: never, once, twice or many times.
+    Runs(usize, u8),
+    /// The output starts with this word, or with a number of this kind.
+    Answer(String),
+}
+
+struct Run {
+    input: Vec<u8>,
+    output: Vec<u8>,
+    /// This says how often each site ran, of those that did.
+    sites: BTreeMap<usize, u8>,
+}
+
+pub struct Coverage<'a> {
+    search: &'a Search<'a>,
+    tracer: Tracer<'a>,
+    /// The sites in the solver's own file have numbers, and these are their lines.
+    numbers: HashMap<String, usize>,
+    lines: Vec<Location>,
+    cases: Vec<Run>,
+    /// For each way through the solver, this has the shortest input that takes it.
+    runs: HashMap<(BTreeMap<usize, u8>, String), Run>,
+    longest_input: usize,
+}
+
+impl<'a> Coverage<'a> {
+    /// Builds the solver so that it counts, and runs the cases. Returns `None` where it cannot be traced.
+    pub fn new(search: &'a Search<'a>) -> Result<Option<Self>> {
+        let pipeline = search.pipeline;
+        let Some(tracer) = pipeline.tracer(&search.prepared.request, search.solution, Profile::Counted)?
+        else {
+            return Ok(None);
+        };
+        let answered = cases::small(&search.problem.cases).into_iter().filter(|case| case.answer.is_some());
+        let inputs: Vec<Vec<u8>> = answered.flat_map(|case| files::read_clean(&case.input)).collect();
+        let longest_input = LONGEST_INPUT.max(inputs.iter().map(Vec::len).min().unwrap_or(0));
+        let mut coverage = Self {
+            search,
+            tracer,
+            numbers: HashMap::new(),
+            lines: Vec::new(),
+            cases: Vec::new(),
+            runs: HashMap::new(),
+            longest_input,
+        };
+        let cases = inputs.into_iter().map(|text| search.inputs.candidate(text));
+        let runs = coverage.trace(cases, |case| Ok(Some(case)), Instant::now() + TIME_FOR_CASES)?;
+        coverage.cases = runs.into_iter().map(|(run, _)| run).collect();
+        Ok(Some(coverage))
+    }
+
+    /// Traces `proposals` until `end`. Returns the values of those that ran a site as no input before them did.
+    pub fn try_until(&mut self, proposals: impl Strategy, end: Instant) -> Result<Vec<Values>> {
+        let search = self.search;
+        let longest = self.longest_input;
+        let make =
+            |proposal| Ok(search.make(&proposal, Some(end))?.filter(|input| input.text.len() <= longest));
+        let mut seen: HashSet<(usize, u8)> =
+            self.cases.iter().chain(self.runs.values()).flat_map(|run| run.sites.clone()).collect();
+        let mut novel = Vec::new();
+        for (run, values) in self.trace(proposals, make, end)? {
+            let count = seen.len();
+            seen.extend(run.sites.clone());
+            novel.extend(values.filter(|_| seen.len() > count));
+            let way = (run.sites.clone(), kind_of_answer(&run.output));
+            let is_shorter = self.runs.get(&way).is_none_or(|known| run.input.len() < known.input.len());
+            if is_shorter && run.output.len() <= LONGEST_OUTPUT {
+                self.runs.insert(way, run);
+            }
+        }
+        Ok(novel)
+    }
+
+    /// Returns the runs that ended cleanly.
+    fn trace<Item>(
+        &mut self,
+        items: impl Iterator<Item = Item> + Send,
+        make: impl Fn(Item) -> Result<Option<Candidate>> + Sync,
+        end: Instant,
+    ) -> Result<Vec<(Run, Option<Values>)>> {
+        let pipeline = self.search.pipeline;
+        let limits = Limits { time: TIME_PER_RUN, ..self.search.solver.rules.limits };
+        let traces = Mutex::new(Vec::new());
+        first_hit(pipeline.engine, items.take_while(|_| Instant::now() < end), |item| {
+            let Some(input) = make(item)? else { return Ok(None::<()>) };
+            let mut output = Vec::new();
+            let file = pipeline.engine.scratch_file(&input.text)?;
+            if let (trace, true) = self.tracer.run(&file.file, &limits, &mut output, pipeline.cancel)? {
+                traces.lock().unwrap_or_else(PoisonError::into_inner).push((input, output, trace));
+            }
+            Ok(None)
+        })?;
+        let traces = traces.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let counts = |trace| str::lines(trace).filter_map(|line| line.split_once(' '));
+        self.tracer.look_up(
+            traces.iter().flat_map(|(.., trace)| counts(trace)).map(|(_, site)| site),
+            pipeline.cancel,
+        )?;
+        let mut runs = Vec::new();
+        for (input, output, trace) in &traces {
+            let count = |(times, site): (&str, &str)| {
+                Some((self.number_of(site)?, times.parse().unwrap_or(MANY).min(MANY)))
+            };
+            let sites = counts(trace).filter_map(count).collect();
+            runs.push((
+                Run { input: input.text.clone(), output: output.clone(), sites },
+                input.values.clone(),
+            ));
+        }
+        Ok(runs)
+    }
+
+    /// Returns `None` for a site outside the solver's own file.
+    fn number_of(&mut self, site: &str) -> Option<usize> {
+        let line = self.tracer.lines_of(site).first()?.as_ref();
+        let line = line.filter(|line| Some(&line.file) == self.tracer.program.inputs.first())?;
+        Some(*self.numbers.entry(site.into()).or_insert_with(|| {
+            self.lines.push(line.clone());
+            self.lines.len() - 1
+        }))
+    }
+
+    fn features(&self, run: &Run) -> impl Iterator<Item = Feature> {
+        let runs =
+            (0..self.lines.len()).map(|site| Feature::Runs(site, run.sites.get(&site).copied().unwrap_or(0)));
+        runs.chain([Feature::Answer(kind_of_answer(&run.output))])
+    }
+
+    /// Returns the lines with a site that `run` runs, and none of `others` does.
+    fn new_lines(&self, run: &Run, others: &[&Run]) -> BTreeSet<usize> {
+        let is_new = |site: &&usize| others.iter().all(|other| !other.sites.contains_key(site));
+        run.sites.keys().filter(is_new).map(|&site| self.lines[site].line).collect()
+    }
+
+    /// Chooses each time the input that shows most that is new for its length.
+    pub fn offers(&self, most: usize) -> Vec<Offer> {
+        let cases: Vec<&Run> = self.cases.iter().collect();
+        let mut checked = cases.clone();
+        let mut offers = Vec::new();
+        while offers.len() < most {
+            let seen: HashSet<Feature> = checked.iter().flat_map(|run| self.features(run)).collect();
+            let worth = |run: &Run| {
+                let mut lines = [BTreeSet::new(), BTreeSet::new()];
+                let mut worth = 20 * self.new_lines(run, &checked).len().min(3);
+                for feature in self.features(run).filter(|feature| !seen.contains(feature)) {
+                    match feature {
+                        Feature::Runs(site, times) => {
+                            _ = lines[usize::from(times > 0)].insert(self.lines[site].line)
+                        }
+                        Feature::Answer(_) => worth += 10,
+                    }
+                }
+                let [skipped, repeated] = lines.map(|lines| lines.len().min(4));
+                1000 * (worth + 2 * skipped + repeated) / (20 + run.input.len())
+            };
+            let best = self
+                .runs
+                .values()
+                .map(|run| (worth(run), &run.input, run))
+                .max_by_key(|&(worth, input, _)| (worth, input));
+            let Some((1.., _, run)) = best else { break };
+            let located = |line| self.lines.iter().find(|location| location.line == line).cloned();
+            let lines = self.new_lines(run, &cases).into_iter().filter_map(located).collect();
+            offers.push(Offer { input: run.input.clone(), output: run.output.clone(), lines });
+            checked.push(run);
+        }
+        offers
+    }
+}
+
+fn kind_of_answer(output: &[u8]) -> String {
+    let output = String::from_utf8_lossy(output);
+    let first = output.split_whitespace().next().unwrap_or_default();
+    match first.parse::<f64>() {
+        Ok(number) if number < -1.0 => "negative".into(),
+        Ok(number) if number > 1.0 => "positive".into(),
+        Ok(number) => number.round().to_string(),
+        // Words such as `Yes` and `Impossible` are few, while a text that the solver builds may be any.
+        Err(_) if first.starts_with(char::is_uppercase) && first.len() > 1 => first.into(),
+        Err(_) => String::new(),
+    }
+}
