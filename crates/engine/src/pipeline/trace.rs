@@ -17,7 +17,7 @@ use crate::check::Location;
 use crate::run::{Activity, Engine, Events, Hotspot};
 
 /// A solver is sampled for its time limit, but for no longer than this.
-const LONGEST_SAMPLING: Duration = Duration::from_secs(2);
+const LONGEST_SAMPLING: Duration = Duration::from_secs(1);
 const LEAST_SAMPLES: usize = 10;
 /// Where no line has this share of the samples, the time went to no one place.
 const LEAST_SHARE: f64 = 0.2;

@@ -19,7 +19,10 @@ const SLICE: Duration = Duration::from_millis(150);
 const MOST_PER_SLICE: u64 = 2000;
 const TINY_SIZES: [u64; 8] = [3, 5, 2, 8, 4, 6, 12, 4];
 const MIDDLING_SIZES: [u64; 4] = [20, 60, 30, 300];
-const SUB_TESTS_PER_PACK: [u32; 3] = [100, 2000, 1000];
+const PACKED_SIZES: [u64; 3] = [8, 5, 10];
+/// The first pack of a round is small, for a brute that cannot take the others.
+const FEW_SUB_TESTS: u32 = 100;
+const MANY_SUB_TESTS: u32 = 2000;
 /// Kinds of input are compared at this part of the largest size.
 const CLIMBING_DIVISOR: u64 = 40;
 const MOST_PARENTS: usize = 40;
@@ -43,13 +46,19 @@ impl<'a> Explorer<'a> {
 
     /// Tries the cheap kinds of input. `scale` is the part of their usual time that they get.
     pub fn try_small(&mut self, scale: f64, deadline: Instant) -> Result<Option<Finding>> {
-        let has_answers = self.search.tally().checked > 0;
         let slice = SLICE.mul_f64(scale);
+        let has_sub_tests = self.search.inputs.spec.as_ref().is_some_and(|spec| spec.has_sub_tests());
+        // A pack holds as much as a thousand tiny inputs, but with no answers only a crash can show in it.
+        let (for_tiny, for_packs) = match (has_sub_tests, self.search.tally().checked > 0) {
+            (false, _) => (4, 0),
+            (true, false) => (3, 1),
+            (true, true) => (1, 8),
+        };
         let tiny = self.tiny();
-        let mut found = self.try_for(tiny, 3 * slice, deadline)?;
-        if found.is_none() && self.search.inputs.spec.as_ref().is_some_and(|spec| spec.has_sub_tests()) {
-            let packs = self.proposals(&TINY_SIZES, |turn| Variety::Packed(SUB_TESTS_PER_PACK[turn % 3]));
-            found = self.try_for(packs, if has_answers { 3 * slice } else { slice }, deadline)?;
+        let mut found = self.try_for(tiny, for_tiny * slice, deadline)?;
+        if found.is_none() && has_sub_tests {
+            let packs = self.proposals(&PACKED_SIZES, |turn| Variety::Packed(if turn == 0 { FEW_SUB_TESTS } else { MANY_SUB_TESTS }));
+            found = self.try_for(packs, for_packs * slice, deadline)?;
         }
         if found.is_none() && std::env::var("NO_MUTANTS").is_err() {
             let mutants = self.mutants();

@@ -35,7 +35,7 @@ const SHRINKING: Shrinking = Shrinking {
 const TIME_FOR_SMALL: Duration = Duration::from_millis(800);
 /// In each round, tiny inputs and mutants are each traced for this long.
 const TIME_FOR_TRACING: Duration = Duration::from_millis(200);
-const TIME_FOR_MIDDLING: Duration = Duration::from_secs(2);
+const TIME_FOR_MIDDLING: Duration = Duration::from_secs(1);
 const TIME_FOR_DIAGNOSIS: Duration = Duration::from_secs(1);
 /// The largest inputs are made this many at a time. They run one by one, and then side by side in the debug build.
 const BATCH: usize = 3;
@@ -158,6 +158,7 @@ impl Probe<'_> {
         if !leaves_time_open {
             return Ok(());
         }
+        let started = Instant::now();
         if let Some(full) = self.try_largest()?.filter(|_| !self.options.is_brief) {
             let stopped = self.report.findings.last().map(|last| &last.finding.observation.outcome);
             self.report.growth = self.search.measure_growth(&self.shapes.least, &full, stopped)?;
@@ -166,19 +167,25 @@ impl Probe<'_> {
             let in_reach = self.shapes.middling().take_while(|proposal| !brute.has_failed_by(proposal.size));
             self.record(self.try_for(in_reach, TIME_FOR_MIDDLING)?);
         }
-        if self.has_found() { Ok(()) } else { self.explore() }
+        if self.has_found() { Ok(()) } else { self.explore(started.elapsed() / 2) }
     }
 
     /// Goes through rounds of random inputs, until the time is used or a round brings no new one.
-    fn explore(&mut self) -> Result<()> {
+    fn explore(&mut self, mut time_on_large: Duration) -> Result<()> {
         let search = self.search;
         let has_offers = search.solver.keeps_output && search.tally().checked == 0 && !self.options.is_brief;
         let mut coverage = None;
+        let mut time_on_small = Duration::ZERO;
         for round in 0.. {
             let tried = search.tally().inputs;
+            let round_started = Instant::now();
             let mut found = self.explorer.try_small(1.0, self.deadline)?;
-            if found.is_none() {
+            let started = Instant::now();
+            time_on_small += started - round_started;
+            // One large input may take seconds, so these wait until the small ones have had as long.
+            if found.is_none() && (time_on_large <= time_on_small || search.tally().inputs == tried) {
                 found = self.explorer.try_large(self.deadline)?;
+                time_on_large += started.elapsed();
             }
             if found.is_some() {
                 self.record(found);

@@ -9,6 +9,7 @@ use crate::spec::walk::State;
 
 /// The reach of a narrow window is at most two to this power.
 const NARROW_BITS: u32 = 5;
+const WIDEST_COMMON: i128 = 9;
 
 const PATTERNS: [Pattern; 8] = [
     Pattern::Few,
@@ -68,7 +69,7 @@ pub fn draw(count: usize, random: &mut Rng) -> Vec<Style> {
         }
     };
     let common = match random.u8(..5) {
-        0 | 1 => Some(Window::Small(1 + on_any_scale((1 << (NARROW_BITS - 1)) - 1, random))),
+        0 | 1 => Some(Window::Small(random.i128(1..=WIDEST_COMMON))),
         2 => Some(window(random)),
         _ => None,
     };
