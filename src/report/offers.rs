@@ -13,7 +13,7 @@ const MOST_LINES: usize = 3;
 
 pub fn introduction(report: &Report) -> String {
     let mut text =
-        "\nOnly you can tell whether these answers are right. Each input runs the solver as no case does.\n"
+        "\nOnly you can tell whether these answers are right. Each input is of a kind that no case is.\n"
             .to_owned();
     if let Some(doubt) = &report.offers_doubt {
         text += &labelled("doubt", "they may be illegal, since input.spec is not certain");

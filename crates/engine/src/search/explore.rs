@@ -18,7 +18,7 @@ const SLICE: Duration = Duration::from_millis(150);
 /// A kind of input is proposed at most this often in a round, which ends the round early where few inputs exist.
 const MOST_PER_SLICE: u64 = 2000;
 const TINY_SIZES: [u64; 8] = [3, 5, 2, 8, 4, 6, 12, 4];
-const MIDDLING_SIZES: [u64; 4] = [20, 60, 30, 300];
+const MIDDLING_SIZES: [u64; 4] = [20, 300, 30, 60];
 const PACKED_SIZES: [u64; 3] = [8, 5, 10];
 /// The first pack of a round is small, for a brute that cannot take the others.
 const FEW_SUB_TESTS: u32 = 100;
@@ -65,20 +65,21 @@ impl<'a> Explorer<'a> {
             found = self.try_for(mutants, slice, deadline)?;
             self.grow(deadline)?;
         }
+        if found.is_none() {
+            let middling = self.proposals(&MIDDLING_SIZES, |_| Variety::AnySize);
+            found = self.try_for(middling, 2 * slice, deadline)?;
+        }
         Ok(found)
     }
 
-    /// Tries inputs of middling size, and some of the largest.
+    /// Tries inputs of any size up to the largest.
     pub fn try_large(&mut self, deadline: Instant) -> Result<Option<Finding>> {
-        let middling = self.proposals(&MIDDLING_SIZES, |_| Variety::AnySize);
-        if let Some(found) = self.try_for(middling, 2 * SLICE, deadline)? {
-            return Ok(Some(found));
-        }
         let largest = self.largest_size;
         let costliest = if std::env::var("NO_CLIMB").is_err() { self.climb(deadline)? } else { Vec::new() };
         let any = self
             .proposals(&[largest], |turn| if turn % 2 == 0 { Variety::AnySize } else { Variety::FullSize });
-        self.try_for(costliest.into_iter().chain(any), 3 * SLICE, deadline)
+        if let Some(found) = self.try_for(costliest.into_iter(), 3 * SLICE, deadline)? { eprintln!("CLIMBED"); return Ok(Some(found)); }
+        self.try_for(any, 3 * SLICE, deadline)
     }
 
     fn try_for(

@@ -1,5 +1,6 @@
 //! Chooses tiny inputs for the user to check by hand: those that run the solver in ways that no case does.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -23,6 +24,8 @@ const LONGEST_INPUT: usize = 80;
 const LONGEST_OUTPUT: usize = 200;
 const TIME_PER_RUN: Duration = Duration::from_millis(500);
 const TIME_FOR_CASES: Duration = Duration::from_secs(2);
+/// Inputs differ in kind by this many of their first tokens.
+const MOST_TOKENS: usize = 8;
 /// A site's runs are counted up to this.
 const MANY: u8 = 3;
 
@@ -42,6 +45,8 @@ enum Feature {
     Runs(usize, u8),
     /// The output starts with this word, or with a number of this kind.
     Answer(String),
+    /// The input's token at this place is of this kind, and compares in this way with the one before it.
+    Token(usize, String, Option<Ordering>),
 }
 
 struct Run {
@@ -58,8 +63,8 @@ pub struct Coverage<'a> {
     numbers: HashMap<String, usize>,
     lines: Vec<Location>,
     cases: Vec<Run>,
-    /// For each way through the solver, this has the shortest input that takes it.
-    runs: HashMap<(BTreeMap<usize, u8>, String), Run>,
+    /// Of all the runs that have the same features, this has the one on the shortest input.
+    runs: HashMap<Vec<Feature>, Run>,
     longest_input: usize,
 }
 
@@ -102,7 +107,7 @@ impl<'a> Coverage<'a> {
             let count = seen.len();
             seen.extend(run.sites.clone());
             novel.extend(values.filter(|_| seen.len() > count));
-            let way = (run.sites.clone(), kind_of_answer(&run.output));
+            let way = self.features(&run).collect();
             let is_shorter = self.runs.get(&way).is_none_or(|known| run.input.len() < known.input.len());
             if is_shorter && run.output.len() <= LONGEST_OUTPUT {
                 self.runs.insert(way, run);
@@ -163,7 +168,15 @@ impl<'a> Coverage<'a> {
     fn features(&self, run: &Run) -> impl Iterator<Item = Feature> {
         let runs =
             (0..self.lines.len()).map(|site| Feature::Runs(site, run.sites.get(&site).copied().unwrap_or(0)));
-        runs.chain([Feature::Answer(kind_of_answer(&run.output))])
+        let input = String::from_utf8_lossy(&run.input);
+        let tokens: Vec<&str> = input.split_whitespace().take(MOST_TOKENS).collect();
+        let number = |place: usize| tokens.get(place)?.parse::<i128>().ok();
+        let token = |place: usize| {
+            let order = number(place).zip(number(place.wrapping_sub(1))).map(|(own, before)| own.cmp(&before));
+            Feature::Token(place, kind_of(tokens[place]), order)
+        };
+        let answer = kind_of(String::from_utf8_lossy(&run.output).split_whitespace().next().unwrap_or_default());
+        runs.chain([Feature::Answer(answer)]).chain(Vec::from_iter((0..tokens.len()).map(token)))
     }
 
     /// Returns the lines with a site that `run` runs, and none of `others` does.
@@ -181,17 +194,19 @@ impl<'a> Coverage<'a> {
             let seen: HashSet<Feature> = checked.iter().flat_map(|run| self.features(run)).collect();
             let worth = |run: &Run| {
                 let mut lines = [BTreeSet::new(), BTreeSet::new()];
-                let mut worth = 20 * self.new_lines(run, &checked).len().min(3);
+                let mut tokens = 0;
+                let mut worth = 40 * self.new_lines(run, &checked).len().min(3);
                 for feature in self.features(run).filter(|feature| !seen.contains(feature)) {
                     match feature {
                         Feature::Runs(site, times) => {
                             _ = lines[usize::from(times > 0)].insert(self.lines[site].line)
                         }
-                        Feature::Answer(_) => worth += 10,
+                        Feature::Answer(_) => worth += 20,
+                        Feature::Token(..) => tokens += 1,
                     }
                 }
                 let [skipped, repeated] = lines.map(|lines| lines.len().min(4));
-                1000 * (worth + 2 * skipped + repeated) / (20 + run.input.len())
+                1000 * (worth + 4 * skipped + 2 * repeated + tokens.min(4)) / (20 + run.input.len())
             };
             let best = self
                 .runs
@@ -208,15 +223,14 @@ impl<'a> Coverage<'a> {
     }
 }
 
-fn kind_of_answer(output: &[u8]) -> String {
-    let output = String::from_utf8_lossy(output);
-    let first = output.split_whitespace().next().unwrap_or_default();
-    match first.parse::<f64>() {
+fn kind_of(token: &str) -> String {
+    match token.parse::<f64>() {
+        Ok(_) if token.contains(char::is_alphabetic) => "not plain".into(),
         Ok(number) if number < -1.0 => "negative".into(),
         Ok(number) if number > 1.0 => "positive".into(),
         Ok(number) => number.round().to_string(),
         // Words such as `Yes` and `Impossible` are few, while a text that the solver builds may be any.
-        Err(_) if first.starts_with(char::is_uppercase) && first.len() > 1 => first.into(),
-        Err(_) => String::new(),
+        Err(_) if token.starts_with(char::is_uppercase) && token.contains(char::is_lowercase) => token.into(),
+        Err(_) => ["YES", "NO"].into_iter().find(|word| *word == token).unwrap_or_default().into(),
     }
 }
