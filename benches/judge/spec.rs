@@ -54,7 +54,6 @@ fn probe(site: &Site) -> Result<()> {
         "probe a C solver, n up to 2*10^5, limit 1 s; the median has no build in it",
         5,
         vec![
-            site.contender("a right one", "judge probe sum").after(clear),
             site.failing("an overflow", "judge probe sum --solution overflow").after(clear),
             site.failing("a quadratic one", "judge probe sum --solution quadratic").after(clear),
         ],

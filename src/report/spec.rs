@@ -36,7 +36,11 @@ pub fn print(report: &Report) -> io::Result<()> {
 
 fn print_pass(spec: &Spec, cases: usize) -> io::Result<()> {
     let scale = spec.scale();
-    let sizes = visible(format!("{} goes up to {}", scale.name, scale.largest));
+    let largest = match scale.unit {
+        1 => scale.largest.to_string(),
+        unit => (scale.largest as f64 / unit as f64).to_string(),
+    };
+    let sizes = visible(format!("{} goes up to {largest}", scale.name));
     let passed = paint(GREEN.bold(), "passed");
     terminal::print(&format!("{passed}: input.spec accepts {}; {sizes}\n", counted(cases, "case")))?;
     terminal::print(&unread_lines(&spec.unread))?;

@@ -2,6 +2,7 @@
 
 mod planted;
 mod probe;
+mod search;
 mod spec;
 mod stress;
 mod sub_tests;

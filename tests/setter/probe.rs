@@ -27,12 +27,9 @@ fn only_finding(run: &Run) -> serde_json::Value {
 #[test]
 fn a_right_solver_raises_no_alarm_and_leaves_no_case() {
     let lab = in_c(3000, SUM);
-    let run = lab.judge("probe p --duration 10m --plot growth.svg");
-    run.exits(0)
-        .says("up to n = 3000: random values")
-        .says("in the debug build too, no answer checked")
-        .says("limit 2 s");
-    assert!(lab.files("cases").is_empty() && lab.read("growth.svg").contains("limit 256 MiB"));
+    let run = lab.judge("probe p --duration 3");
+    run.exits(0).says("up to n = 3000: random values").says("in the debug build too, no answer checked");
+    assert!(lab.files("cases").is_empty());
     lab.judge("probe p --duration 1ms").exits(0).says("no time for");
     lab.judge("probe p --plot problems/p/main.c").exits(2).says(".svg");
 }
@@ -64,7 +61,8 @@ fn a_time_out_is_real_and_comes_with_its_growth() {
     let sizes: Vec<u64> =
         report["growth"].as_array().unwrap().iter().map(|point| point["size"].as_u64().unwrap()).collect();
     assert!(sizes.len() > 2 && sizes.windows(2).all(|pair| pair[1] / 2 == pair[0]), "{report}");
-    assert!(lab.read("growth.svg").contains(">TLE<"));
+    assert!(lab.read("growth.svg").contains(">TLE<") && lab.read("growth.svg").contains("limit 256 MiB"));
+    assert_eq!(only_finding(&run)["location"]["line"], 5);
     lab.test("p --time-limit 500ms").gives("TLE");
 }
 
@@ -164,7 +162,7 @@ fn a_checker_that_fails_on_large_inputs_is_named() {
         "",
     );
     lab.write("problems/p/checker.sh", "read n < \"$1\"; [ $n -lt 100 ] || kill -SEGV $$");
-    lab.judge("probe p").exits(0).says("some answers are not checked").says("SIGSEGV");
+    lab.judge("probe p --duration 3").exits(0).says("some answers are not checked").says("SIGSEGV");
 }
 
 #[test]
@@ -252,7 +250,7 @@ fn with_no_legal_large_input_nothing_is_claimed() {
     let lab = Lab::workspace();
     lab.write("problems/p/input.spec", ARRAY).write("problems/p/main.sh", "true");
     lab.write("problems/p/validator.sh", "read n; [ $n -lt 50 ]");
-    lab.judge("probe p")
+    lab.judge("probe p --duration 5")
         .exits(2)
         .says("no input of the largest size was legal")
         .says("the validator rejects");

@@ -44,7 +44,7 @@ fn a_draft_is_written_once_and_its_guesses_reject_nothing() {
     lab.write("problems/p/main.sh", sums("true")).judge("spec p").exits(2).says("no case to draft");
     lab.case("cases/p/1", "2\n2\n1 2\n3\n5 6 7\n", "3\n18\n").judge("spec p").exits(0).says("repeat t:");
     assert!(lab.read("problems/p/input.spec").contains("1 <= a <= 7  # guess"));
-    lab.judge("probe p").exits(0).says("marked as guesses");
+    lab.judge("probe p --duration 2").exits(0).says("marked as guesses");
     lab.judge_with_input("add p --from main", "1\n1\n1000\n").exits(0);
     lab.judge("spec p").exits(1).says("n = 1");
     lab.judge("probe p").exits(2).says("input.spec rejects");

@@ -215,7 +215,7 @@ fn an_untouched_starter_brute_blames_nobody() {
     // The starter prints its input, which is right on this case.
     lab.case("cases/p/1", "1\n", "1\n").judge("new p --with brute").exits(0);
     lab.judge("stress p").exits(2).says("still the starter");
-    lab.judge("probe p").exits(0).says("still the starter").says("no answer checked");
+    lab.judge("probe p --duration 2").exits(0).says("still the starter").says("no answer checked");
     assert_eq!(lab.files("cases/p"), ["1.in", "1.out"]);
 }
 

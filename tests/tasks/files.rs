@@ -93,7 +93,7 @@ fn every_command_uses_the_files() {
     lab.judge_with_input("add p 2 --from brute", "4 4\n").exits(0);
     assert_eq!(lab.read("cases/p/2.out"), "8\n");
     lab.judge("stress p --runs 5").exits(0);
-    lab.judge("probe p --max-size 20").exits(0);
+    lab.judge("probe p --max-size 20 --duration 2").exits(0);
     lab.judge("bundle p").exits(0).says("2 AC");
 }
 

@@ -57,7 +57,9 @@ impl<'a> Explorer<'a> {
         let tiny = self.tiny();
         let mut found = self.try_for(tiny, for_tiny * slice, deadline)?;
         if found.is_none() && has_sub_tests {
-            let packs = self.proposals(&PACKED_SIZES, |turn| Variety::Packed(if turn == 0 { FEW_SUB_TESTS } else { MANY_SUB_TESTS }));
+            let packs = self.proposals(&PACKED_SIZES, |turn| {
+                Variety::Packed(if turn == 0 { FEW_SUB_TESTS } else { MANY_SUB_TESTS })
+            });
             found = self.try_for(packs, for_packs * slice, deadline)?;
         }
         if found.is_none() && std::env::var("NO_MUTANTS").is_err() {
@@ -78,7 +80,10 @@ impl<'a> Explorer<'a> {
         let costliest = if std::env::var("NO_CLIMB").is_err() { self.climb(deadline)? } else { Vec::new() };
         let any = self
             .proposals(&[largest], |turn| if turn % 2 == 0 { Variety::AnySize } else { Variety::FullSize });
-        if let Some(found) = self.try_for(costliest.into_iter(), 3 * SLICE, deadline)? { eprintln!("CLIMBED"); return Ok(Some(found)); }
+        if let Some(found) = self.try_for(costliest.into_iter(), 3 * SLICE, deadline)? {
+            eprintln!("CLIMBED");
+            return Ok(Some(found));
+        }
         self.try_for(any, 3 * SLICE, deadline)
     }
 

@@ -172,10 +172,12 @@ impl<'a> Coverage<'a> {
         let tokens: Vec<&str> = input.split_whitespace().take(MOST_TOKENS).collect();
         let number = |place: usize| tokens.get(place)?.parse::<i128>().ok();
         let token = |place: usize| {
-            let order = number(place).zip(number(place.wrapping_sub(1))).map(|(own, before)| own.cmp(&before));
+            let order =
+                number(place).zip(number(place.wrapping_sub(1))).map(|(own, before)| own.cmp(&before));
             Feature::Token(place, kind_of(tokens[place]), order)
         };
-        let answer = kind_of(String::from_utf8_lossy(&run.output).split_whitespace().next().unwrap_or_default());
+        let answer =
+            kind_of(String::from_utf8_lossy(&run.output).split_whitespace().next().unwrap_or_default());
         runs.chain([Feature::Answer(answer)]).chain(Vec::from_iter((0..tokens.len()).map(token)))
     }
 

@@ -14,6 +14,8 @@ const SMALL_LIMIT: i128 = 100;
 pub struct Scale {
     pub name: String,
     pub largest: u64,
+    /// A real number is held as an integer that is this many times as large.
+    pub unit: u64,
     /// By variable, for those that grow.
     limits: Vec<Option<i128>>,
 }
@@ -99,7 +101,11 @@ impl Spec {
             .max_by_key(|(_, most)| *most);
         let (name, largest) =
             leading.map_or(("size".into(), 1), |(var, most)| (var.number_name(), most.max(1)));
-        Scale { name, largest: u64::try_from(largest).unwrap_or(u64::MAX), limits }
+        let unit = match leading.map(|(var, _)| &var.kind) {
+            Some(&Kind::Real(places)) => 10u64.saturating_pow(places),
+            _ => 1,
+        };
+        Scale { name, unit, largest: u64::try_from(largest).unwrap_or(u64::MAX), limits }
     }
 
     /// `expr` with every variable from `first` on as small as it can be.

@@ -108,6 +108,19 @@ fn a_guarantee_counts_wherever_it_stands() {
     assert_eq!(spec(&text)[4..], ["# unread: You are given a sorted row of jars."]);
 }
 
+#[test]
+fn only_a_plain_output_gets_a_rule() {
+    let rule = |asked: &str, answer: &str| {
+        let text = drawn(&LIMITS, ARRAY, "3\n1 2 3").replace("Print the answer.", asked);
+        spec(&text.replace("```\n1\n```", &format!("```\n{answer}\n```")))[4..].concat()
+    };
+    assert_eq!(rule("Print the count modulo $998244353$.", "5"), "0 <= output < 998244353");
+    assert_eq!(rule("Print `Yes` or `No` for each jar.", "Yes\nNo"), "output in \"Yes\" \"No\"");
+    assert_eq!(rule("Print the count modulo $10^9+7$, or `-1`.", "5"), "");
+    assert_eq!(rule("Print the length and then the count modulo $10^9+7$.", "5\n6"), "");
+    assert_eq!(rule("Print `Yes`, `No` or `Maybe`.", "Yes\nNo"), "");
+}
+
 const CASES: &str = "The first line contains one integer $t$ ($1 \\le t \\le 100$) — the number of test cases.\n\
     The first line of each test case contains an integer $n$ ($2 \\le n \\le 10^5$).\n\
     Each of the next $n-1$ lines contains two integers $u$ and $v$ ($1 \\le u, v \\le n$), the ends of the $i$-th pipe. \

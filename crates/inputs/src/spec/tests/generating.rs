@@ -41,6 +41,29 @@ fn every_shape_and_size_is_made_and_accepted() {
     }
 }
 
+#[test]
+fn varied_inputs_and_their_mutants_are_accepted() {
+    let mut random = Rng::with_seed(fuzz::seed());
+    let mut constants = Constants::default();
+    constants.add("7 1000 10^18 'ab'");
+    for source in SPECS {
+        let spec = parse(source);
+        let packed = spec.has_sub_tests().then_some(Variety::Packed(9));
+        let varieties = [Variety::AnySize, Variety::FullSize].into_iter().chain(packed);
+        let mut mutants = 0;
+        for (variety, round) in varieties.cycle().zip(0..fuzz::rounds(18)) {
+            let made = spec.varied(variety, random.u64(..), 2 + round % 20, &constants, &Cancel::default());
+            let values = made.unwrap_or_else(|refusal| panic!("{refusal:?}\n{source}"));
+            if let Some(mutant) = spec.mutant(&values, random.u64(..), &constants) {
+                assert!(mutant != values && spec.read(&spec.write(&mutant)).is_ok(), "{source}");
+                mutants += 1;
+            }
+            assert_accepted(&spec, values, &mut random, source);
+        }
+        assert!(mutants > 5, "{source}");
+    }
+}
+
 pub fn random_spec(random: &mut Rng) -> String {
     let parts = [
         (
