@@ -28,7 +28,10 @@ impl Pipeline<'_> {
     pub fn in_profile(&self, request: &Request, solution: &str, profile: Profile) -> Option<Request> {
         let role = Role::Solution(solution.into());
         let languages = &self.workspace.config.languages;
-        let has_build = |recipe: &Recipe| matches!(recipe, Recipe::Source(source) if languages.can_build(source, profile));
+        let has_build = |recipe: &Recipe| match recipe {
+            Recipe::Source(source) => languages.can_build(source, profile),
+            _ => false,
+        };
         let mut other = Request { profile, ..request.clone() };
         other.programs.retain(|(own, recipe)| *own == role && has_build(recipe));
         (request.profile == Profile::Normal && !other.programs.is_empty()).then_some(other)

@@ -1,13 +1,12 @@
 //! After the fixed shapes, a probe tries random inputs of many kinds in turn, until its time is used.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use judge_base::files;
 use judge_inputs::spec::{Values, Variety};
 
-use super::parallel::first_hit;
 use super::strategies::{SMALL, Strategy};
 use super::{Finding, Search, Tally};
 use crate::pipeline::{Maker, Proposal};
@@ -23,8 +22,6 @@ const PACKED_SIZES: [u64; 3] = [8, 5, 10];
 /// The first pack of a round is small, for a brute that cannot take the others.
 const FEW_SUB_TESTS: u32 = 100;
 const MANY_SUB_TESTS: u32 = 2000;
-/// Kinds of input are compared at this part of the largest size.
-const CLIMBING_DIVISOR: u64 = 40;
 const MOST_PARENTS: usize = 40;
 
 pub struct Explorer<'a> {
@@ -62,7 +59,7 @@ impl<'a> Explorer<'a> {
             });
             found = self.try_for(packs, for_packs * slice, deadline)?;
         }
-        if found.is_none() && std::env::var("NO_MUTANTS").is_err() {
+        if found.is_none() {
             let mutants = self.mutants();
             found = self.try_for(mutants, slice, deadline)?;
             self.grow(deadline)?;
@@ -77,13 +74,8 @@ impl<'a> Explorer<'a> {
     /// Tries inputs of any size up to the largest.
     pub fn try_large(&mut self, deadline: Instant) -> Result<Option<Finding>> {
         let largest = self.largest_size;
-        let costliest = if std::env::var("NO_CLIMB").is_err() { self.climb(deadline)? } else { Vec::new() };
         let any = self
             .proposals(&[largest], |turn| if turn % 2 == 0 { Variety::AnySize } else { Variety::FullSize });
-        if let Some(found) = self.try_for(costliest.into_iter(), 3 * SLICE, deadline)? {
-            eprintln!("CLIMBED");
-            return Ok(Some(found));
-        }
         self.try_for(any, 3 * SLICE, deadline)
     }
 
@@ -118,34 +110,29 @@ impl<'a> Explorer<'a> {
         // With no sizes, the styles alone decide how large the numbers are.
         let is_sized = inputs.spec.as_ref().is_none_or(|spec| spec.has_sizes());
         let largest = self.largest_size;
-        let sizes: Vec<u64> =
-            sizes.iter().map(|&size| if is_sized { size.min(largest) } else { largest }).collect();
-        let lengths: Vec<u64> =
-            self.search.constants.numbers.iter().flat_map(|&number| u64::try_from(number)).collect();
+        let sizes =
+            Vec::from_iter(sizes.iter().map(|&size| if is_sized { size.min(largest) } else { largest }));
+        let lengths = if is_sized { self.named_lengths() } else { Vec::new() };
         self.seeds().enumerate().map(move |(turn, seed)| {
-            let mut size = sizes[(seed / 2) as usize % sizes.len()];
-            let mut variety = variety(turn);
-            // A length that the source or the statement names is tried, with its neighbours.
-            let marked = lengths
-                .get(seed as usize / 4 % lengths.len().max(1))
-                .map(|length| length.saturating_add(seed / 4 / lengths.len() as u64 % 3) - 1);
-            if let Some(length) = marked.filter(|&length| {
-                seed % 4 == 0
-                    && is_sized
-                    && (size / 8..=size.saturating_mul(2).min(largest)).contains(&length)
-                    && variety == Variety::AnySize
-            }) {
-                size = length;
-                variety = Variety::FullSize;
-            }
-            let maker = match &constants {
-                Some(constants) if !has_generator || seed % 2 == 0 => {
-                    Maker::Varied { variety, constants: constants.clone() }
-                }
-                _ => Maker::Generator,
+            let size = sizes[(seed / 2) as usize % sizes.len()];
+            let is_near = |length: &u64| (size / 8..=size.saturating_mul(2)).contains(length);
+            let named = lengths.get((seed / 4) as usize % lengths.len().max(1)).copied().filter(is_near);
+            let (size, variety) = match (variety(turn), named) {
+                (Variety::AnySize, Some(length)) if seed % 4 == 0 => (length, Variety::FullSize),
+                (variety, _) => (size, variety),
+            };
+            let maker = match constants.clone().filter(|_| !has_generator || seed % 2 == 0) {
+                Some(constants) => Maker::Varied { variety, constants },
+                None => Maker::Generator,
             };
             Proposal { maker, seed, size }
         })
+    }
+
+    /// Returns the constants that could be sizes, with their neighbours.
+    fn named_lengths(&self) -> Vec<u64> {
+        let numbers = self.search.constants.numbers.iter().flat_map(|&number| number - 1..=number + 1);
+        numbers.flat_map(u64::try_from).filter(|&length| length <= self.largest_size).collect()
     }
 
     /// Proposes small changes to the cases, and to the inputs that were added as parents.
@@ -185,29 +172,5 @@ impl<'a> Explorer<'a> {
 
     pub fn add_parents(&mut self, parents: impl IntoIterator<Item = Values>) {
         self.parents.extend(parents.into_iter().map(Arc::new));
-    }
-
-    /// Runs many kinds of input at a small size, and proposes at the largest those that took most time and memory.
-    fn climb(&mut self, deadline: Instant) -> Result<Vec<Proposal>> {
-        let search = self.search;
-        let size = self.largest_size / CLIMBING_DIVISOR;
-        if size < CLIMBING_DIVISOR || !search.inputs.spec.as_ref().is_some_and(|spec| spec.has_sizes()) {
-            return Ok(Vec::new());
-        }
-        let end = deadline.min(Instant::now() + 2 * SLICE);
-        let kinds = self.proposals(&[size], |_| Variety::FullSize).take_while(|_| Instant::now() < end);
-        let costs = Mutex::new(Vec::new());
-        first_hit(search.pipeline.engine, kinds, |proposal| {
-            if let Some(input) = search.make(&proposal, Some(end))? {
-                let usage = search.solver.observe(&input.text, None, search.pipeline.cancel)?.outcome.usage();
-                costs.lock().unwrap_or_else(PoisonError::into_inner).push((usage, proposal));
-            }
-            Ok(None::<()>)
-        })?;
-        let costs = costs.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let slowest = costs.iter().max_by_key(|(usage, _)| usage.cpu);
-        let largest = costs.iter().max_by_key(|(usage, _)| usage.memory);
-        let at_full_size = |(_, small): &(_, Proposal)| Proposal { size: self.largest_size, ..small.clone() };
-        Ok(slowest.into_iter().chain(largest).map(at_full_size).collect())
     }
 }

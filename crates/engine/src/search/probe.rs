@@ -192,7 +192,7 @@ impl Probe<'_> {
                 return Ok(());
             }
             // The first round has found most of what there is, so only now is another build worth its time.
-            if round == 0 && (has_offers || std::env::var("GUIDE").is_ok()) {
+            if round == 0 && has_offers {
                 coverage = Coverage::new(search)?;
             }
             if let Some(coverage) = &mut coverage {

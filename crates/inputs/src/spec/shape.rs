@@ -27,7 +27,7 @@ pub struct Shape {
 pub enum Variety {
     /// Its sizes are anything up to the size that is asked for.
     AnySize,
-    /// Its sizes are the greatest. One seed then gives inputs of one kind at every size.
+    /// Its sizes are the greatest that the size allows.
     FullSize,
     /// It has this many sub-tests, each in styles of its own.
     Packed(u32),

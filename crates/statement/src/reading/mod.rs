@@ -49,28 +49,6 @@ pub fn spec(statement: &Statement, signature: Option<&Signature>) -> Option<Sour
         Some(signature) => facts::read(sections, Code::Formulas, &parameters::words(signature)),
         None => facts::read(sections, Code::Characters, &[]),
     };
-    if std::env::var("SAID").is_ok() {
-        for s in &said {
-            eprintln!(
-                "SAID {} [{} {}] {:?} {:?}",
-                s.text,
-                s.is_understood,
-                s.is_on_input,
-                s.cues,
-                s.facts
-                    .iter()
-                    .map(|f| format!(
-                        "{}{}",
-                        if f.is_hint { "?" } else { "" },
-                        f.readings.iter().map(|r| formula::joined(r)).collect::<Vec<_>>().join(" ELSE ")
-                    ))
-                    .collect::<Vec<_>>()
-            );
-        }
-        for l in format::read(sections).into_iter().chain(prose::read(&said)) {
-            eprintln!("{:?}", l.items());
-        }
-    }
     let is_flattened = sections.is_copied && !said.iter().any(|sentence| sentence.text.contains('^'));
     let mut bare = Source { heading: Some(HEADING.into()), ..Source::default() };
     let promises = match signature {

@@ -246,7 +246,9 @@ impl<'a> Scope<'a> {
         };
         // Among two subscripts, a bare `i` has to say which it is. So has the `a_{i,i}` of a diagonal.
         let has_index = formula.names().iter().any(|name| is_index(&name.stem) && self.find(name).is_empty());
-        let is_tied = |(_, subscripts): &Reference| matches!(&subscripts[..], [row, column] if has_index || row == column);
+        let is_tied = |(_, subscripts): &Reference| {
+            subscripts.len() == 2 && (has_index || subscripts[0] == subscripts[1])
+        };
         let keeps_subscripts =
             references.iter().any(|one| is_tied(one) || references.iter().any(|other| disagree(one, other)));
         let first = references.iter().find_map(|(index, _)| self.variable(*index).first).unwrap_or(1);

@@ -53,7 +53,10 @@ impl<'a> Parser<'a> {
     fn is_at_word(&self) -> bool {
         match self.rest {
             [Lexeme { atom: Atom::Name(name), is_marked: false, .. }, rest @ ..] => {
-                let goes_on = matches!(rest, [Lexeme { atom: Atom::Sign('.' | '('), is_tight: true, .. }, next, ..] if next.is_tight);
+                let goes_on = match rest {
+                    [Lexeme { atom: Atom::Sign('.' | '('), is_tight: true, .. }, next, ..] => next.is_tight,
+                    _ => false,
+                };
                 !is_name(name, self.known) && !goes_on
             }
             _ => false,

@@ -165,7 +165,8 @@ impl Builder {
     fn take_for_last_line(&mut self, variables: &[Variable]) -> bool {
         let nodes = self.open.last().map_or(&self.layout.nodes, |(_, nodes)| nodes);
         let Some(Node::Repeat(count, body)) = nodes.last() else { return false };
-        let is_unnamed = matches!(&body[..], [Node::Line(line)] if line.iter().all(|&one| self.layout.variables[one].stem.is_empty()));
+        let has_no_name = |&one: &usize| self.layout.variables[one].stem.is_empty();
+        let is_unnamed = matches!(&body[..], [Node::Line(line)] if line.iter().all(has_no_name));
         if is_unnamed && !variables.is_empty() {
             self.announced = Some(count.clone());
             self.is_counting_lines = true;

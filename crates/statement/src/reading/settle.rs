@@ -67,28 +67,6 @@ impl Samples<'_> {
                 })
             });
         }
-        if std::env::var("WHY").is_ok() {
-            for p in waiting.iter().filter(|p| p.sentence.is_some()) {
-                let mut s = build(&held);
-                s.constraints.extend(p.readings[0].clone());
-                let s = s
-                    .clone()
-                    .with_guesses(spec::missing_kinds(&s, self.inputs, self.signature).unwrap_or_default());
-                println!(
-                    "WHY {:?}: {:?}",
-                    p.readings[0].iter().map(|c| &c.text).collect::<Vec<_>>(),
-                    s.compile_unbounded(self.signature)
-                        .map(|spec| self
-                            .inputs
-                            .iter()
-                            .find_map(|i| spec.read(i).err().map(|e| format!("{e:?}"))))
-                        .map_err(|e| e.message)
-                );
-            }
-            if let Err(e) = build(&held).compile(self.signature) {
-                println!("WHY whole: {}", e.message);
-            }
-        }
         // Lines that each hold of the samples may still leave no way to make an input.
         let complete = |held: &[_]| spec::complete(without_implied(build(held)), self.inputs, self.signature);
         let source = complete(&held).or_else(|| {

@@ -28,7 +28,10 @@ def count(frame: FrameType, event: str, _: object) -> object:
 
 
 def write_counts() -> None:
-    lines = (f"{times} {solver}:{line} {name} {at}\n" for (line, name, at), times in runs.items())
+    lines = (
+        f"{times} {solver}:{line} {name} {at}\n"
+        for (line, name, at), times in runs.items()
+    )
     os.write(trace, "".join(lines).encode())
 
 

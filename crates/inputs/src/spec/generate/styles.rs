@@ -91,7 +91,9 @@ impl Style {
         };
         match self.window {
             Window::Small(reach) => around(middle, reach),
-            Window::AtEnd(reach) => around(if least < 0 && self.seed % 3 == 0 { least } else { most }, reach),
+            Window::AtEnd(reach) => {
+                around(if least < 0 && self.seed.is_multiple_of(3) { least } else { most }, reach)
+            }
             Window::OwnScale => {
                 let widest = (most - middle).max(middle - least) / unit;
                 around(middle, on_any_scale(widest, &mut Rng::with_seed(self.seed)))
@@ -145,7 +147,7 @@ impl Generator<'_> {
         match style.u8(..3) {
             0 => {}
             1 => letters.truncate(style.usize(2..5)),
-            _ => letters = style.choose_multiple(all.iter().copied(), 2 + usize::from(length % 2 == 0)),
+            _ => letters = style.choose_multiple(all.iter().copied(), 2 + length % 2),
         }
         let usual = style.choice(&letters).copied()?;
         let rarity = 1 + on_any_scale(length as i128, &mut style) as usize;
