@@ -95,7 +95,7 @@ impl Statement {
         let (header, body) = Header::split(&text);
         let is_markdown = forms::is_markdown(&body);
         let body = if is_markdown { body.join("\n") } else { forms::repaired(body.join("\n")) };
-        let body = body.trim_end();
+        let body = body.trim_start_matches('\n').trim_end();
         let lines: Vec<&str> = body.lines().collect();
         let mut outline = outline::sections(&lines);
         ensure!(outline.len() <= MOST_HEADINGS, "a statement can have at most {MOST_HEADINGS} headings");

@@ -20,6 +20,12 @@ impl Section<'_> {
         let has_text = |line: &&str| !line.is_empty() && Fence::open(line).is_none();
         self.lines.iter().map(|line| line.trim()).find(has_text).unwrap_or_default()
     }
+
+    /// A copy may break the sentence over lines, at each formula.
+    fn starts_with_sentence(&self) -> bool {
+        let text = self.lines.join(" ");
+        is_sentence(self.first_line()) || is_sentence(&text) && text.trim_end().ends_with('.')
+    }
 }
 
 /// The line that opens a code block of Markdown.
@@ -134,7 +140,7 @@ pub fn mark_examples(sections: &mut [Section], has_no_formats: bool) {
     let is_input = |section: &Section| matches!(section.role, Role::Input | Role::SampleInput);
     let first_input = sections.iter().position(is_input).unwrap_or(0);
     // The legend may have an example of its own, before the formats.
-    let is_format = sections.get(first_input).is_some_and(|input| is_sentence(input.first_line()))
+    let is_format = sections.get(first_input).is_some_and(Section::starts_with_sentence)
         && sections[first_input..].iter().any(|section| section.role.is_about_examples());
     let start = if is_format && !has_no_formats { first_input } else { 0 };
     let mut is_example = has_no_formats;

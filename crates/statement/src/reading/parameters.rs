@@ -202,6 +202,7 @@ impl<'a> Parameters<'a> {
         };
         let only = |names: Vec<Name>| if names.len() == 1 { names } else { Vec::new() };
         let texts = || all(&|kind, depth| (*kind.innermost().0 == Type::Text).then_some(depth));
+        let arrays = || all(&|_, depth| (depth > 0).then_some(0));
         let mut tables = all(&|_, depth| (depth == 2).then_some(1));
         tables.retain(|table| self.has_rows(table) && !table.stem.starts_with("quer"));
         let column = |place: usize| {
@@ -221,7 +222,9 @@ impl<'a> Parameters<'a> {
         match pronoun {
             "?text" => only(texts()),
             "?texts" => texts(),
-            "?array" | "?only" => only(all(&|_, depth| (depth > 0).then_some(0))),
+            "?array" => only(arrays()),
+            // What is said of something in a table may be meant of its rows, or of one column.
+            "?only" if tables.is_empty() => only(arrays()),
             "?arrays" => all(&|_, depth| (depth == 1).then_some(0)),
             "?pair" => only(tables.clone()),
             "?nodes" => all(&|kind, depth| kind.has_nodes().then(|| depth - 1)),

@@ -135,6 +135,13 @@ fn prose_gives_the_layout() {
 }
 
 #[test]
+fn the_one_and_only_line_is_one_line() {
+    let input = "The first line contains an integer $t$ ($1 \\le t \\le 9$) — the number of test cases.\n\
+        The one and only line of each test case contains an integer $n$ ($1 \\le n \\le 9$).";
+    assert_eq!(spec(&told(input, "2\n1\n3"))[..3], ["t", "repeat t:", "    n"]);
+}
+
+#[test]
 fn a_power_that_copying_flattened_is_raised_and_marked() {
     let input = "The first line contains an integer n (1≤n≤2⋅105).\nThe second line contains n integers a1,a2,…,an (0≤ai<230).";
     let expected = ["1 <= n <= 2*10^5  # repaired: 105 as 10^5", "0 <= a < 2^30  # repaired: 230 as 2^30"];
@@ -172,6 +179,16 @@ fn leetcodes_constraints_need_no_class() {
     let mut lines = spec(&text);
     lines.sort_by_key(|line| expected.iter().position(|own| own == line));
     assert_eq!(lines, expected);
+}
+
+#[test]
+fn a_promise_about_a_column_is_not_taken_for_the_rows() {
+    let text = leetcode(
+        "There are jars, where jars[i] = [sizei, tinti].",
+        "jars = [[1,1],[1,2]]",
+        "1 <= jars.length <= 9\njars[i].length == 2\n1 <= sizei, tinti <= 99\nEach tinti is distinct.",
+    );
+    assert_eq!(spec(&text).last().unwrap(), "# unread: Each tinti is distinct.");
 }
 
 #[test]
