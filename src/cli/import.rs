@@ -4,13 +4,13 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use judge_base::cancel::Cancel;
 use judge_base::{files, text};
 use judge_engine::operations::import::{self, Options, Page};
 use judge_engine::pipeline;
 use judge_engine::session::Session;
-use judge_engine::workspace::Workspace;
+use judge_engine::workspace::{Problem, Workspace};
 use judge_process::{Stdin, desktop};
 
 use super::options::Jobs;
@@ -28,13 +28,13 @@ const MOST_LISTED: usize = 10;
 
 /// Read a statement, or add the cases in a folder or a zip
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_missing_positional = true)]
+#[command(after_help = EXAMPLES, override_usage = "judge import [OPTIONS] [PROBLEM] <FROM>")]
 pub struct Args {
     /// The problem; a statement makes it if there is none [default: the one whose folder you are in]
     problem: Option<String>,
     /// A statement: a file, a URL, or `-` for stdin. Or a folder or a zip, of at most 250,000 files and 4 GiB
     #[arg(value_name = "FROM")]
-    path: PathBuf,
+    path: Option<PathBuf>,
     /// The language of the solver, if the problem is made [default: judge.toml's, or rust]
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<String>,
@@ -43,18 +43,30 @@ pub struct Args {
     force: bool,
 }
 
+impl Args {
+    /// A single word is FROM. clap's own way to leave out the first word refuses a flag between the two.
+    fn problem_and_path(&self) -> Result<(Option<&str>, &Path)> {
+        match (self.problem.as_deref(), &self.path) {
+            (problem, Some(path)) => Ok((problem, path)),
+            (Some(path), None) => Ok((None, Path::new(path))),
+            (None, None) => bail!("say what to import: a statement, a URL, `-`, a folder or a zip"),
+        }
+    }
+}
+
 pub fn run(args: &Args) -> Result<Status> {
+    let (problem, path) = args.problem_and_path()?;
     let workspace = Workspace::find()?;
-    if judge_engine::import::holds_cases(&args.path) {
+    if judge_engine::import::holds_cases(path) {
         ensure!(
             args.lang.is_none() && !args.force,
             "--lang and --force are for a statement, and not for cases"
         );
-        return import_cases(&workspace, args);
+        return import_cases(&workspace.problem_or_current(problem)?, path);
     }
-    let problem = workspace.target_or_current(args.problem.as_deref())?;
+    let problem = workspace.target_or_current(problem)?;
     let session = Jobs::default().session()?;
-    let page = page(&args.path, &session.stop)?;
+    let page = page(path, &session.stop)?;
     import_statement(
         &session,
         workspace,
@@ -92,16 +104,15 @@ fn import_statement(session: &Session, workspace: Workspace, options: Options) -
     Ok(Status::Passed)
 }
 
-fn import_cases(workspace: &Workspace, args: &Args) -> Result<Status> {
-    let problem = workspace.problem_or_current(args.problem.as_deref())?;
-    let imported = judge_engine::import::cases(&problem, &args.path, &terminal::warn)?;
+fn import_cases(problem: &Problem, path: &Path) -> Result<Status> {
+    let imported = judge_engine::import::cases(problem, path, &terminal::warn)?;
     for (file, lack) in imported.unpaired.iter().take(MOST_LISTED) {
         terminal::warn(&format!("could not pair {file}: {lack}"));
     }
     if let more @ 1.. = imported.unpaired.len().saturating_sub(MOST_LISTED) {
         terminal::warn(&format!("could not pair {}", text::counted(more, "more file")));
     }
-    ensure!(!imported.placed.is_empty(), "found no case in {}", files::shown(&args.path));
+    ensure!(!imported.placed.is_empty(), "found no case in {}", files::shown(path));
     terminal::print(&placed::render(&imported.placed))?;
     Ok(Status::Passed)
 }

@@ -130,12 +130,19 @@ fn positions_count_from_zero_and_subscripts_mean_each_value() {
     };
     add_cases(&lab, &[(r#"[0,1] [[1]] 1 "0""#, "0"), (r#"[0,2] [[1]] 1 "0""#, "0")]);
     lab.judge("spec p").exits(1).says("nums[i] = 2 with i = 1").says("1 of 2 cases");
-    for line in
-        ["grid[i][j] == grid[j][i]", "nums[i] != nums[j]", "nums[k] = 0", "grid[i][j] <= i", "k[i] = 1"]
-    {
+}
+
+#[test]
+fn subscripts_relate_the_values_of_a_parameter() {
+    let bounds = "1 <= len(nums), len(grid), len(grid[i]) <= 5\n0 <= grid[r][c], k, nums[i] <= 9\n";
+    let source = class("nums: List[int], grid: List[List[int]], k: int", "return 0");
+    let Some(lab) = with_spec(&source, bounds) else { return };
+    add_cases(&lab, &[("[0,1] [[0,0],[0,1]] 0", "0"), ("[2,2] [[0,2],[3,0]] 1", "0")]);
+    for line in ["grid[i][j] == grid[j][i]", "nums[i] != nums[j]", "nums[k] = 0", "grid[i][j] <= i"] {
         lab.write("problems/p/input.spec", format!("{bounds}{line}"))
             .judge("spec p")
-            .exits(2)
-            .says("input.spec:5:");
+            .exits(1)
+            .says(&format!("breaks `{line}` (input.spec:3)"))
+            .says("1 of 2 cases");
     }
 }

@@ -59,7 +59,7 @@ fn a_statement_makes_a_whole_problem_however_it_was_saved() {
     lab.write("problems/p/main.sh", "echo 9").test("p").gives("AC");
     lab.judge_with_input("add p", "1\n100\n").exits(2).says("input.spec rejects");
 
-    lab.judge_with_input("import q - --lang shell", format!("\u{feff}{}", PEBBLES.replace('\n', "\r\n")))
+    lab.judge_with_input("import q --lang shell -", format!("\u{feff}{}", PEBBLES.replace('\n', "\r\n")))
         .exits(0);
     for file in ["problem.toml", "input.spec", "statement.md"] {
         assert_eq!(lab.read(&format!("problems/q/{file}")), lab.read(&format!("problems/p/{file}")));

@@ -149,9 +149,8 @@ impl Workspace {
             settings["language"] = toml_edit::value(language);
         }
         let stated: Settings = toml_edit::de::from_document(settings.clone())?;
-        let is_leetcode =
-            self.config.form_of_site(&stated).or(self.config.defaults.form) == Some(Form::Leetcode);
-        let class = class_starter(template.file_name.as_ref()).filter(|_| is_leetcode);
+        let form = stated.form.or_else(|| self.config.form_of_site(&stated)).or(self.config.defaults.form);
+        let class = class_starter(template.file_name.as_ref()).filter(|_| form == Some(Form::Leetcode));
         let settings = match settings.is_empty() {
             true => "# time-limit = \"2s\"\n# memory-limit = \"256MiB\"\n# tolerance = 1e-6\n".to_owned(),
             false => settings.to_string(),
