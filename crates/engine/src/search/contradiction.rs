@@ -68,10 +68,10 @@ impl Search<'_> {
         Ok(borne_out > 0)
     }
 
-    /// Returns what the normal build prints, in lines that compare wherever their sub-test stands.
+    /// Returns what the normal build prints, as whole lines.
     fn output_of(&self, input: &[u8], cancel: &Cancel) -> Result<Option<Vec<u8>>> {
         let output = self.solver.observe(input, None, cancel)?.output;
-        Ok(output.map(|output| comparable(&[output.trim_ascii_end(), b"\n"].concat())))
+        Ok(output.map(|output| as_whole_lines(&output)))
     }
 
     /// Returns a WA if `seen`, a clean run on `input`, is contradicted. `in_debug_build` is that build's run, if known.
@@ -109,7 +109,7 @@ impl Search<'_> {
         let Some(parts) = parts.filter(|parts| parts.count() > 1) else { return Ok(None) };
         let last = parts.only(parts.count() - 1..parts.count());
         let Some(alone) = self.output_of(&last, cancel)? else { return Ok(None) };
-        let all = comparable(&[output.trim_ascii_end(), b"\n"].concat());
+        let all = as_whole_lines(output);
         let lines: Vec<&[u8]> = all.split_inclusive(|&byte| byte == b'\n').collect();
         let count = alone.iter().filter(|&&byte| byte == b'\n').count();
         let after_others = lines[lines.len().saturating_sub(count)..].concat();
@@ -162,6 +162,11 @@ impl Search<'_> {
              is a variable read before it is set?"
         )))
     }
+}
+
+/// Returns `output` in lines that compare wherever their sub-test stands.
+fn as_whole_lines(output: &[u8]) -> Vec<u8> {
+    comparable(&[output.trim_ascii_end(), b"\n"].concat())
 }
 
 /// Returns the first line in which two outputs differ, as each has it.

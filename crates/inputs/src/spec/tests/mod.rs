@@ -52,7 +52,7 @@ fn text_of(spec: &Spec, values: &Values) -> String {
     String::from_utf8(spec.write(values)).unwrap()
 }
 
-fn generated(spec: &Spec, shape: Shape, size: u64) -> Result<Values, generate::Refusal> {
+fn generated(spec: &Spec, shape: Shape, size: u64) -> Result<Values, generate::attempts::Refusal> {
     spec.generate(shape, 1, size, &spec.scale(), &Cancel::default())
 }
 
