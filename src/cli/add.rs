@@ -62,11 +62,14 @@ pub struct Args {
     /// Add the input even if input.spec or the validator would reject it
     #[arg(long)]
     no_validate: bool,
+    /// The watch passes its own choice on.
+    #[arg(skip)]
+    sandbox: Option<bool>,
 }
 
 impl Args {
-    pub fn for_problem(problem: Option<String>) -> Self {
-        Self { problem, ..Self::default() }
+    pub fn for_problem(problem: String, sandbox: Option<bool>) -> Self {
+        Self { problem: Some(problem), sandbox, ..Self::default() }
     }
 }
 
@@ -76,7 +79,8 @@ pub fn run(args: &Args) -> Result<Status> {
 
 pub fn run_in(session: &Session, args: &Args) -> Result<Status> {
     let workspace = Arc::new(Workspace::find()?);
-    let (problem, name) = workspace.problem_and(args.problem.as_deref(), args.name.as_deref())?;
+    let (mut problem, name) = workspace.problem_and(args.problem.as_deref(), args.name.as_deref())?;
+    problem.settings.sandbox = args.sandbox.or(problem.settings.sandbox);
     let options = Options {
         problem,
         name: name.map(|name| name.strip_suffix(".in").unwrap_or(name).into()),

@@ -89,12 +89,12 @@ pub fn run(args: &Args) -> Result<Status> {
         Action::List(target) => {
             let (problem, pattern) = target.resolve(&workspace)?;
             let history = History::load(&workspace, &problem);
-            terminal::print(&cases::list(&case::select(&problem, pattern)?, &history)?)?;
+            terminal::print(&cases::list(&case::select(&problem, pattern, &terminal::warn)?, &history)?)?;
         }
         Action::Show { target, solution } => show(&workspace, target, solution.clone())?,
         Action::Edit(target) => {
             let (problem, pattern) = target.resolve(&workspace)?;
-            let chosen = case::select_one(&problem, pattern)?;
+            let chosen = case::select_one(&problem, pattern, &terminal::warn)?;
             let is_changed = case::edit(&problem, &chosen, text_source::open_in_editor)?;
             say(if is_changed { "changed" } else { "left as it was" }, &[chosen.name])?;
         }
@@ -135,13 +135,13 @@ pub fn accept(session: &Session, workspace: &Arc<Workspace>, options: Acceptance
 
 fn show(workspace: &Arc<Workspace>, target: &Target, solution: String) -> Result<()> {
     let (problem, pattern) = target.resolve(workspace)?;
-    let chosen = case::select(&problem, pattern)?;
+    let chosen = case::select(&problem, pattern, &terminal::warn)?;
     let session = Jobs::default().session()?;
     let job = session.start(workspace, {
         let chosen = chosen.clone();
-        move |pipeline| case::judge(pipeline, &problem, &solution, &chosen)
+        move |pipeline| case::judge(pipeline, &problem, &solution, chosen)?.collect()
     });
-    let outcomes = report::with_progress(job)?;
+    let outcomes: Vec<_> = report::with_progress(job)?;
     pager::page(|out| chosen.iter().zip(&outcomes).try_for_each(|(case, ran)| cases::whole(out, case, ran)))
 }
 

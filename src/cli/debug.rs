@@ -9,7 +9,7 @@ use judge_engine::operations::debug::{self, Debugger, Launch};
 use judge_engine::session::Session;
 use judge_engine::workspace::Workspace;
 
-use super::options::Jobs;
+use super::options::{Jobs, Overrides};
 use super::probe::Format;
 use super::run::Solver;
 use super::{Status, stress};
@@ -37,8 +37,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn for_solution(problem: String, solution: String) -> Self {
-        Self { problem: Some(problem), solver: Solver { solution, ..Solver::default() }, ..Self::default() }
+    pub fn for_solution(problem: String, solution: String, overrides: Overrides) -> Self {
+        Self {
+            problem: Some(problem),
+            solver: Solver { solution, overrides, local: false },
+            ..Self::default()
+        }
     }
 }
 

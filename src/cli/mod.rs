@@ -119,9 +119,11 @@ pub fn main() -> ExitCode {
 fn dispatch() -> Result<Status> {
     let mut definition = Cli::command().mut_subcommands(|command| command.help_template(COMMAND_HELP));
     let words = with_default_command(std::env::args_os().collect(), &definition);
-    let matches = definition.try_get_matches_from_mut(&words).unwrap_or_else(|error| error.exit());
-    let words = file_target::spelled_out(words, &definition, &matches)?;
-    let matches = definition.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
+    let mut matches = definition.try_get_matches_from_mut(&words).unwrap_or_else(|error| error.exit());
+    let spelled_out = file_target::spelled_out(words.clone(), &definition, &matches)?;
+    if spelled_out != words {
+        matches = definition.try_get_matches_from_mut(spelled_out).unwrap_or_else(|error| error.exit());
+    }
     let cli = Cli::from_arg_matches(&matches)?;
     match cli.color {
         ColorChoice::Auto => {}

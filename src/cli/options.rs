@@ -20,7 +20,7 @@ use judge_toolchain::sites::Form;
 use crate::report::{Format, Style, Verbosity};
 
 /// What problem.toml says, said for one run.
-#[derive(Default, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Judging")]
 pub struct Overrides {
     /// CPU time for a case: 2s, 1500ms
@@ -69,10 +69,10 @@ pub struct Overrides {
     #[arg(long)]
     debug: bool,
     #[command(flatten)]
-    sandbox: SandboxFlags,
+    pub sandbox: SandboxFlags,
 }
 
-#[derive(Default, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct SandboxFlags {
     /// Keep programs and compilers from your files, the answers, the network and other processes
     #[arg(long, overrides_with = "no_sandbox")]

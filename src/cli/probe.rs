@@ -69,7 +69,7 @@ fn svg_path(typed: &str) -> Result<PathBuf, &'static str> {
 }
 
 impl Args {
-    pub fn for_solution(problem: String, solution: String) -> Self {
+    pub fn for_solution(problem: String, solution: String, overrides: Overrides) -> Self {
         Self {
             problem: Some(problem),
             solution,
@@ -79,7 +79,7 @@ impl Args {
             plot: None,
             format: Format::Human,
             jobs: Jobs::default(),
-            overrides: Overrides::default(),
+            overrides,
         }
     }
 }

@@ -52,7 +52,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let workspace = Arc::new(Workspace::find()?);
     let (problem, case) = workspace.problem_and(args.problem.as_deref(), args.case.as_deref())?;
     let subject = args.solver.overrides.subject(problem, &args.solver.solution)?;
-    let case = case.map(|name| case::select_one(&subject.problem, Some(name))).transpose()?;
+    let case =
+        case.map(|name| case::select_one(&subject.problem, Some(name), &terminal::warn)).transpose()?;
     let is_typed = case.is_none() && io::stdin().is_terminal();
 
     let session = Jobs::default().session()?;

@@ -98,7 +98,7 @@ pub fn run(args: &Args, invocation: &Invocation) -> Result<Status> {
 impl Args {
     fn start(&self, problem: &Problem) -> Result<Start> {
         if let Some(name) = &self.case {
-            return case::select_one(problem, Some(name)).map(Start::Case);
+            return case::select_one(problem, Some(name), &terminal::warn).map(Start::Case);
         }
         let random = || SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| u64::from(since.subsec_micros()));
         Ok(Start::Random {

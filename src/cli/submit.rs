@@ -44,12 +44,15 @@ pub struct Args {
     /// Show what would go where, and send nothing
     #[arg(long)]
     dry_run: bool,
+    /// The watch passes its own choice on.
+    #[arg(skip)]
+    sandbox: Option<bool>,
 }
 
 impl Args {
-    pub fn for_solution(problem: Option<String>, solution: Option<&str>) -> Self {
-        let choice = ChoiceArgs { problem, solution: solution.unwrap_or("main").into(), site: None };
-        Self { choice, ..Self::default() }
+    pub fn for_solution(problem: String, solution: String, sandbox: Option<bool>) -> Self {
+        let choice = ChoiceArgs { problem: Some(problem), solution, site: None };
+        Self { choice, sandbox, ..Self::default() }
     }
 }
 
@@ -59,7 +62,8 @@ pub fn run(args: &Args) -> Result<Status> {
 
 pub fn run_in(session: &Session, args: &Args) -> Result<Status> {
     let workspace = Arc::new(Workspace::find()?);
-    let choice = args.choice.load(&workspace)?;
+    let mut choice = args.choice.load(&workspace)?;
+    choice.problem.settings.sandbox = args.sandbox.or(choice.problem.settings.sandbox);
     submit::site_of(&choice)?;
     let Some(bundled) = bundle::make(session, &workspace, choice, true)?.map(Arc::new) else {
         return Ok(Status::Failed);

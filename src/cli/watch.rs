@@ -9,8 +9,9 @@ use judge_base::cancel::Cancelled;
 use judge_base::text::visible;
 use judge_base::verdict::Verdict;
 use judge_engine::operations::case::Acceptance;
+use judge_engine::operations::import::add_setting;
 use judge_engine::pipeline::{self, Request};
-use judge_engine::run::{Case, Event, Run};
+use judge_engine::run::{Event, Run};
 use judge_engine::watch::{Affected, Watcher};
 use judge_engine::workspace::{Problem, Workspace};
 use judge_process::Keys;
@@ -69,7 +70,8 @@ struct Watch<'a> {
 #[derive(Default)]
 struct Offers {
     has_failure: bool,
-    lacks_answer: bool,
+    /// This case lacks an answer, and its output was shown.
+    unanswered: Option<String>,
     /// This line of problem.toml would let a wrong answer pass.
     setting: Option<&'static str>,
 }
@@ -78,11 +80,17 @@ impl Offers {
     fn of(run: &Run, problem: Option<&String>) -> Self {
         let rows = || run.rows().filter(|row| Some(&row.suite.problem) == problem);
         let outcomes = || rows().flat_map(|row| row.results()).map(|(_, outcome)| outcome);
-        let lacks_answer = |case: &Case| case.answer.is_none();
+        // Failures and other rows may crowd a case off the screen, and nobody is to accept an output unseen.
+        let is_shown = run.rows().count() == 1 && rows().all(|row| row.unexpected().next().is_none());
+        let unchecked = rows().find_map(|row| {
+            let (case, _) = row.results().find(|(_, outcome)| outcome.verdict == Verdict::Unchecked)?;
+            Some(&row.suite.cases[case?])
+        });
         Self {
             has_failure: outcomes().any(|outcome| outcome.verdict.is_failure() && !outcome.passes.is_empty()),
-            lacks_answer: outcomes().any(|outcome| outcome.verdict == Verdict::Unchecked)
-                && rows().any(|row| row.suite.cases.iter().any(lacks_answer)),
+            unanswered: unchecked
+                .filter(|case| is_shown && case.answer.is_none())
+                .map(|case| case.name.clone()),
             setting: outcomes().find_map(|outcome| outcome.evidence.as_ref()?.difference.as_ref()?.remedy),
         }
     }
@@ -228,11 +236,11 @@ impl Watch<'_> {
     /// Returns the keys that run another command, each with what it does.
     fn commands(&self) -> Vec<(char, String)> {
         let Some(name) = self.target() else { return Vec::new() };
-        let Offers { has_failure, lacks_answer, setting } = self.offers;
+        let Offers { has_failure, unanswered, setting } = &self.offers;
         let mut keys = vec![('a', "add a case".into()), ('i', "import".into())];
-        keys.extend(lacks_answer.then(|| ('y', "accept the output".into())));
+        keys.extend(unanswered.as_ref().map(|case| ('y', format!("accept {}", visible(case)))));
         keys.extend(setting.map(|setting| ('t', format!("set {setting}"))));
-        keys.push(if has_failure { ('g', "debugger".into()) } else { ('p', "probe".into()) });
+        keys.push(if *has_failure { ('g', "debugger".into()) } else { ('p', "probe".into()) });
         keys.push(('s', format!("submit {}", visible(name))));
         keys
     }
@@ -267,22 +275,25 @@ impl Watch<'_> {
 
     fn try_command(&self, key: char, name: String) -> Result<()> {
         let Test { session, args, .. } = self.test;
-        let chosen = args.selection.solution.as_deref();
-        let solution = chosen.unwrap_or("main").to_owned();
+        let solution = args.selection.solution.clone().unwrap_or("main".into());
+        let overrides = args.overrides.clone();
+        let sandbox = overrides.sandbox.choice();
         let workspace = Arc::new(Workspace::find()?);
-        let problem = || workspace.problem(&name);
         match key {
-            'a' => add::run_in(session, &add::Args::for_problem(Some(name))).map(drop),
+            'a' => add::run_in(session, &add::Args::for_problem(name, sandbox)).map(drop),
             'i' => import::from_clipboard(session, name).map(drop),
             'y' => {
-                let options = Acceptance { problem: problem()?, pattern: None, solution, replaces: false };
-                case::accept(session, &workspace, options)
+                let problem = overrides.subject(workspace.problem(&name)?, &solution)?.problem;
+                let pattern = self.offers.unanswered.clone();
+                case::accept(session, &workspace, Acceptance { problem, pattern, solution, replaces: false })
             }
-            't' => problem()?.add_setting(self.offers.setting.unwrap_or_default()),
-            'g' => debug::run_in(session, &debug::Args::for_solution(name, solution)).map(drop),
-            'p' => probe::run_in(session, &probe::Args::for_solution(name, solution), &Invocation::default())
-                .map(drop),
-            _ => submit::run_in(session, &submit::Args::for_solution(Some(name), chosen)).map(drop),
+            't' => add_setting(&workspace.problem(&name)?, self.offers.setting.unwrap_or_default()),
+            'g' => debug::run_in(session, &debug::Args::for_solution(name, solution, overrides)).map(drop),
+            'p' => {
+                let args = probe::Args::for_solution(name, solution, overrides);
+                probe::run_in(session, &args, &Invocation::default()).map(drop)
+            }
+            _ => submit::run_in(session, &submit::Args::for_solution(name, solution, sandbox)).map(drop),
         }
     }
 

@@ -120,6 +120,7 @@ fn kept_state_is_found_as_a_crash_and_under_a_checker() {
     let cases = [("1", "1"), ("2", "2")];
     let Some(lab) = python(&solver("return [x][len(seen) - 1]"), &cases) else { return };
     lab.test("p").gives("RE RE").says("only after other cases");
+    lab.judge("case show p 1").says("only after other cases");
     // The second case crashes by itself, which says nothing against the first.
     lab.write("problems/p/main.py", solver("return [0, 1][x]")).test("p").gives("AC RE");
 

@@ -69,6 +69,7 @@ fn the_editor_gets_the_case_itself() {
     let lab = lab();
     lab.case("cases/p/1", "in\n", "out\n").write("editor.sh", "echo more >> \"$1\"");
     lab.shell("export EDITOR=true; judge case edit p 1").exits(0).says("left as it was");
+    lab.write("cases/p/1.in", "saved after the editor returned\n").judge("case undo p").exits(0);
     lab.shell("export EDITOR='sh editor.sh'; judge case edit p && judge add p 1 --edit --force").exits(0);
     assert_eq!(lab.read("cases/p/1.in") + &lab.read("cases/p/1.out"), "in\nmore\nmore\nout\nmore\nmore\n");
     lab.shell("judge case undo p && judge case undo p").exits(0);

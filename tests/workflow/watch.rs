@@ -4,7 +4,7 @@ use std::process::Stdio;
 use rustix::process::Signal;
 
 use crate::lab;
-use crate::support::{SUM_RS, eventually};
+use crate::support::{Lab, SUM_RS, eventually};
 
 const IDLE: &str = "watching for changes";
 
@@ -138,6 +138,33 @@ fn among_many_problems_it_starts_on_the_newest() {
     assert_eq!(started, [r#"["n7"]}"#, r#"["n20"]}"#]);
 }
 
+/// Runs the watch on a terminal. Each step waits until a text has been shown so many times, and then presses keys.
+fn press(lab: &Lab, flags: &str, steps: &[(&str, usize, &str)]) {
+    let mut script = lab.program("script");
+    script.env("PATH", format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap()));
+    script.args(["-qefc", &format!("'{}' --watch --color never {flags}", crate::support::JUDGE), "screen"]);
+    let mut terminal = script.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    for &(shown, times, keys) in steps {
+        let screen = || std::fs::read_to_string(lab.path("screen")).unwrap_or_default();
+        assert!(eventually(|| screen().matches(shown).count() >= times), "no {shown:?} in:\n{}", screen());
+        terminal.stdin.as_ref().unwrap().write_all(keys.as_bytes()).unwrap();
+    }
+    assert!(eventually(|| terminal.try_wait().unwrap().is_some()));
+    assert_eq!(terminal.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn a_key_accepts_only_the_output_that_was_shown_and_keeps_the_flags() {
+    if !crate::support::has("script") {
+        return;
+    }
+    let lab = lab();
+    lab.write("problems/p/main.sh", "cat given.txt").write("cases/p/1.in", "1").write("cases/p/2.in", "2");
+    let steps = [("y accept 2", 1, "y"), ("passed: 1 AC", 1, ""), ("q quit", 3, "q")];
+    press(&lab, "--case 2 --input-file given.txt", &steps);
+    assert!(lab.read("cases/p/2.out") == "2" && !lab.path("cases/p/1.out").exists());
+}
+
 #[test]
 fn keys_rerun_add_a_case_import_and_quit() {
     if !crate::support::has("script") {
@@ -147,11 +174,7 @@ fn keys_rerun_add_a_case_import_and_quit() {
     lab.case("cases/p/1", "1", "1");
     lab.write("clipboard", crate::statements::PEBBLES).write("bin/wl-paste", "#!/bin/sh\ncat clipboard");
     lab.shell("chmod +x bin/wl-paste").exits(0);
-    let mut script = lab.program("script");
-    script.env("PATH", format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap()));
-    script.args(["-qefc", &format!("'{}' --watch --color never", crate::support::JUDGE), "screen"]);
-    let mut terminal = script.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
-    for (shown, times, keys) in [
+    let steps = [
         ("q quit", 1, "r"),
         ("q quit", 2, "a"),
         ("Paste the input", 1, "5\n\x04"),
@@ -161,11 +184,6 @@ fn keys_rerun_add_a_case_import_and_quit() {
         ("wrote problems/p/input.spec", 1, ""),
         ("2 AC, 1 WA", 1, ""),
         ("q quit", 6, "q"),
-    ] {
-        let screen = || std::fs::read_to_string(lab.path("screen")).unwrap_or_default();
-        assert!(eventually(|| screen().matches(shown).count() >= times), "no {shown:?} in:\n{}", screen());
-        terminal.stdin.as_ref().unwrap().write_all(keys.as_bytes()).unwrap();
-    }
-    assert!(eventually(|| terminal.try_wait().unwrap().is_some()));
-    assert_eq!(terminal.wait().unwrap().code(), Some(0));
+    ];
+    press(&lab, "", &steps);
 }

@@ -86,10 +86,13 @@ impl ValueComparison {
         let expected = excerpt(&answer, &path)?;
         let output = excerpt(&given, &path)?;
         let description = self.describe(&answer, &given, &path);
-        let message =
-            description + if given.is_null() { NO_RESULT } else { self.order_hint(input, answer, given) };
+        let (hint, remedy) = match given.is_null() {
+            true => (Some(NO_RESULT), None),
+            false => self.order_hint(input, answer, given).unzip(),
+        };
+        let message = description + hint.unwrap_or_default();
         let comparison = Comparison { spacing: Spacing::Tokens, ..Comparison::default() };
-        Ok(Some(Difference { expected, output, comparison, message, remedy: None }))
+        Ok(Some(Difference { expected, output, comparison, message, remedy }))
     }
 
     fn sort(&self, value: &mut Value, any_order: AnyOrder) {
@@ -137,27 +140,37 @@ impl ValueComparison {
         format!("{place}expected {}, got {}", at(expected), at(output))
     }
 
-    /// Proposes `any-order` where that would pass. Where the answer only rearranges a list of the input, as a sort
-    /// does, the order is the whole task, and ignoring it would pass any solver.
-    fn order_hint(&self, input: &mut dyn Stream, mut expected: Value, mut output: Value) -> &'static str {
+    /// Returns a hint and its setting where `any-order` would pass. Where the answer only rearranges a list of the
+    /// input, as a sort does, the order is the whole task, and ignoring it would pass any solver.
+    fn order_hint(
+        &self,
+        input: &mut dyn Stream,
+        mut expected: Value,
+        mut output: Value,
+    ) -> Option<(&'static str, &'static str)> {
         let hints = [
-            (AnyOrder::Outer, "; only the order differs, so `any-order = true` would pass"),
+            (
+                AnyOrder::Outer,
+                "; only the order differs, so `any-order = true` would pass",
+                "any-order = true",
+            ),
             (
                 AnyOrder::Deep,
                 "; only the order differs, inside the items too, so `any-order = \"deep\"` would pass",
+                "any-order = \"deep\"",
             ),
         ];
-        let passing = hints.into_iter().filter(|(order, _)| *order > self.any_order).find(|&(order, _)| {
-            [&mut expected, &mut output].into_iter().for_each(|value| self.sort(value, order));
-            self.first_mismatch(&expected, &output).is_none()
-        });
-        let Some((order, hint)) = passing else { return "" };
+        let (order, hint, setting) =
+            hints.into_iter().filter(|(order, ..)| *order > self.any_order).find(|&(order, ..)| {
+                [&mut expected, &mut output].into_iter().for_each(|value| self.sort(value, order));
+                self.first_mismatch(&expected, &output).is_none()
+            })?;
         let input = input.rewind().ok().and_then(|()| read_limited(input).ok()).unwrap_or_default();
         let is_rearranged = lists_in(&input).any(|mut list| {
             self.sort(&mut list, order);
             self.first_mismatch(&expected, &list).is_none()
         });
-        if is_rearranged { "" } else { hint }
+        (!is_rearranged).then_some((hint, setting))
     }
 }
 

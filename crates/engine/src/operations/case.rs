@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::files::{self, About};
@@ -10,15 +9,15 @@ use judge_base::{file_system, text};
 
 use super::add::Helpers;
 use crate::pipeline::{Pipeline, Request};
-use crate::run::{Activity, Case, Outcome, Rules};
+use crate::run::{Activity, Outcome};
 use crate::workspace::case_writer::{self, CaseText, CaseWriter, Placed};
 use crate::workspace::cases::{self, CasePattern};
 use crate::workspace::{CaseFiles, Helper, History, Problem, Workspace};
 
 /// Returns the case that `typed` is the name or the input file of, or else those that it matches as a folder or a glob.
 /// With nothing typed, it returns all.
-pub fn select(problem: &Problem, typed: Option<&str>) -> Result<Vec<CaseFiles>> {
-    let mut all = cases::find(&problem.cases, &|_| {})?;
+pub fn select(problem: &Problem, typed: Option<&str>, warn: &dyn Fn(&str)) -> Result<Vec<CaseFiles>> {
+    let mut all = cases::find(&problem.cases, warn)?;
     ensure!(!all.is_empty(), "{} has no cases; `judge add` adds one", problem.name);
     let Some(typed) = typed else { return Ok(all) };
     let path = file_system::real_path(typed).ok();
@@ -32,8 +31,8 @@ pub fn select(problem: &Problem, typed: Option<&str>) -> Result<Vec<CaseFiles>> 
     Ok(all)
 }
 
-pub fn select_one(problem: &Problem, typed: Option<&str>) -> Result<CaseFiles> {
-    match &select(problem, typed)?[..] {
+pub fn select_one(problem: &Problem, typed: Option<&str>, warn: &dyn Fn(&str)) -> Result<CaseFiles> {
+    match &select(problem, typed, warn)?[..] {
         [case] => Ok(case.clone()),
         several => bail!("name one of these cases: {}", listed(several)),
     }
@@ -43,25 +42,25 @@ fn listed(cases: &[CaseFiles]) -> String {
     text::shortened(&Vec::from_iter(cases.iter().map(|case| case.name.as_str())).join(", "), 200)
 }
 
-/// Judges `cases`, and keeps each output whole. A solver that cannot run has that as the outcome of every case.
-pub fn judge(
-    pipeline: Pipeline,
+/// Judges `cases` one by one as `judge test` would, and keeps each output whole. A solver that cannot run has that as
+/// the outcome of every case.
+pub fn judge<'a>(
+    pipeline: Pipeline<'a>,
     problem: &Problem,
     solution: &str,
-    cases: &[CaseFiles],
-) -> Result<Vec<Outcome>> {
-    let prepared = pipeline.prepare(Request::new(problem, [solution], &Helper::JURY)?)?;
-    let (solver, rules) = match prepared.solution(solution).and_then(|solver| Ok((solver, prepared.rules()?)))
-    {
-        Ok(ready) => ready,
-        Err(fault) => return Ok(vec![Outcome::new(fault); cases.len()]),
-    };
-    let rules = Arc::new(Rules { keeps_outputs: Some(pipeline.engine.scratch()?.into()), ..rules });
-    let judge = |case: &CaseFiles| {
+    cases: Vec<CaseFiles>,
+) -> Result<impl Iterator<Item = Result<Outcome>> + use<'a>> {
+    let mut request = Request::new(problem, [solution], &Helper::JURY)?.on(cases, false);
+    request.rules.keeps_outputs = Some(pipeline.engine.scratch()?.into());
+    let mut suite = pipeline.prepare(request)?.suite();
+    let solver = suite.solutions.pop().context("nothing was built")?.program;
+    Ok(suite.cases.into_iter().map(move |case| {
         pipeline.events.busy(Activity::Judging { case: case.name.clone() });
-        Ok(pipeline.engine.judge(&solver, &Case::new(case.clone(), rules.clone()), pipeline.cancel)?)
-    };
-    cases.iter().map(judge).collect()
+        match &solver {
+            Ok(solver) => Ok(pipeline.engine.judge(solver, &case, pipeline.cancel)?),
+            Err(outcome) => Ok(outcome.clone()),
+        }
+    }))
 }
 
 #[derive(Clone)]
@@ -79,8 +78,9 @@ pub fn accept(pipeline: Pipeline, options: &Acceptance) -> Result<Vec<String>> {
     ensure!(!problem.is_interactive(), "a solution of an interactive problem writes no answer");
     let helpers = Helpers::build(pipeline, problem, Some(solution), &[])?;
     let mut writer = CaseWriter::open(&problem.cases)?;
+    let selected = select(problem, pattern.as_deref(), &|oddity| pipeline.events.warn(oddity))?;
     let (answered, mut chosen): (Vec<_>, Vec<_>) =
-        select(problem, pattern.as_deref())?.into_iter().partition(|case| case.answer.is_some());
+        selected.into_iter().partition(|case| case.answer.is_some());
     if pattern.is_some() {
         ensure!(
             *replaces || answered.is_empty(),
@@ -91,30 +91,31 @@ pub fn accept(pipeline: Pipeline, options: &Acceptance) -> Result<Vec<String>> {
     }
     ensure!(!chosen.is_empty(), "every case has an answer; name a case, with --force, to replace its answer");
     let mut accepted = Vec::new();
-    for case in chosen {
+    let done = chosen.iter().try_for_each(|case| {
         pipeline.events.busy(Activity::Judging { case: case.name.clone() });
         let answer = helpers.answer(&CaseText::open(&case.input)?).with_context(|| match accepted.len() {
             0 => format!("on case {}", case.name),
             count => format!("on case {}, with {count} accepted", case.name),
         })?;
-        writer.set_answer(&case, &answer.context("the solution gave no answer")?)?;
-        helpers.remember_answer_source(&[Placed::Added(case.name.clone())]);
-        accepted.push(case.name);
-    }
-    Ok(accepted)
+        writer.set_answer(case, &answer.context("the solution gave no answer")?)?;
+        accepted.push(case.name.clone());
+        Ok(())
+    });
+    helpers.remember_answer_source(&Vec::from_iter(accepted.iter().cloned().map(Placed::Added)));
+    done.map(|()| accepted)
 }
 
 pub fn remove(problem: &Problem, pattern: &str) -> Result<Vec<String>> {
     let mut writer = CaseWriter::open(&problem.cases)?;
     let remove = |case: CaseFiles| writer.remove(&case).map(|()| case.name);
-    select(problem, Some(pattern))?.into_iter().map(remove).collect()
+    select(problem, Some(pattern), &|_| {})?.into_iter().map(remove).collect()
 }
 
 /// Gives one case the name `new`. Several, or one where `new` ends in a slash, move into that folder.
 /// Returns the new names.
 pub fn rename(workspace: &Workspace, problem: &Problem, pattern: &str, new: &str) -> Result<Vec<String>> {
     let mut writer = CaseWriter::open(&problem.cases)?;
-    let cases = select(problem, Some(pattern))?;
+    let cases = select(problem, Some(pattern), &|_| {})?;
     let is_folder = new.ends_with('/') || cases.len() > 1 || pattern.contains(['*', '?']);
     let new_name = |case: &CaseFiles| match is_folder {
         true => format!("{}/{}", new.trim_end_matches('/'), files::stem(&case.input)),
@@ -145,15 +146,12 @@ pub fn edit(problem: &Problem, case: &CaseFiles, open: impl Fn(&Path) -> Result<
     let answer = case.answer.clone().unwrap_or_else(|| case.input.with_extension("out"));
     let stamps = || [&case.input, &answer].map(|path| Some(files::Stamp::of(&path.metadata().ok()?)));
     let before = stamps();
-    // The folder is not held while the user types, since other judges would wait for it.
-    let step = CaseWriter::open(&problem.cases)?.into_copy_of(case)?;
+    // The folder is not held while the user types, since other judges would wait for it. The copy stays even if
+    // nothing has changed, since some editors return before the save.
+    CaseWriter::open(&problem.cases)?.keep_copy(case)?;
     let edited = open(&case.input).and_then(|()| open(&answer));
     if case.answer.is_none() && answer.metadata().is_ok_and(|file| file.len() == 0) {
         fs::remove_file(&answer).writing(&answer)?;
     }
-    let is_changed = stamps() != before;
-    if !is_changed {
-        step.discard()?;
-    }
-    edited.map(|()| is_changed)
+    edited.map(|()| stamps() != before)
 }

@@ -240,8 +240,8 @@ impl CaseWriter {
     }
 
     /// Keeps `case` as it is now, for an undo after the user has edited it.
-    pub(crate) fn into_copy_of(self, case: &CaseFiles) -> Result<Step> {
-        self.step.copy(case).map(|()| self.step)
+    pub(crate) fn keep_copy(self, case: &CaseFiles) -> Result<()> {
+        self.step.copy(case)
     }
 
     /// Takes back the last command that removed or replaced a case.

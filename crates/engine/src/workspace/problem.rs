@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use judge_base::files::About;
 use judge_base::{file_system, files, text};
 use judge_inputs::leetcode::{Outline, is_prefix_answer};
 use judge_toolchain::sites::{Form, Site, SiteBuild};
 use judge_toolchain::{Sandbox, Source, unknown_language};
-use toml_edit::DocumentMut;
 
 use super::settings::read_toml;
 use super::{Settings, Workspace, cases, tools};
@@ -179,15 +177,6 @@ impl Problem {
             .into_iter()
             .find(|path| files::name(path).eq_ignore_ascii_case(name));
         Ok(found.unwrap_or_else(|| self.folder.join(name)))
-    }
-
-    /// Writes `setting`, a line such as `tolerance = 1e-6`, into problem.toml.
-    pub fn add_setting(&self, setting: &str) -> Result<()> {
-        let path = self.file("problem.toml")?;
-        let text = if path.exists() { files::read_text(&path)? } else { String::new() };
-        let mut own: DocumentMut = text.parse().reading(&path)?;
-        own.extend(setting.parse::<DocumentMut>()?.iter().map(|(key, item)| (key, item.clone())));
-        files::replace(&path, own.to_string())
     }
 
     pub fn with_cases(self, cases: PathBuf) -> Self {

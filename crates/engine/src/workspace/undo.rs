@@ -58,11 +58,6 @@ impl Step {
         files::create(&self.folder.join(format!("{name}.{NEW}")), "").map(drop)
     }
 
-    /// Forgets a step that turned out to change nothing.
-    pub fn discard(self) -> Result<()> {
-        fs::remove_dir_all(&self.folder).writing(&self.folder)
-    }
-
     fn place_for(&self, file: &Path) -> Result<PathBuf> {
         let mut place = self.folder.join(file.strip_prefix(&self.cases)?);
         place.as_mut_os_string().push("~");
@@ -93,7 +88,7 @@ pub(super) fn undo(cases: &Path) -> Result<Undone> {
         }
     }
     let restored = kept.into_iter().map(|(name, kept)| restore(cases, &name, kept)).collect::<Result<_>>()?;
-    step.discard()?;
+    fs::remove_dir_all(&step.folder).writing(&step.folder)?;
     Ok(Undone { restored, displaced: Some(displaced.folder).filter(|folder| folder.exists()) })
 }
 

@@ -6,7 +6,6 @@ pub use debugger::Debugger;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use judge_base::files::{self, About, OpenFile};
@@ -16,9 +15,9 @@ use judge_toolchain::{Profile, Program};
 
 use super::case;
 use crate::pipeline::{Pipeline, Request};
-use crate::run::{Activity, Adapter, Case};
+use crate::run::Adapter;
 use crate::search::Subject;
-use crate::workspace::{CaseFiles, Helper, History, Problem};
+use crate::workspace::{CaseFiles, History, Problem};
 
 /// A launch is all that a debugger or an editor needs to start the solver on a case.
 pub struct Launch {
@@ -50,7 +49,7 @@ pub fn prepare(
         "a debugger runs the solver outside the sandbox; --no-sandbox allows that"
     );
     let case = match case {
-        Some(_) => case::select_one(problem, case)?,
+        Some(_) => case::select_one(problem, case, &|oddity| pipeline.events.warn(oddity))?,
         None => first_failing(pipeline, problem, solution)?,
     };
     let mut request = Request { profile: Profile::Debugged, ..Request::new(problem, [&**solution], &[])? };
@@ -81,20 +80,15 @@ pub fn prepare(
 /// The cases that failed last time are tried first. Where none fails, the first one is taken.
 fn first_failing(pipeline: Pipeline, problem: &Problem, solution: &str) -> Result<CaseFiles> {
     let history = History::load(pipeline.workspace, problem);
-    let mut cases = case::select(problem, None)?;
+    let mut cases = case::select(problem, None, &|oddity| pipeline.events.warn(oddity))?;
     cases.sort_by_key(|case| !history.has_failed(solution, &case.name));
     if cases.len() > 1 {
-        let prepared = pipeline.prepare(Request::new(problem, [solution], &Helper::JURY)?)?;
-        if let (Ok(solver), Ok(rules)) = (prepared.solution(solution), prepared.rules().map(Arc::new)) {
-            for files in &cases {
-                pipeline.events.busy(Activity::Judging { case: files.name.clone() });
-                let case = Case::new(files.clone(), rules.clone());
-                if pipeline.engine.judge(&solver, &case, pipeline.cancel)?.verdict.is_failure() {
-                    return Ok(files.clone());
-                }
+        for (outcome, files) in case::judge(pipeline, problem, solution, cases.clone())?.zip(&cases) {
+            if outcome?.verdict.is_failure() {
+                return Ok(files.clone());
             }
-            pipeline.events.note("no case fails");
         }
+        pipeline.events.note("no case fails");
     }
     Ok(cases.swap_remove(0))
 }

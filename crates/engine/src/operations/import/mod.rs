@@ -5,7 +5,7 @@ mod samples;
 mod settings;
 
 pub use page::Page;
-pub use settings::KeptSetting;
+pub use settings::{KeptSetting, add_setting};
 
 use std::path::PathBuf;
 

@@ -92,6 +92,11 @@ pub fn merge(problem: &Problem, wanted: &DocumentMut, replaces: bool) -> Result<
     Ok(changes)
 }
 
+/// Writes `line`, such as `tolerance = 1e-6`, into problem.toml.
+pub fn add_setting(problem: &Problem, line: &str) -> Result<()> {
+    merge(problem, &line.parse()?, true).map(drop)
+}
+
 /// A comment beside the old value stays.
 fn set(place: &mut Item, new: &Item) {
     let decor = place.as_value().map(Value::decor).cloned();
