@@ -1,9 +1,10 @@
-//! This crate has the command line and the reports. They are a library only so that cargo can compile them beside the
+//! This crate has the command line, the reports and the page. They are a library only so that cargo can compile them beside the
 //! engine.
 #![deny(unsafe_code)]
 
 mod cli;
 mod report;
+mod ui;
 
 #[doc(hidden)]
 pub fn main() -> std::process::ExitCode {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::cancel::Cancel;
-use judge_base::{files, text};
+use judge_base::files;
 use judge_engine::operations::import::{self, Options, Page};
 use judge_engine::pipeline;
 use judge_engine::session::Session;
@@ -15,7 +15,7 @@ use judge_process::{Stdin, desktop};
 
 use super::options::Jobs;
 use super::{Status, paste};
-use crate::report::{self, placed, terminal};
+use crate::report::{self, Remark, placed, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,13 +24,11 @@ Examples:
   judge import labyrinth https://cses.fi/problemset/task/1193 --lang cpp
   judge import maze ~/Downloads/tests.zip";
 
-const MOST_LISTED: usize = 10;
-
 /// Read a statement, or add the cases in a folder or a zip
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, override_usage = "judge import [OPTIONS] [PROBLEM] <FROM>")]
 pub struct Args {
-    /// The problem; a statement makes it if there is none [default: the one whose folder you are in]
+    /// The problem; a statement makes it if there is none [default: the one whose folder you are in, or the statement's title]
     problem: Option<String>,
     /// A statement: a file, a URL, or `-` for stdin. Or cases: a folder, a zip, or the file of cph, cph-ng,
     /// cargo-compete or leetgo
@@ -65,7 +63,7 @@ pub fn run(args: &Args) -> Result<Status> {
         );
         return import_cases(&workspace.problem_or_current(problem)?, path);
     }
-    let problem = workspace.target_or_current(problem)?;
+    let problem = problem.map(String::from).or_else(|| workspace.current_problem());
     let session = Jobs::default().session()?;
     let page = page(path, &session.stop)?;
     import_statement(
@@ -79,18 +77,19 @@ pub fn from_clipboard(session: &Session, problem: String) -> Result<Status> {
     let text =
         desktop::paste().context("cannot read the clipboard; on Linux that takes wl-paste, xclip or xsel")?;
     let page = Page::read(text, "the clipboard")?;
-    import_statement(session, Workspace::find()?, Options { problem, page, language: None, replaces: false })
+    import_statement(
+        session,
+        Workspace::find()?,
+        Options { problem: Some(problem), page, language: None, replaces: false },
+    )
 }
 
 fn page(path: &Path, cancel: &Cancel) -> Result<Page> {
-    let is_url =
-        |typed: &str| ["http://", "https://"].iter().any(|start| typed.to_lowercase().starts_with(start));
     let page = match path.to_str() {
         Some("-") if io::stdin().is_terminal() => paste::take("statement", "a pipe or a file", cancel)
             .and_then(|pasted| Page::read(pasted.file()?, "the paste")),
         Some("-") => Page::read(Stdin(cancel), "stdin"),
-        Some(url) if is_url(url) => Ok(Page::Url(url.into())),
-        _ => Page::open(path),
+        typed => typed.and_then(Page::at).map_or_else(|| Page::open(path), Ok),
     };
     cancel.check()?;
     page
@@ -107,12 +106,7 @@ fn import_statement(session: &Session, workspace: Workspace, options: Options) -
 
 fn import_cases(problem: &Problem, path: &Path) -> Result<Status> {
     let imported = judge_engine::import::cases(problem, path, &terminal::warn)?;
-    for (file, lack) in imported.unpaired.iter().take(MOST_LISTED) {
-        terminal::warn(&format!("could not pair {file}: {lack}"));
-    }
-    if let more @ 1.. = imported.unpaired.len().saturating_sub(MOST_LISTED) {
-        terminal::warn(&format!("could not pair {}", text::counted(more, "more file")));
-    }
+    report::import::unpaired(&imported).iter().for_each(Remark::eprint);
     ensure!(!imported.placed.is_empty(), "found no case in {}", files::shown(path));
     terminal::print(&placed::render(&imported.placed))?;
     Ok(Status::Passed)

@@ -4,16 +4,12 @@ use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use judge_base::files;
-use judge_base::text::{shortened, visible};
 use judge_engine::import::Listener;
 use judge_engine::import::companion::{Receiver, Task};
-use judge_engine::pipeline;
-use judge_engine::workspace::{Problem, Workspace, hints};
+use judge_engine::workspace::{Problem, Workspace};
 
 use super::{Status, complain, test, watch};
-use crate::report::placed;
-use crate::report::terminal::{self, BOLD, paint};
+use crate::report::{Remark, received, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,8 +54,7 @@ pub fn run(args: &Args) -> Result<Status> {
             let tasks = std::iter::from_fn(|| listener.next(Duration::ZERO));
             tasks
                 .flat_map(|mut task| {
-                    receive(&mut task, &workspace, &mut receiver.borrow_mut())
-                        .inspect_err(|error| _ = complain(error))
+                    receive(&mut task, &mut receiver.borrow_mut()).inspect_err(|error| _ = complain(error))
                 })
                 .collect()
         };
@@ -80,7 +75,7 @@ pub fn run(args: &Args) -> Result<Status> {
             }
             continue;
         };
-        if let Err(error) = receive(&mut task, &workspace, &mut receiver) {
+        if let Err(error) = receive(&mut task, &mut receiver) {
             status = status.max(complain(&error));
         }
         last = Some(Instant::now());
@@ -91,34 +86,9 @@ pub fn run(args: &Args) -> Result<Status> {
 }
 
 /// Makes the problem unless the workspace has it, and prints what was done.
-fn receive(task: &mut Task, workspace: &Workspace, receiver: &mut Receiver) -> Result<Problem> {
+fn receive(task: &mut Task, receiver: &mut Receiver) -> Result<Problem> {
     let received = receiver.receive(task)?;
-    let problem = &received.problem;
-    let solver = super::new::register(workspace, &received.problem)?;
-    let mut samples: String =
-        placed::render(&received.samples).lines().map(|line| format!("  {line}\n")).collect();
-    samples.extend(
-        received.interactions.iter().map(|path| format!("  sample to read: {}\n", files::shown(path))),
-    );
-    terminal::print(&format!(
-        "{}  {}\n  {} {solver}\n{samples}",
-        paint(BOLD, visible(&problem.name)),
-        shortened(&visible(&task.name), 80),
-        if received.is_new { "created" } else { "kept" },
-    ))?;
-    let folder = files::shown(&problem.folder);
-    if task.interactive == Some(true) {
-        terminal::note(&hints::interactive(&problem.name));
-    } else if received.is_new && task.has_decimal_answers() {
-        terminal::note(&format!(
-            "the answers have decimals; if the statement allows an error, set `tolerance` in {folder}/problem.toml"
-        ));
-    }
-    if let Some(contest) = &received.other_contest {
-        terminal::warn(&format!(
-            "its `url` in {folder}/problem.toml is of another contest; change that to submit it in {contest}"
-        ));
-    }
-    pipeline::warm_up(workspace, [problem]);
+    terminal::print(&received::summary(task, &received))?;
+    received::advice(task, &received).iter().for_each(Remark::eprint);
     Ok(received.problem)
 }

@@ -24,6 +24,7 @@ mod stress;
 mod submit;
 mod test;
 mod text_source;
+mod ui;
 mod verify;
 mod watch;
 
@@ -54,7 +55,7 @@ const COMMAND_HELP: &str = "{about}{after-help}\n\n{usage-heading} {usage}\n\n{a
 
 /// A local judge for competitive programming
 #[derive(Parser)]
-#[command(name = "judge", version, help_template = HELP, max_term_width = 110)]
+#[command(name = "judge", version, help_template = HELP, max_term_width = 110, disable_help_subcommand = true)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -66,6 +67,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Test(test::Args),
+    Ui(ui::Args),
     Run(run::Args),
     Debug(debug::Args),
     List(list::Args),
@@ -134,6 +136,7 @@ fn dispatch() -> Result<Status> {
     match cli.command {
         Command::Test(args) if args.watch => watch::run(&args, &invocation, None),
         Command::Test(args) => test::run(&args, &invocation),
+        Command::Ui(args) => ui::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Debug(args) => debug::run(&args),
         Command::List(args) => list::run(&args),
@@ -155,8 +158,12 @@ fn dispatch() -> Result<Status> {
     }
 }
 
-/// Puts `test` in where no command is named.
+/// Puts `test` in where no command is named. `help COMMAND` becomes `COMMAND --help`, and takes no line of the help.
 fn with_default_command(mut words: Vec<OsString>, definition: &clap::Command) -> Vec<OsString> {
+    if words.get(1).is_some_and(|word| word == "help") {
+        words.remove(1);
+        words.push("--help".into());
+    }
     let word = |index: usize| words.get(index).and_then(|word| word.to_str()).unwrap_or_default();
     let first = match word(1) {
         "--color" => word(3),
@@ -165,7 +172,7 @@ fn with_default_command(mut words: Vec<OsString>, definition: &clap::Command) ->
     };
     let is_command = definition.find_subcommand(first).is_some();
     if !is_command
-        && !["help", "-h", "--help", "-V", "--version"].contains(&first)
+        && !["-h", "--help", "-V", "--version"].contains(&first)
         && !is_mistyped_command(first, definition)
     {
         words.insert(words.len().min(1), "test".into());

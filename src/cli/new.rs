@@ -63,7 +63,7 @@ fn create(workspace: &Workspace, name: &str, args: &Args) -> Result<Problem> {
 }
 
 /// Lets Cargo and rust-analyzer know of the problem, and returns its solver's path to show.
-pub fn register(workspace: &Workspace, problem: &Problem) -> Result<String> {
+fn register(workspace: &Workspace, problem: &Problem) -> Result<String> {
     workspace.sync_manifest(std::slice::from_ref(problem), &|_| {})?;
     Ok(files::shown(problem.sources().next().map_or(&problem.folder, |(_, path)| path)))
 }

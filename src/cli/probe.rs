@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::Result;
 use judge_base::files::{self, About};
@@ -16,8 +15,6 @@ use judge_engine::workspace::Workspace;
 use super::options::{Against, Invocation, Jobs, Overrides};
 use super::{Status, offers, stress};
 use crate::report::{self, failure, svg, terminal};
-
-const USUAL_DURATION: Duration = Duration::from_secs(15);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,7 +35,7 @@ pub struct Args {
     #[command(flatten)]
     against: Against,
     /// Search for this long, unless something is found
-    #[arg(long, value_name = "TIME", default_value_t = Time(USUAL_DURATION))]
+    #[arg(long, value_name = "TIME", default_value_t = Time(Options::USUAL.duration))]
     duration: Time,
     /// The largest size [default: the limit of input.spec, or of the generator]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -74,7 +71,7 @@ impl Args {
             problem: Some(problem),
             solution,
             against: Against::default(),
-            duration: Time(USUAL_DURATION),
+            duration: Time(Options::USUAL.duration),
             max_size: None,
             plot: None,
             format: Format::Human,

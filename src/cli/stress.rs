@@ -1,7 +1,6 @@
 //! Runs `judge stress`.
 
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use judge_base::limits::Time;
@@ -9,7 +8,9 @@ use judge_base::text::visible;
 use judge_base::verdict::Fault;
 use judge_engine::operations::case;
 use judge_engine::run::Outcome;
-use judge_engine::search::stress::{self, Found, Options, Start};
+use judge_engine::search::stress::{
+    self, Found, Options, Start, USUAL_DURATION, USUAL_LARGEST_SIZE, USUAL_SHRINK_TIME,
+};
 use judge_engine::search::{Saved, Subject};
 use judge_engine::workspace::{Problem, Workspace};
 
@@ -17,8 +18,6 @@ use super::Status;
 use super::options::{Against, Invocation, Jobs, Overrides};
 use super::probe::command_to_add;
 use crate::report::{self, failure, terminal};
-
-const USUAL_DURATION: Duration = Duration::from_secs(30);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -52,10 +51,10 @@ pub struct Args {
     #[arg(long, value_name = "TIME")]
     duration: Option<Time>,
     /// The largest SIZE that the generator gets
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_LARGEST_SIZE, value_parser = clap::value_parser!(u64).range(1..))]
     max_size: u64,
     /// Spend at most this long on shrinking
-    #[arg(long, value_name = "TIME", default_value = "20s")]
+    #[arg(long, value_name = "TIME", default_value_t = Time(USUAL_SHRINK_TIME))]
     shrink_time: Time,
     #[command(flatten)]
     jobs: Jobs,
@@ -100,9 +99,8 @@ impl Args {
         if let Some(name) = &self.case {
             return case::select_one(problem, Some(name), &terminal::warn).map(Start::Case);
         }
-        let random = || SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| u64::from(since.subsec_micros()));
         Ok(Start::Random {
-            seed: self.seed.unwrap_or_else(random),
+            seed: self.seed.unwrap_or_else(stress::random_seed),
             runs: self.runs.map(|runs| runs as usize),
             duration: self.duration.map(|time| time.0).or(self.runs.is_none().then_some(USUAL_DURATION)),
             largest_size: self.max_size,

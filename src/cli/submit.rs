@@ -83,7 +83,7 @@ pub fn run_in(session: &Session, args: &Args) -> Result<Status> {
     }))?;
     let fails = show_probe(&plan, &bundled.choice);
     if fails {
-        report::proof::note_differences(&bundled);
+        report::proof::differences(&bundled).for_each(|remark| remark.eprint());
     }
     if fails && (args.yes || args.dry_run || !io::stdin().is_terminal()) {
         terminal::note(HELD_BACK);

@@ -48,7 +48,7 @@ impl Gutter {
 }
 
 /// `Entry` is a line of the diff. A changed one carries the byte at which it leaves its counterpart, if it has one.
-enum Entry<'a> {
+pub enum Entry<'a> {
     Same(&'a Line),
     Expected(&'a Line, Option<usize>),
     Output(&'a Line, Option<usize>),
@@ -61,7 +61,8 @@ pub fn render(difference: &Difference, gutter: &Gutter) -> String {
         false => format!(" ({})", counted(excerpt.line_count as usize, "line")),
     };
     let mut block = heading("diff", &format!("- expected{}  + output{}", count(expected), count(output)));
-    block.extend(output.lines[..output.focus.0].iter().map(|line| gutter.context(line)));
+    let before = output.brief().iter().take_while(|line| line.number < output.focus_line_number());
+    block.extend(before.map(|line| gutter.context(line)));
 
     let entries = entries(difference);
     let last_change =
@@ -92,7 +93,8 @@ pub fn render(difference: &Difference, gutter: &Gutter) -> String {
     block
 }
 
-fn entries(difference: &Difference) -> Vec<Entry<'_>> {
+/// Returns the lines from the first difference on.
+pub fn entries(difference: &Difference) -> Vec<Entry<'_>> {
     let Difference { expected, output, comparison, .. } = difference;
     fn from_focus(excerpt: &Excerpt) -> Vec<&Line> {
         excerpt.lines[excerpt.focus.0..].iter().filter(|line| line.exists()).collect()

@@ -30,16 +30,16 @@ pub fn render(evidence: &Evidence, input_name: &str, sub_test: Option<&SubTest>)
     block + &quoted(if evidence.is_trace { "trace" } else { "stderr" }, &evidence.stderr, &gutter)
 }
 
-fn failing_sub_test(
-    SubTest { number, count, input, fails_alone, .. }: &SubTest,
-    file: &str,
-    gutter: &Gutter,
-) -> String {
+fn failing_sub_test(sub_test: &SubTest, file: &str, gutter: &Gutter) -> String {
+    format!("{}\n{}", how_it_fails(sub_test), start_of("its input", file, &sub_test.input, gutter))
+}
+
+pub fn how_it_fails(SubTest { number, count, fails_alone, .. }: &SubTest) -> String {
     let alone = match fails_alone {
         true => "fails, and alone too",
         false => "fails only after others, and passes alone: is some state left over from the one before?",
     };
-    format!("sub-test {number} of {count} {alone}\n") + &start_of("its input", file, input, gutter)
+    format!("sub-test {number} of {count} {alone}")
 }
 
 pub fn source_line(location: &Location) -> String {
@@ -48,8 +48,12 @@ pub fn source_line(location: &Location) -> String {
     block
 }
 
-pub fn hotspot(Hotspot { location, share }: &Hotspot) -> String {
-    located(&format!("{:.0}% of the time", 100.0 * share), location)
+pub fn hotspot(hotspot: &Hotspot) -> String {
+    located(&share_of_time(hotspot), &hotspot.location)
+}
+
+pub fn share_of_time(hotspot: &Hotspot) -> String {
+    format!("{:.0}% of the time", 100.0 * hotspot.share)
 }
 
 fn located(name: &str, Location { file, line, code, .. }: &Location) -> String {

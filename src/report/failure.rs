@@ -6,9 +6,8 @@ use judge_engine::run::{Case, Outcome, Row, Run, SubTest};
 
 use super::diff::Gutter;
 use super::line::label;
-use super::probe::labelled;
 use super::terminal::{self, BOLD, CYAN, DIM, badge, heading, paint, width_of};
-use super::{Rerun, evidence, several_answers};
+use super::{Remark, Rerun, evidence, remark, several_answers};
 
 /// `ShownOutcome` is one outcome, with the place of its row in the run and of its case in the suite.
 struct ShownOutcome<'a> {
@@ -96,11 +95,7 @@ fn in_full(
     }
     let slow_line = run.slow_lines.iter().find(|one| (&one.problem, &one.solution, Some(&one.case)) == names);
     block.extend(slow_line.map(|one| evidence::hotspot(&one.hotspot)));
-    if let Some(source) = case.and_then(|case| case.answer_source.as_ref())
-        && outcome.verdict == Verdict::WrongAnswer
-    {
-        block += &labelled("answer", &format!("printed by `{source}`, and not from the statement"));
-    }
+    block += &remark::render(case.and_then(|case| answer_source(case, outcome)));
     if is_first {
         block += &warnings(row);
         block.extend(
@@ -113,8 +108,19 @@ fn in_full(
     block
 }
 
+pub fn answer_source(case: &Case, outcome: &Outcome) -> Option<Remark> {
+    let source = case.answer_source.as_ref().filter(|_| outcome.verdict == Verdict::WrongAnswer)?;
+    Some(Remark::new("answer", format!("printed by `{source}`, and not from the statement")))
+}
+
 pub(super) fn in_debug_build(outcome: &Outcome) -> String {
-    let said = match outcome.verdict {
+    format!("{}  {}\n", paint(BOLD, "debug build"), diagnosis(outcome))
+        + &outcome.location.as_deref().map(evidence::source_line).unwrap_or_default()
+}
+
+/// Says what the debug build made of a failure.
+pub fn diagnosis(outcome: &Outcome) -> String {
+    match outcome.verdict {
         // That status is the sanitizer's, and the place has a line of its own.
         Verdict::RuntimeError => {
             let message =
@@ -123,9 +129,7 @@ pub(super) fn in_debug_build(outcome: &Outcome) -> String {
         }
         Verdict::JudgeError => text::visible_lines(outcome.message.as_deref().unwrap_or_default()),
         verdict => format!("{verdict}, and no crash; is a variable uninitialised, or a `return` missing?"),
-    };
-    format!("{}  {said}\n", paint(BOLD, "debug build"))
-        + &outcome.location.as_deref().map(evidence::source_line).unwrap_or_default()
+    }
 }
 
 fn warnings(row: Row) -> String {

@@ -29,8 +29,9 @@ impl<'a> Human<'a> {
                 + &plan.map(|plan| margin::render(plan, results)).unwrap_or_default();
         }
         let is_shown = |row: &Row| verbosity > Verbosity::Quiet || row.standing() > Standing::AsExpected;
-        let scores =
-            |row| if verbosity > Verbosity::Quiet { score::lines(results, row) } else { String::new() };
+        let scores = |row| {
+            if verbosity > Verbosity::Quiet { score::lines(results, row).render() } else { String::new() }
+        };
         results
             .rows()
             .filter(is_shown)

@@ -4,14 +4,23 @@ use std::io;
 
 use judge_base::files;
 use judge_base::text::{counted, visible};
+use judge_engine::import::Imported;
 use judge_engine::operations::import::{KeptSetting, NoSpec, Report, Written};
 use judge_engine::workspace::hints;
 use judge_inputs::spec::{Origin, Source};
 
-use super::placed;
 use super::terminal::{self, BOLD, YELLOW, paint};
+use super::{Remark, placed};
+
+const MOST_LISTED: usize = 10;
 
 pub fn print(report: &Report) -> io::Result<()> {
+    terminal::print(&summary(report))?;
+    advice(report).iter().for_each(Remark::eprint);
+    Ok(())
+}
+
+pub fn summary(report: &Report) -> String {
     let problem = &report.problem;
     let mut lines = Vec::new();
     if report.is_new {
@@ -33,9 +42,7 @@ pub fn print(report: &Report) -> io::Result<()> {
     }
     let title = visible(problem.settings.title.as_deref().unwrap_or_default());
     let heading = format!("{}  {title}", paint(BOLD, visible(&problem.name)));
-    terminal::print(&format!("{}\n  {}\n", heading.trim_end(), lines.join("\n  ")))?;
-    print_advice(report);
-    Ok(())
+    format!("{}\n  {}\n", heading.trim_end(), lines.join("\n  "))
 }
 
 fn file_line(written: &Written) -> String {
@@ -61,33 +68,40 @@ fn spec_lines(source: &Source, written: &Written) -> Vec<String> {
     [summary].into_iter().chain(remarks).collect()
 }
 
-fn print_advice(report: &Report) {
+pub fn advice(report: &Report) -> Vec<Remark> {
     let problem = &report.problem;
+    let mut advice = Vec::new();
+    let mut note = |text: &str| advice.push(Remark::new("note", text));
     let is_spec_kept = report.spec.as_ref().is_ok_and(|(_, written)| written.is_kept);
     if is_spec_kept || report.statement.is_kept || !report.kept_settings.is_empty() {
-        terminal::note("`judge import --force` replaces what was kept");
+        note("`judge import --force` replaces what was kept");
     }
     match report.spec {
-        Err(NoSpec::Interactive) if problem.lacks_interactor() => {
-            terminal::note(&hints::interactive(&problem.name))
-        }
-        Err(NoSpec::NoClass) => terminal::note("no input.spec was written, since the solver is no class"),
+        Err(NoSpec::Interactive) if problem.lacks_interactor() => note(&hints::interactive(&problem.name)),
+        Err(NoSpec::NoClass) => note("no input.spec was written, since the solver is no class"),
         Err(NoSpec::NotUnderstood) => {
-            terminal::note("no input.spec was written, since the format of the input was not understood")
+            note("no input.spec was written, since the format of the input was not understood")
         }
         _ => {}
     }
     if report.samples.is_empty() && report.interactions.is_empty() {
-        terminal::note("no sample was found in the statement");
+        note("no sample was found in the statement");
     }
     if problem.lacks_checker() {
-        terminal::note(&hints::missing_checker(&problem.name));
+        note(&hints::missing_checker(&problem.name));
     }
     if let [first, ..] = &report.rejections[..] {
         let count = counted(report.rejections.len(), "case");
-        terminal::warn(&format!(
-            "input.spec rejects {count} of yours, first {}: {}",
-            first.case, first.reason
-        ));
+        let warning = format!("input.spec rejects {count} of yours, first {}: {}", first.case, first.reason);
+        advice.push(Remark::new("warning", warning));
     }
+    advice
+}
+
+/// Warns of the files in a folder or a zip that made no case.
+pub fn unpaired(imported: &Imported) -> Vec<Remark> {
+    let listed = imported.unpaired.iter().take(MOST_LISTED).map(|(file, lack)| format!("{file}: {lack}"));
+    let more = imported.unpaired.len().checked_sub(MOST_LISTED).filter(|&more| more > 0);
+    let all = listed.chain(more.map(|more| counted(more, "more file")));
+    all.map(|text| Remark::new("warning", format!("could not pair {text}"))).collect()
 }

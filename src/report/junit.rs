@@ -8,8 +8,8 @@ use judge_engine::run::{self, Outcome, Row};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::failure;
 use super::line::label;
+use super::{failure, terminal};
 
 pub fn print(event: &run::Event) -> io::Result<()> {
     let run::Event::Finished(run) = event else { return Ok(()) };
@@ -77,7 +77,7 @@ fn test_case(
     ]);
     let Some(mark) = mark else { return element.write_empty().map(drop) };
     let message = visible_lines(outcome.message.as_deref().unwrap_or_default());
-    let details = anstream::adapter::strip_str(&failure::render(name, outcome, "")).to_string();
+    let details = terminal::without_colours(&failure::render(name, outcome, ""));
     let attributes =
         [("type", outcome.verdict.code()), ("message", message.lines().next().unwrap_or_default())];
     element.write_inner_content(|xml| {

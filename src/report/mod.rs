@@ -1,8 +1,8 @@
 //! These are the subscribers to a run's events: the terminal, JSON, NDJSON and JUnit.
 
 pub mod cases;
-mod diff;
-mod evidence;
+pub mod diff;
+pub mod evidence;
 pub mod failure;
 mod human;
 pub mod import;
@@ -17,22 +17,25 @@ mod ndjson;
 pub mod offers;
 pub mod pager;
 pub mod placed;
-mod plot;
+pub mod plot;
 pub mod probe;
-mod progress;
+pub mod progress;
 pub mod proof;
+pub mod received;
+pub mod remark;
 pub mod score;
-mod several_answers;
+pub mod several_answers;
 pub mod spec;
 pub mod stress;
 pub mod submit;
-mod summary;
+pub mod summary;
 pub mod svg;
 mod table;
 pub mod terminal;
 
 pub use live::Live;
 pub use progress::Progress;
+pub use remark::Remark;
 pub use table::Table;
 
 use std::io;

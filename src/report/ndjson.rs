@@ -3,6 +3,7 @@
 use std::io;
 
 use judge_base::text::{visible, visible_lines};
+use judge_base::verdict::Verdict;
 use judge_engine::check::Excerpt;
 use judge_engine::package::Plan;
 use judge_engine::run::{Event, Evidence, Standing};
@@ -74,11 +75,11 @@ struct Message {
 impl Text {
     fn of(excerpt: &Excerpt) -> Self {
         let cut = |is_cut: bool| if is_cut { "…" } else { "" };
-        let lines = excerpt.lines.iter().filter(|line| line.exists());
+        let lines = excerpt.brief().iter().filter(|line| line.exists());
         let lines = lines
             .map(|line| format!("{}{}{}\n", cut(line.cut_before), visible(&line.bytes), cut(line.cut_after)));
         Self {
-            first_line: excerpt.lines[0].number,
+            first_line: excerpt.brief()[0].number,
             text: lines.collect(),
             lines: excerpt.line_count,
             bytes: excerpt.size,
@@ -123,7 +124,8 @@ pub fn print(event: &Event, packages: Option<&[Plan]>, progress: &Progress) -> i
         }
         Event::Result { suite, solution, case, outcome } => Line::Result {
             result: CaseResult::of(suite, *solution, *case, outcome),
-            details: outcome.evidence.as_deref().map(|evidence| Details::of(evidence).into()),
+            details: (outcome.evidence.as_deref().filter(|_| outcome.verdict != Verdict::Accepted))
+                .map(|evidence| Details::of(evidence).into()),
         },
         Event::Finished(run) => {
             Line::Finished { ok: run.standing() == Standing::AsExpected, totals: Totals::of(run, packages) }

@@ -6,20 +6,23 @@ use judge_engine::search::Offer;
 use judge_engine::search::probe::Report;
 
 use super::diff::Gutter;
-use super::probe::{labelled, unread_lines};
+use super::probe::unread;
 use super::terminal::{BOLD, DIM, PLAIN, YELLOW, heading, paint};
+use super::{Remark, remark};
 
 const MOST_LINES: usize = 3;
 
+const INTRODUCTION: &str =
+    "Only you can tell whether these answers are right. Each input is of a kind that no case is.";
+
 pub fn introduction(report: &Report) -> String {
-    let mut text =
-        "\nOnly you can tell whether these answers are right. Each input is of a kind that no case is.\n"
-            .to_owned();
-    if let Some(doubt) = &report.offers_doubt {
-        text += &labelled("doubt", "they may be illegal, since input.spec is not certain");
-        text += &unread_lines(&doubt.unread);
-    }
-    text
+    format!("\n{INTRODUCTION}\n{}", remark::render(doubts(report)))
+}
+
+pub fn doubts(report: &Report) -> Vec<Remark> {
+    let Some(doubt) = &report.offers_doubt else { return Vec::new() };
+    let first = Remark::new("doubt", "they may be illegal, since input.spec is not certain");
+    [first].into_iter().chain(unread(&doubt.unread)).collect()
 }
 
 pub fn render(offer: &Offer, number: usize, count: usize) -> String {

@@ -74,7 +74,7 @@ fn bar(share: f64, foretold: f64, decades: f64, (cells, cells_past): (usize, usi
     (0..solid.max(dotted).max(cells + 1)).map(cell).collect()
 }
 
-pub(super) fn sentence(Growth { name, largest, fit, stopped, points, limits, .. }: &Growth) -> String {
+pub fn sentence(Growth { name, largest, fit, stopped, points, limits, .. }: &Growth) -> String {
     let Some(Trend { exponent, forecast }) = *fit else {
         let is_sudden = stopped.is_some() || points.iter().any(|point| point.cpu > limits.time / 10);
         return if is_sudden {

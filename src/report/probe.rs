@@ -11,82 +11,99 @@ use judge_engine::search::{Doubt, Finding, Saved, Tally};
 use serde::Serialize;
 
 use super::json::{self, SourceLine, milliseconds};
-use super::terminal::{self, BOLD, DIM, GREEN, RED, YELLOW, paint};
-use super::{evidence, failure, plot};
+use super::terminal::{DIM, GREEN, RED, YELLOW, paint};
+use super::{Remark, evidence, failure, plot, remark};
 
 /// `title` is safe to show already. `brute_cases` is the number of cases that the brute passed.
 pub fn finding(reported: &Reported, title: &str, brute_cases: Option<usize>) -> String {
-    let Reported { finding, shape, sizes, diagnosis, hotspot, script, doubt, saved } = reported;
+    let Reported { finding, diagnosis, hotspot, saved, .. } = reported;
     let path = saved.as_ref().map(|saved| files::shown(saved.input())).unwrap_or_default();
     let mut block = failure::render(title, &finding.observation.outcome, &path);
     block.extend(diagnosis.as_ref().map(failure::in_debug_build));
     block.extend(hotspot.as_ref().map(evidence::hotspot));
+    block + &remark::render(remarks(reported, brute_cases))
+}
+
+pub fn remarks(reported: &Reported, brute_cases: Option<usize>) -> Vec<Remark> {
+    let Reported { finding, shape, sizes, script, doubt, saved, .. } = reported;
+    let mut remarks = Vec::new();
     if finding.observation.is_of_debug_build {
-        block += &labelled(
-            "note",
-            "only the debug build stops here; the normal one goes on, and may answer wrongly",
-        );
+        let note = "only the debug build stops here; the normal one goes on, and may answer wrongly";
+        remarks.push(Remark::new("note", note));
     }
-    block += &answer_source(finding, brute_cases);
-    block += &labelled("shape", &format!("{shape}, {sizes}"));
-    block.extend(
-        script.as_deref().map(|path| labelled("hack", &format!("{} prints this input", files::shown(path)))),
+    remarks.extend(answer_source(finding, brute_cases));
+    remarks.push(Remark::new("shape", format!("{shape}, {sizes}")));
+    remarks.extend(
+        script.iter().map(|path| Remark::new("hack", format!("{} prints this input", files::shown(path)))),
     );
-    block.extend(
-        doubt.as_ref().map(|doubt| doubt_lines(doubt, saved.as_ref().and_then(Saved::case).is_some())),
-    );
-    block
+    let is_saved = saved.as_ref().and_then(Saved::case).is_some();
+    remarks.extend(doubt.iter().flat_map(|doubt| reasons_for(doubt, is_saved)));
+    remarks
 }
 
 /// Says why an input may be illegal.
-pub(super) fn doubt_lines(doubt: &Doubt, is_saved: bool) -> String {
+pub(super) fn reasons_for(doubt: &Doubt, is_saved: bool) -> Vec<Remark> {
     let guesses = doubt.has_guesses.then_some("has lines that are marked as guesses");
-    let unread = (!doubt.unread.is_empty()).then_some("does not hold all that the statement promises");
-    let reasons = Vec::from_iter(guesses.into_iter().chain(unread)).join(", and ");
+    let unread_part = (!doubt.unread.is_empty()).then_some("does not hold all that the statement promises");
+    let reasons = Vec::from_iter(guesses.into_iter().chain(unread_part)).join(", and ");
     let fate = if is_saved { "" } else { ", so it is not saved as a case" };
-    labelled("doubt", &format!("this input may be illegal{fate}: input.spec {reasons}"))
-        + &unread_lines(&doubt.unread)
+    let first = Remark::new("doubt", format!("this input may be illegal{fate}: input.spec {reasons}"));
+    [first].into_iter().chain(unread(&doubt.unread)).collect()
 }
 
-pub(super) fn unread_lines(sentences: &[String]) -> String {
-    sentences.iter().map(|sentence| labelled("unread", sentence)).collect()
+pub fn unread(sentences: &[String]) -> impl Iterator<Item = Remark> {
+    sentences.iter().map(|sentence| Remark::new("unread", sentence))
 }
 
 /// Says whose answer a finding expects, and how far that can be trusted.
-pub(super) fn answer_source(finding: &Finding, brute_cases: Option<usize>) -> String {
-    match brute_cases.filter(|_| finding.observation.answer.is_some()) {
-        None => String::new(),
-        Some(0) => labelled("answer", "the brute's, which no case has put to the test"),
-        Some(cases) => labelled("answer", &format!("the brute's, which passes {}", counted(cases, "case"))),
-    }
+pub(super) fn answer_source(finding: &Finding, brute_cases: Option<usize>) -> Option<Remark> {
+    let text = match brute_cases.filter(|_| finding.observation.answer.is_some())? {
+        0 => "the brute's, which no case has put to the test".into(),
+        cases => format!("the brute's, which passes {}", counted(cases, "case")),
+    };
+    Some(Remark::new("answer", text))
 }
 
 /// Returns the plot, what was tried, and the last line.
 pub fn conclusion(report: &Report, limits: &Limits) -> String {
-    let mut text = report.growth.as_ref().map(|growth| plot::render(growth) + "\n").unwrap_or_default();
+    let plot = report.growth.as_ref().map(|growth| plot::render(growth) + "\n").unwrap_or_default();
+    let gaps = in_yellow(gaps(report, "--duration gives it longer"));
+    format!("{plot}{}{}\n{gaps}", remark::render(tried(report, limits)), headline(report))
+}
+
+/// Says what a probe that found nothing has tried.
+pub fn tried(report: &Report, limits: &Limits) -> Vec<Remark> {
+    if !report.findings.is_empty() {
+        return Vec::new();
+    }
+    let Tally { worst, slowest, .. } = &report.tally;
+    let time = format!("{} of {}", Time(worst.cpu), Time(limits.time));
+    let memory = format!("{} of {}", Size(worst.memory), Size(limits.memory));
+    vec![
+        Remark::new(
+            "tried",
+            format!("small inputs, and up to {}: {}", report.greatest, report.shapes.join("; ")),
+        ),
+        Remark::new("worst", format!("{time} on {slowest}; {memory}")),
+    ]
+}
+
+pub fn headline(report: &Report) -> String {
     let took = paint(DIM, format!("in {}", Time(report.elapsed)));
     if !report.findings.is_empty() {
         let name = |one: &Reported| format!("{} on {}", one.finding.verdict(), visible(&one.shape));
         let found: Vec<String> = report.findings.iter().map(name).collect();
-        return text + &format!("{}: {} {took}\n", paint(RED.bold(), "failed"), found.join("; "));
+        return format!("{}: {} {took}", paint(RED.bold(), "failed"), found.join("; "));
     }
-    let Tally { inputs, checked, in_debug_build, worst, slowest, .. } = &report.tally;
-    text += &labelled(
-        "tried",
-        &format!("small inputs, and up to {}: {}", report.greatest, report.shapes.join("; ")),
-    );
-    let time = format!("{} of {}", Time(worst.cpu), Time(limits.time));
-    let memory = format!("{} of {}", Size(worst.memory), Size(limits.memory));
-    text += &labelled("worst", &format!("{time} on {slowest}; {memory}"));
-    let mut parts = vec![counted(*inputs, "input")];
-    parts.extend(match *in_debug_build {
+    let Tally { inputs, checked, in_debug_build, .. } = report.tally;
+    let mut parts = vec![counted(inputs, "input")];
+    parts.extend(match in_debug_build {
         0 => None,
-        count if count < *inputs => Some(format!("{count} in the debug build too")),
+        count if count < inputs => Some(format!("{count} in the debug build too")),
         _ => Some("in the debug build too".into()),
     });
-    parts.push(answers_checked(*checked));
-    let gaps = gaps(report, "--duration gives it longer");
-    text + &format!("{} {took}: {}\n{gaps}", paint(GREEN.bold(), "nothing found"), parts.join(", "))
+    parts.push(answers_checked(checked));
+    format!("{} {took}: {}", paint(GREEN.bold(), "nothing found"), parts.join(", "))
 }
 
 /// Returns what a brief probe says where it has found nothing.
@@ -98,7 +115,7 @@ pub fn brief_conclusion(report: &Report) -> String {
         visible(&report.greatest),
         Time(report.tally.worst.cpu),
         answers_checked(report.tally.checked),
-        gaps(report, "`judge probe` takes longer"),
+        in_yellow(gaps(report, "`judge probe` takes longer")),
     )
 }
 
@@ -106,9 +123,12 @@ fn answers_checked(count: usize) -> String {
     if count == 0 { "no answer checked".into() } else { format!("{} checked", counted(count, "answer")) }
 }
 
-/// Returns a line for each thing that a probe did not try, and for each doubt. `advice` says how to give it more time.
-fn gaps(report: &Report, advice: &str) -> String {
+/// Lists what a probe that found nothing did not try, and its doubts. `advice` says how to give it more time.
+pub fn gaps(report: &Report, advice: &str) -> Vec<String> {
     let mut gaps = Vec::new();
+    if !report.findings.is_empty() {
+        return gaps;
+    }
     if report.shapes_left_out > 0 {
         gaps.push(format!(
             "there was no time for {}; {advice}",
@@ -119,22 +139,11 @@ fn gaps(report: &Report, advice: &str) -> String {
         gaps.push(format!("no input had {}", report.unreached.join(", or ")));
     }
     gaps.extend(report.doubts.iter().map(|doubt| format!("doubt: {doubt}")));
-    gaps.iter().map(|gap| paint(YELLOW, visible(gap)) + "\n").collect()
+    gaps
 }
 
-/// Wraps `words` to the terminal, indented past their label.
-pub(super) fn labelled(label: &str, words: &str) -> String {
-    let indent = label.len() + 2;
-    let mut lines = vec![String::new()];
-    for word in visible(words).split(' ') {
-        match lines.last_mut() {
-            Some(line) if indent + line.len() + word.len() < terminal::width().min(100) => {
-                *line += &format!(" {word}")
-            }
-            _ => lines.push(format!(" {word}")),
-        }
-    }
-    format!("{} {}\n", paint(BOLD, label), lines.join(&format!("\n{:1$}", "", indent - 1)))
+fn in_yellow(lines: Vec<String>) -> String {
+    lines.iter().map(|line| paint(YELLOW, visible(line)) + "\n").collect()
 }
 
 #[derive(Default, Serialize)]

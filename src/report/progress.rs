@@ -94,7 +94,7 @@ impl Progress {
     }
 }
 
-fn describe(activity: &Activity) -> String {
+pub fn describe(activity: &Activity) -> String {
     match activity {
         Activity::Generating { number, count } => format!("generating {number} of {count}"),
         Activity::Sampling => "finding where the time goes".into(),

@@ -5,7 +5,7 @@ use judge_base::text::{counted, number, visible};
 use judge_engine::run::{Grade, Group, Ranking, Results, Row};
 
 use super::Table;
-use super::terminal::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW, badge, paint};
+use super::terminal::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW, badge, paint, without_colours};
 
 const MOST_LOSSES: usize = 5;
 const INDENT: &str = "    ";
@@ -25,7 +25,7 @@ fn points(group: &Group, grade: Option<Grade>) -> String {
 /// Returns a text such as `20/100 points`, with no colours.
 pub fn total(row: Row) -> Option<String> {
     let text = points(row.suite.groups.as_ref()?, row.scorecard()?.total);
-    Some(format!("{} points", anstream::adapter::strip_str(&text)))
+    Some(format!("{} points", without_colours(&text)))
 }
 
 pub fn percent(share: f64) -> String {
@@ -33,7 +33,7 @@ pub fn percent(share: f64) -> String {
 }
 
 /// Returns what stands below a solution's line.
-pub(super) fn lines(results: &Results, row: Row) -> String {
+pub fn lines(results: &Results, row: Row) -> Table {
     let mut table = Table::default();
     let card = row.scorecard().filter(|_| row.solution.program.is_ok());
     let skipped = row.skipped();
@@ -59,7 +59,7 @@ pub(super) fn lines(results: &Results, row: Row) -> String {
             line(if place == 0 { "lost most" } else { "" }, loss.into());
         }
     }
-    table.render()
+    table
 }
 
 fn relative(ranking: &Ranking, unit: &str) -> String {

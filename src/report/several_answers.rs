@@ -8,7 +8,7 @@ use judge_inputs::leetcode::KEPT_STATE;
 
 /// Returns a hint where several answers are known to be right, or where the output looks like another right answer: it
 /// is laid out like the expected one, and has a list or a string where that has another.
-pub(super) fn hint(row: Row, outcome: &Outcome) -> Option<String> {
+pub fn hint(row: Row, outcome: &Outcome) -> Option<String> {
     let evidence = outcome.evidence.as_ref()?;
     let difference = evidence.difference.as_ref()?;
     if row.is_undecided() {

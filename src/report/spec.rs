@@ -7,7 +7,8 @@ use judge_base::text::{counted, visible, visible_lines};
 use judge_engine::operations::spec::{Rejection, Report};
 use judge_inputs::spec::{GUESS, Spec};
 
-use super::probe::unread_lines;
+use super::probe::unread;
+use super::remark;
 use super::terminal::{self, BOLD, GREEN, RED, paint};
 
 const MOST_SHOWN: usize = 20;
@@ -29,7 +30,7 @@ pub fn print(report: &Report) -> io::Result<()> {
                 "{lines}{}: input.spec rejects {share}\n",
                 paint(RED.bold(), "failed")
             ))?;
-            terminal::print(&unread_lines(&spec.unread))
+            terminal::print(&remark::render(unread(&spec.unread)))
         }
     }
 }
@@ -43,7 +44,7 @@ fn print_pass(spec: &Spec, cases: usize) -> io::Result<()> {
     let sizes = visible(format!("{} goes up to {largest}", scale.name));
     let passed = paint(GREEN.bold(), "passed");
     terminal::print(&format!("{passed}: input.spec accepts {}; {sizes}\n", counted(cases, "case")))?;
-    terminal::print(&unread_lines(&spec.unread))?;
+    terminal::print(&remark::render(unread(&spec.unread)))?;
     if spec.has_guesses {
         terminal::note(&format!(
             "some lines are still marked `{GUESS}`; put in the statement's limits, and remove the marks"

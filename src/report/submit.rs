@@ -8,14 +8,19 @@ use judge_engine::operations::{bundle, submit};
 use judge_remote::Details;
 use judge_remote::api::{Judgement, JudgementType};
 
-use super::Table;
 use super::terminal::{DIM, GREEN, RED, YELLOW, paint};
+use super::{Remark, Table};
 
 pub fn order(bundled: &bundle::Report, details: &Details) -> String {
+    let rows = what_goes_where(bundled, details).into_iter();
+    Table(rows.map(|row| vec![paint(DIM, row.label), visible(row.text)]).collect()).render()
+}
+
+pub fn what_goes_where(bundled: &bundle::Report, details: &Details) -> Vec<Remark> {
     let bundle::Report { solver, path, bundle, .. } = bundled;
     let send = format!("{} as {} ({})", files::shown(solver), files::shown(path), bundle.size());
     let rows = [("send", send)].into_iter().chain(details.iter().cloned());
-    Table(rows.map(|(label, value)| vec![paint(DIM, label), visible(value)]).collect()).render()
+    rows.map(|(label, value)| Remark::new(label, value)).collect()
 }
 
 /// `saved` is the file that the bundle is kept in.

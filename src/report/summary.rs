@@ -52,7 +52,7 @@ impl Tally {
         tally
     }
 
-    pub(super) fn sentence(&self, elapsed: Duration) -> String {
+    pub fn sentence(&self, elapsed: Duration) -> String {
         let headline = match self.standing {
             Standing::AsExpected => paint(GREEN.bold(), "passed"),
             Standing::Failed => paint(RED.bold(), "failed"),

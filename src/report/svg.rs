@@ -13,11 +13,38 @@ use super::plot;
 /// `WIDTH` and `HEIGHT` measure the area inside the axes of a panel.
 const WIDTH: f64 = 340.0;
 const HEIGHT: f64 = 250.0;
-const BLUE: &str = "#0969da";
-const RED: &str = "#cf222e";
-const GREY: &str = "#59636e";
+const STYLE: &str = "\
+svg{font:12px sans-serif;color:#1f2328}rect{fill:#fff}text{fill:currentColor}polyline{fill:none;stroke:currentColor}\
+circle{fill:currentColor;stroke:currentColor}.hollow{fill:none}.thick{stroke-width:2}.dashed{stroke-dasharray:4 4}\
+.bold{font-weight:bold}.title{font-size:16px}.middle{text-anchor:middle}.end{text-anchor:end}\
+.blue{color:#0969da}.red{color:#cf222e}.grey{color:#59636e}.grid{color:#e4e8ec}\
+@media(prefers-color-scheme:dark){svg{color:#e6edf3}rect{fill:#0d1117}\
+.blue{color:#58a6ff}.red{color:#ff7b72}.grey{color:#9198a1}.grid{color:#2a313c}}";
 
 pub fn render(growth: &Growth, title: &str) -> String {
+    let [time, memory] = panels(growth);
+    let parts = [
+        r#"<rect width="900" height="400"/>"#.into(),
+        text((20.0, 28.0), "title bold", &format!("{title}: {}", plot::sentence(growth))),
+        text((20.0, 48.0), "grey", &format!("on {}", growth.shape)),
+        format!(r#"<g transform="translate(80 95)">{time}</g>"#),
+        format!(r#"<g transform="translate(520 95)">{memory}</g>"#),
+    ];
+    document("0 0 900 400", &parts.join("\n"))
+}
+
+/// Returns each panel as a picture of its own, for a page that may be narrow.
+pub fn render_apart(growth: &Growth) -> [String; 2] {
+    panels(growth).map(|panel| document("-66 -26 420 322", &panel))
+}
+
+fn document(view: &str, body: &str) -> String {
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"{view}\">\n<style>{STYLE}</style>\n{body}\n</svg>\n"
+    )
+}
+
+fn panels(growth: &Growth) -> [String; 2] {
     let time = Panel {
         title: "CPU time",
         verdict: Verdict::TimeLimit,
@@ -46,16 +73,7 @@ pub fn render(growth: &Growth, title: &str) -> String {
         limit: growth.limits.memory as f64 / MIB as f64,
         forecast: None,
     };
-    let parts = [
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 400" width="900" height="400" font-family="sans-serif" font-size="12">"#.into(),
-        r#"<rect width="900" height="400" fill="white"/>"#.into(),
-        text((20.0, 28.0), r#"font-size="16" font-weight="bold""#, &format!("{title}: {}", plot::sentence(growth))),
-        text((20.0, 48.0), &format!(r#"fill="{GREY}""#), &format!("on {}", growth.shape)),
-        format!(r#"<g transform="translate(80 95)">{}</g>"#, time.render(growth)),
-        format!(r#"<g transform="translate(520 95)">{}</g>"#, memory.render(growth)),
-        "</svg>\n".into(),
-    ];
-    parts.join("\n")
+    [time, memory].map(|panel| panel.render(growth))
 }
 
 struct Panel {
@@ -107,59 +125,40 @@ impl Panel {
         let x = |size| WIDTH * sizes.place(size);
         let y = |value| HEIGHT * (1.0 - values.place(value));
         let at = |(size, value)| (x(size), y(value));
-        let grid = r##"stroke="#e4e8ec""##;
-        let grey = |anchor| format!(r#"fill="{GREY}" text-anchor="{anchor}""#);
 
         let mut parts = vec![
-            text((0.0, -10.0), r#"font-weight="bold""#, self.title),
-            text((WIDTH / 2.0, HEIGHT + 38.0), &grey("middle"), name),
+            text((0.0, -10.0), "bold", self.title),
+            text((WIDTH / 2.0, HEIGHT + 38.0), "grey middle", name),
         ];
         for size in sizes.ticks() {
             parts.extend([
-                line(&[(x(size), 0.0), (x(size), HEIGHT)], grid),
-                text((x(size), HEIGHT + 17.0), &grey("middle"), &short(size)),
+                line(&[(x(size), 0.0), (x(size), HEIGHT)], "grid"),
+                text((x(size), HEIGHT + 17.0), "grey middle", &short(size)),
             ]);
         }
         for value in values.ticks() {
             parts.extend([
-                line(&[(0.0, y(value)), (WIDTH, y(value))], grid),
-                text((-7.0, y(value) + 4.0), &grey("end"), &(self.label)(value)),
+                line(&[(0.0, y(value)), (WIDTH, y(value))], "grid"),
+                text((-7.0, y(value) + 4.0), "grey end", &(self.label)(value)),
             ]);
         }
         parts.extend([
-            line(&[(0.0, 0.0), (0.0, HEIGHT), (WIDTH, HEIGHT)], &format!(r#"stroke="{GREY}""#)),
-            line(&[(0.0, y(self.limit)), (WIDTH, y(self.limit))], &format!(r#"stroke="{RED}""#)),
-            text(
-                (6.0, y(self.limit) - 5.0),
-                &format!(r#"fill="{RED}""#),
-                &format!("limit {}", (self.label)(self.limit)),
-            ),
-            line(
-                &Vec::from_iter(measured.iter().copied().map(at)),
-                &format!(r#"stroke="{BLUE}" stroke-width="2""#),
-            ),
+            line(&[(0.0, 0.0), (0.0, HEIGHT), (WIDTH, HEIGHT)], "grey"),
+            line(&[(0.0, y(self.limit)), (WIDTH, y(self.limit))], "red"),
+            text((6.0, y(self.limit) - 5.0), "red", &format!("limit {}", (self.label)(self.limit))),
+            line(&Vec::from_iter(measured.iter().copied().map(at)), "blue thick"),
         ]);
         if let (Some(&last), Some(end), Some(time)) = (measured.last(), forecast.map(at), self.forecast) {
-            let style = format!(r#"fill="{BLUE}" text-anchor="end""#);
             parts.extend([
-                line(&[at(last), end], &format!(r#"stroke="{BLUE}" stroke-dasharray="4 4""#)),
-                dot(end, "white"),
-                text((end.0 - 10.0, end.1 - 4.0), &style, &format!("about {}", plot::roughly(time))),
+                line(&[at(last), end], "blue dashed"),
+                dot(end, "blue hollow"),
+                text((end.0 - 10.0, end.1 - 4.0), "blue end", &format!("about {}", plot::roughly(time))),
             ]);
         }
-        parts.extend(measured.iter().map(|&point| dot(at(point), BLUE)));
+        parts.extend(measured.iter().map(|&point| dot(at(point), "blue")));
         for (x, y) in stop.map(at) {
-            parts.extend([-5.0, 5.0].map(|way| {
-                line(
-                    &[(x - 5.0, y - way), (x + 5.0, y + way)],
-                    &format!(r#"stroke="{RED}" stroke-width="2""#),
-                )
-            }));
-            parts.push(text(
-                (x, y + 20.0),
-                &format!(r#"fill="{RED}" text-anchor="middle""#),
-                self.verdict.code(),
-            ));
+            parts.extend([-5.0, 5.0].map(|way| line(&[(x - 5.0, y - way), (x + 5.0, y + way)], "red thick")));
+            parts.push(text((x, y + 20.0), "red middle", self.verdict.code()));
         }
         parts.join("\n")
     }
@@ -169,15 +168,15 @@ fn short(number: f64) -> String {
     if number < 1e7 { ((number * 100.0).round() / 100.0).to_string() } else { format!("{number:.0e}") }
 }
 
-fn line(points: &[(f64, f64)], style: &str) -> String {
+fn line(points: &[(f64, f64)], class: &str) -> String {
     let points: Vec<String> = points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
-    format!(r#"<polyline points="{}" fill="none" {style}/>"#, points.join(" "))
+    format!(r#"<polyline points="{}" class="{class}"/>"#, points.join(" "))
 }
 
-fn dot((x, y): (f64, f64), fill: &str) -> String {
-    format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="3.5" fill="{fill}" stroke="{BLUE}"/>"#)
+fn dot((x, y): (f64, f64), class: &str) -> String {
+    format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="3.5" class="{class}"/>"#)
 }
 
-fn text((x, y): (f64, f64), style: &str, words: &str) -> String {
-    format!(r#"<text x="{x:.1}" y="{y:.1}" {style}>{}</text>"#, escape(visible(words)))
+fn text((x, y): (f64, f64), class: &str, words: &str) -> String {
+    format!(r#"<text x="{x:.1}" y="{y:.1}" class="{class}">{}</text>"#, escape(visible(words)))
 }

@@ -9,7 +9,7 @@ use judge_toolchain::sites::Url;
 use serde::Serialize;
 
 use super::{Submission, api};
-use crate::loopback;
+use crate::loopback::{self, Incoming};
 
 const PORT: u16 = 27121;
 /// The extension polls every three seconds.
@@ -59,7 +59,7 @@ pub fn deliver(submission: &Submission, order: &Order, cancel: &Cancel) -> Resul
     let take = move || slot.lock().ok().and_then(|mut order| order.take());
     let withdraw = take.clone();
     let port = submission.site.settings.port.unwrap_or(PORT);
-    let served = loopback::serve(port, move |request, reply| {
+    let served = loopback::serve(port, Incoming::is_from_extension, move |request, reply| {
         let is_poll = request.method == "GET"
             && request.path == "/getSubmit"
             && request.header("cph-submit") == Some("true");

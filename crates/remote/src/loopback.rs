@@ -1,4 +1,4 @@
-//! Serves the little HTTP that browser extensions speak to this machine.
+//! Serves the little HTTP that browser extensions and the judge's own page speak to this machine.
 
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, TcpStream};
@@ -28,18 +28,28 @@ impl Incoming {
         self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
-    /// A page can post here, and by rebinding its own host name can read the reply too.
-    fn is_from_web_page(&self) -> bool {
+    /// Tells whether an extension or a program sent this. Any page can post here, and must not be served.
+    pub fn is_from_extension(&self) -> bool {
         let foreign_origin = self.header("origin").is_some_and(|origin| match origin.split_once("://") {
             Some((scheme, _)) => !scheme.ends_with("-extension"),
             // Firefox hides an extension's origin at times, and every browser a sandboxed page's.
             None => origin != "null" || !self.needs_preflight(),
         });
-        let foreign_host = self.header("host").is_some_and(|host| {
+        !foreign_origin
+    }
+
+    /// Tells whether a program, or a page that this very server has served, sent this.
+    pub fn is_from_own_page(&self) -> bool {
+        self.header("origin").is_none_or(|origin| origin.strip_prefix("http://") == self.header("host"))
+            && self.header("host").is_some()
+    }
+
+    /// A page that rebinds its own host name to this machine could read the replies.
+    fn has_foreign_host(&self) -> bool {
+        self.header("host").is_some_and(|host| {
             let name = host.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(':').unwrap_or(host);
             !["localhost", "127.0.0.1", "[::1]"].iter().any(|own| own.eq_ignore_ascii_case(name))
-        });
-        foreign_origin || foreign_host
+        })
     }
 
     /// Tells whether a page could send this only with the server's permission (CORS), which is never given here.
@@ -54,10 +64,15 @@ impl Incoming {
 pub struct Reply<'a>(&'a TcpStream);
 
 impl Reply<'_> {
-    pub fn send(mut self, status: u16, body: &str) -> io::Result<()> {
+    pub fn send(self, status: u16, body: &str) -> io::Result<()> {
         let kind = if body.starts_with('{') { "application/json" } else { "text/plain; charset=utf-8" };
-        let reason = if status == 200 { "OK" } else { "Refused" };
-        let head = format!("Content-Type: {kind}\r\nContent-Length: {}\r\nConnection: close", body.len());
+        self.send_with(status, &[("Content-Type", kind)], body)
+    }
+
+    pub fn send_with(mut self, status: u16, headers: &[(&str, &str)], body: &str) -> io::Result<()> {
+        let reason = if status < 400 { "OK" } else { "Refused" };
+        let own: String = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+        let head = format!("{own}Content-Length: {}\r\nConnection: close", body.len());
         self.0.write_all(format!("HTTP/1.1 {status} {reason}\r\n{head}\r\n\r\n{body}").as_bytes())
     }
 }
@@ -82,8 +97,13 @@ impl Drop for Server {
     }
 }
 
-/// Serves `port`, or a free one for 0. `handle` sees only whole requests that came from no web page.
-pub fn serve(port: u16, handle: impl Fn(Incoming, Reply) + Send + Sync + 'static) -> io::Result<Server> {
+/// Serves `port`, or a free one for 0. `admits` is asked before a body is read, and `handle` sees only the whole
+/// requests that it has let in.
+pub fn serve(
+    port: u16,
+    admits: impl Fn(&Incoming) -> bool + Send + Sync + 'static,
+    handle: impl Fn(Incoming, Reply) + Send + Sync + 'static,
+) -> io::Result<Server> {
     let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
     let port = first.local_addr()?.port();
     let second = match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
@@ -92,13 +112,13 @@ pub fn serve(port: u16, handle: impl Fn(Incoming, Reply) + Send + Sync + 'static
         bound => bound.ok(),
     };
     let (sender, connections) = mpsc::sync_channel(0);
-    let shared = Arc::new((Mutex::new(connections), handle));
+    let shared = Arc::new((Mutex::new(connections), admits, handle));
     for _ in 0..THREADS {
         let shared = shared.clone();
         thread::Builder::new().spawn(move || {
-            let (connections, handle) = &*shared;
+            let (connections, admits, handle) = &*shared;
             for stream in std::iter::from_fn(|| connections.lock().ok()?.recv().ok()) {
-                let _ = handle_connection(&stream, handle);
+                let _ = handle_connection(&stream, admits, handle);
             }
         })?;
     }
@@ -119,10 +139,14 @@ pub fn serve(port: u16, handle: impl Fn(Incoming, Reply) + Send + Sync + 'static
     Ok(server)
 }
 
-fn handle_connection(stream: &TcpStream, handle: &impl Fn(Incoming, Reply)) -> io::Result<()> {
+fn handle_connection(
+    stream: &TcpStream,
+    admits: &impl Fn(&Incoming) -> bool,
+    handle: &impl Fn(Incoming, Reply),
+) -> io::Result<()> {
     stream.set_read_timeout(Some(TIMEOUT))?;
     stream.set_write_timeout(Some(TIMEOUT))?;
-    match read_request(stream) {
+    match read_request(stream, admits) {
         Ok(request) => handle(request, Reply(stream)),
         Err((status, reason)) => {
             Reply(stream).send(status, reason)?;
@@ -136,7 +160,7 @@ fn handle_connection(stream: &TcpStream, handle: &impl Fn(Incoming, Reply)) -> i
 
 type Refusal = (u16, &'static str);
 
-fn read_request(mut stream: impl Read) -> Result<Incoming, Refusal> {
+fn read_request(mut stream: impl Read, admits: impl Fn(&Incoming) -> bool) -> Result<Incoming, Refusal> {
     const CUT_SHORT: Refusal = (400, "the request is cut short");
     let mut head = vec![0; LARGEST_HEAD];
     let mut filled = 0;
@@ -149,8 +173,8 @@ fn read_request(mut stream: impl Read) -> Result<Incoming, Refusal> {
             break request;
         }
     };
-    if request.is_from_web_page() {
-        return Err((403, "requests from web pages are refused"));
+    if request.has_foreign_host() || !admits(&request) {
+        return Err((403, "this address or sender is refused"));
     }
     if request.header("transfer-encoding").is_some() {
         return Err((411, "Content-Length is needed"));
@@ -194,8 +218,8 @@ mod tests {
             "GET /getSubmit HTTP/1.1\r\nHost: [::1]:2\r\nOrigin: https://a.b\r\nTransfer-Encoding: chunked\r\n\r\n",
         ];
         let mut served = 0;
-        for request in
-            judge_base::fuzz::mutants(&samples, 20_000).filter_map(|bytes| read_request(&bytes[..]).ok())
+        for request in judge_base::fuzz::mutants(&samples, 20_000)
+            .filter_map(|bytes| read_request(&bytes[..], Incoming::is_from_extension).ok())
         {
             assert_eq!(
                 request.body.len(),

@@ -2,6 +2,7 @@
 
 mod answer;
 mod chrome;
+pub mod display;
 pub mod examples;
 mod forms;
 mod header;

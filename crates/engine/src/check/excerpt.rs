@@ -9,8 +9,9 @@ use super::Stream;
 
 /// An excerpt reads this many bytes on each side of its focus.
 const REACH: u64 = 4 << 10;
-const LINES_BEFORE: usize = 2;
-const LINES_AFTER: usize = 24;
+/// It holds this many lines on each side, and a brief form has only a few of those before.
+const LINES: usize = 24;
+const BRIEF_LINES_BEFORE: usize = 2;
 
 #[derive(Debug)]
 pub struct Excerpt {
@@ -43,11 +44,20 @@ impl Line {
 
 impl Excerpt {
     pub fn around(source: &mut dyn Stream, offset: u64) -> io::Result<Self> {
-        let start = offset.saturating_sub(REACH);
+        Self::cut(source, offset, REACH, LINES)
+    }
+
+    /// Returns as much of the start of `source` as a reader would scroll through.
+    pub fn long_start(source: &mut dyn Stream) -> io::Result<Self> {
+        Self::cut(source, 0, 8 * REACH, 20 * LINES)
+    }
+
+    fn cut(source: &mut dyn Stream, offset: u64, reach: u64, most_lines: usize) -> io::Result<Self> {
+        let start = offset.saturating_sub(reach);
         source.rewind()?;
         let (newlines_before, last_before) = count_newlines(&mut source.take(start))?;
         let mut window = Vec::new();
-        source.take(offset - start + REACH).read_to_end(&mut window)?;
+        source.take(offset - start + reach).read_to_end(&mut window)?;
         source.seek(SeekFrom::Start(start))?;
         let (newlines_after, last) = count_newlines(source)?;
         let size = source.stream_position()?;
@@ -56,8 +66,8 @@ impl Excerpt {
         let focus_line = memchr::memchr_iter(b'\n', &window[..place]).count();
         let column = place - memchr::memrchr(b'\n', &window[..place]).map_or(0, |newline| newline + 1);
         let last_line = memchr::memchr_iter(b'\n', &window).count();
-        let first_line = focus_line.saturating_sub(LINES_BEFORE);
-        let lines = window.split(|&byte| byte == b'\n').enumerate().take(focus_line + 1 + LINES_AFTER);
+        let first_line = focus_line.saturating_sub(most_lines);
+        let lines = window.split(|&byte| byte == b'\n').enumerate().take(focus_line + 1 + most_lines);
         let lines = lines.skip(first_line).map(|(index, bytes)| Line {
             number: newlines_before + index as u64 + 1,
             bytes: bytes.to_vec(),
@@ -71,6 +81,11 @@ impl Excerpt {
             line_count: newlines_before + newlines_after + u64::from(last.is_some_and(|byte| byte != b'\n')),
             size,
         })
+    }
+
+    /// Returns the lines from just before the focus on.
+    pub fn brief(&self) -> &[Line] {
+        &self.lines[self.focus.0.saturating_sub(BRIEF_LINES_BEFORE)..]
     }
 
     pub fn focus_line_number(&self) -> u64 {

@@ -10,6 +10,7 @@ use judge_toolchain::sites::{self, Sites};
 use serde::Deserialize;
 use toml_edit::{DocumentMut, value};
 
+use crate::pipeline;
 use crate::workspace::case_writer::{self, CaseText, CaseWriter, Placed};
 use crate::workspace::scaffold::Template;
 use crate::workspace::{FileName, Problem, Workspace};
@@ -87,7 +88,10 @@ impl<'a> Receiver<'a> {
         if let Some(batch) = task.batch.as_ref().filter(|batch| earlier.len() < batch.size) {
             self.batches.insert(batch.id.clone(), earlier);
         }
-        received
+        let received = received?;
+        self.workspace.sync_manifest([&received.problem], &|_| {})?;
+        pipeline::warm_up(self.workspace, [&received.problem]);
+        Ok(received)
     }
 
     /// Tells whether the batch of `task`, which has been received, has no more to come.
@@ -109,6 +113,8 @@ pub struct Received {
 impl Task {
     /// `taken` are the problems that other tasks of its batch have become.
     fn receive(&mut self, workspace: &Workspace, template: &Template, taken: &[&String]) -> Result<Received> {
+        // The extension posts to every judge that listens, and only one of them may make the problem.
+        let _lock = workspace.lock_problems()?;
         let sites = workspace.config.sites()?;
         if let Some(url) = sites.own_page(&self.url, &self.name) {
             self.url = url;
@@ -116,12 +122,10 @@ impl Task {
         let name = self.problem_name(&sites);
         let (problem, is_new) = match self.find_in(workspace, &sites, &name, taken)? {
             Some(problem) => (problem, false),
-            None => {
-                let mut names =
-                    std::iter::once(name.clone()).chain((2..10_000).map(|number| format!("{name}-{number}")));
-                let free = names.find(|name| workspace.check_new_name(name).is_ok()).unwrap_or(name);
-                (workspace.create_problem(&free, template, &self.settings(&sites)?)?, true)
-            }
+            None => (
+                workspace.create_problem(&workspace.free_name(&name), template, &self.settings(&sites)?)?,
+                true,
+            ),
         };
         let mut writer = CaseWriter::open(&problem.cases)?;
         let mut samples = vec![];

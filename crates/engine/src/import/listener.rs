@@ -40,9 +40,10 @@ impl Listener {
                 }
             };
         };
+        let serve = |port| loopback::serve(port, Incoming::is_from_extension, handle.clone());
         let server = match port {
-            Some(port) => loopback::serve(port, handle).with_context(|| format!("cannot listen on port {port}")),
-            None => PORTS.into_iter().find_map(|port| loopback::serve(port, handle.clone()).ok()).context(
+            Some(port) => serve(port).with_context(|| format!("cannot listen on port {port}")),
+            None => PORTS.into_iter().find_map(|port| serve(port).ok()).context(
                 "every port that the extension posts to is taken; add one in its settings, and name it with --port",
             ),
         };

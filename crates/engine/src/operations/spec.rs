@@ -1,8 +1,10 @@
 //! Drafts a problem's input.spec, or holds its cases against the one that it has.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use judge_base::cancel::Cancel;
 use judge_base::files;
 use judge_base::limits::MIB;
 use judge_inputs::leetcode::Signature;
@@ -14,6 +16,9 @@ use crate::workspace::{CaseFiles, Problem, SPEC_FILE, cases};
 
 /// A draft is made from the smallest cases, up to this many bytes in all.
 const MOST_DRAFTED_FROM: u64 = 8 * MIB;
+const SAMPLE_SIZE: u64 = 7;
+const TIME_FOR_SAMPLE: Duration = Duration::from_secs(1);
+const MOST_PREVIEWED: usize = 50;
 
 pub enum Report {
     Drafted { text: String, path: PathBuf, cases: usize },
@@ -58,6 +63,31 @@ fn check(pipeline: Pipeline, spec: Spec, cases: &[CaseFiles]) -> Result<Report> 
         spec: spec.into(),
         cases: checked.len(),
         rejections: checked.into_iter().flatten().collect(),
+    })
+}
+
+/// A preview shows what a spec would do, before it is saved.
+pub struct Preview {
+    pub spec: Spec,
+    /// `sample` is a small input that the spec generates.
+    pub sample: Result<Vec<u8>, String>,
+    /// These are among the problem's small cases.
+    pub rejections: Vec<Rejection>,
+}
+
+pub fn preview(problem: &Problem, text: &str, signature: Option<&Signature>, seed: u64) -> Result<Preview> {
+    let spec = Spec::from_text(text, SPEC_FILE.as_ref(), signature)?;
+    let made = spec.random(seed, SAMPLE_SIZE, &Cancel::default().within(TIME_FOR_SAMPLE));
+    let rejection = |case: CaseFiles| {
+        let violation = spec.read(&files::read_clean(&case.input).ok()?).err()?;
+        Some(Rejection { case: case.name, reason: violation.to_string() })
+    };
+    let rejections =
+        cases::small(&problem.cases).into_iter().take(MOST_PREVIEWED).filter_map(rejection).collect();
+    Ok(Preview {
+        sample: made.map(|values| spec.write(&values)).map_err(|refusal| refusal.message),
+        rejections,
+        spec,
     })
 }
 

@@ -30,7 +30,8 @@ pub struct Collector<'a> {
     with_evidence: HashMap<(usize, usize), BTreeSet<(Interest, usize)>>,
     /// The released suites hold this much evidence: of unexpected results, and of all others.
     held: [usize; 2],
-    sent_with_evidence: usize,
+    /// The events have held this much evidence: of passes, and of all others.
+    sent_with_evidence: [usize; 2],
     stop_when: StopWhen,
     /// Where cases are skipped, a result waits for the earlier ones. This counts the cases that no longer wait, by
     /// suite and solution.
@@ -50,7 +51,7 @@ impl<'a> Collector<'a> {
             released: Vec::new(),
             with_evidence,
             held: [0; 2],
-            sent_with_evidence: 0,
+            sent_with_evidence: [0; 2],
             stop_when,
             sent: HashMap::new(),
             last_recorded: None,
@@ -65,11 +66,9 @@ impl<'a> Collector<'a> {
         if let Some(mut outcome) = outcome {
             if !self.stop_when.skips_in(&results.suite) {
                 let mut sent = outcome.clone();
-                self.sent_with_evidence +=
-                    usize::from(sent.evidence.is_some() && sent.verdict != Verdict::Accepted);
-                sent.evidence.take_if(|_| {
-                    self.sent_with_evidence > EVIDENCE_IN_EVENTS || outcome.verdict == Verdict::Accepted
-                });
+                let count = &mut self.sent_with_evidence[usize::from(sent.verdict != Verdict::Accepted)];
+                *count += usize::from(sent.evidence.is_some());
+                sent.evidence.take_if(|_| *count > EVIDENCE_IN_EVENTS);
                 self.events.send(Event::Result {
                     suite: results.suite.clone(),
                     solution,

@@ -50,6 +50,10 @@ pub struct Options {
     pub is_brief: bool,
 }
 
+impl Options {
+    pub const USUAL: Self = Self { duration: Duration::from_secs(15), largest_size: None, is_brief: false };
+}
+
 #[derive(Default)]
 pub struct Report {
     pub findings: Vec<Reported>,

@@ -1,7 +1,7 @@
 //! `judge stress` holds the solver against a brute on many random inputs, and finds the smallest that fails.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::files;
@@ -16,6 +16,9 @@ use crate::workspace::{CaseFiles, Problem, hints};
 
 const POLICY: SearchPolicy =
     SearchPolicy { is_strict: true, needs_no_brute: false, skips_repeats: false, brute_time: None };
+pub const USUAL_DURATION: Duration = Duration::from_secs(30);
+pub const USUAL_SHRINK_TIME: Duration = Duration::from_secs(20);
+pub const USUAL_LARGEST_SIZE: u64 = 1000;
 /// Where no answer has been checked after this many inputs, none will be.
 const TRIAL_RUNS: usize = 20;
 
@@ -91,6 +94,10 @@ pub fn run(pipeline: Pipeline, subject: &Subject, options: &Options) -> Result<R
     let brute_cases = search.brute.as_ref().map(|brute| brute.checked.cases_passed);
     let tally = search.tally().clone();
     Ok(Ok(Report { found, tally, brute_cases, elapsed }))
+}
+
+pub fn random_seed() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| since.subsec_micros().into())
 }
 
 fn lack_of_brute(subject: &Subject) -> String {

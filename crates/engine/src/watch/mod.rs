@@ -17,6 +17,8 @@ use scanner::Scanner;
 pub struct Affected {
     everything: bool,
     problems: BTreeSet<String>,
+    /// `saved` is a changed file that is no case, if there is one.
+    pub saved: Option<PathBuf>,
 }
 
 impl Affected {
@@ -25,7 +27,7 @@ impl Affected {
     }
 
     pub fn only(problems: impl IntoIterator<Item = String>) -> Self {
-        Self { everything: false, problems: problems.into_iter().collect() }
+        Self { problems: problems.into_iter().collect(), ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -39,6 +41,7 @@ impl Affected {
     pub fn add(&mut self, other: Self) {
         self.everything |= other.everything;
         self.problems.extend(other.problems);
+        self.saved = other.saved.or(self.saved.take());
     }
 }
 
@@ -110,7 +113,11 @@ impl<'a> Watcher<'a> {
     /// Returns what is affected, if anything is saved within a moment.
     pub fn poll(&mut self) -> Affected {
         let mut affected = Affected::default();
-        self.scanner.poll().iter().for_each(|path| affected.add(self.affected_by(path)));
+        for path in self.scanner.poll() {
+            let by_path = self.affected_by(&path);
+            let saved = Some(path).filter(|path| !by_path.is_empty() && !cases::is_case_file(path));
+            affected.add(Affected { saved, ..by_path });
+        }
         affected
     }
 

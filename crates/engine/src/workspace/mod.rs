@@ -30,10 +30,12 @@ pub use subtasks::Subtasks;
 pub use task::{Expected, FileName};
 pub use undo::Undone;
 
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use judge_base::{file_system, files};
+use judge_base::file_system;
+use judge_base::files::{self, About};
 use judge_toolchain::{Builder, digest};
 
 pub const CONFIG_FILE: &str = "judge.toml";
@@ -84,6 +86,12 @@ impl Workspace {
         self.root.join("problems")
     }
 
+    /// Keeps other judges from making or moving a problem for as long as the result lives.
+    pub fn lock_problems(&self) -> Result<File> {
+        let folder = self.problems_folder();
+        fs::create_dir_all(&folder).and_then(|()| file_system::lock(&folder)).writing(&folder)
+    }
+
     pub fn cases_folder(&self) -> PathBuf {
         self.root.join("cases")
     }
@@ -98,6 +106,11 @@ impl Workspace {
         }
         let shared = files::user_cache().unwrap_or_else(|| self.root.join(".cache")).join("judge");
         if self.has_config { shared.join(digest(&self.root)) } else { shared }
+    }
+
+    /// Makes git ignore the cache, whatever the user's own .gitignore says.
+    pub fn keep_cache_from_git(&self) -> Result<()> {
+        files::create(&self.cache().join(".gitignore"), "*\n").map(drop)
     }
 
     /// Records that the judge wrote a file with `text`, so that it can later tell whether the user has edited it.
@@ -144,8 +157,8 @@ impl Workspace {
         if !self.has_config {
             return Ok(Bins::new());
         }
-        // Whatever the user's own .gitignore says. A cache that cannot be written shows soon enough.
-        let _ = files::create(&self.cache().join(".gitignore"), "*\n");
+        // A cache that cannot be written shows soon enough.
+        let _ = self.keep_cache_from_git();
         let problems = Vec::from_iter(problems);
         let mut bins = manifest::sync(self, problems.iter().copied(), tell)?;
         for problem in problems {

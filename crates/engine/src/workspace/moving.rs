@@ -70,8 +70,7 @@ impl Workspace {
 
     /// A step that fails takes back those before it.
     pub fn carry_out(&self, plan: &Move) -> Result<()> {
-        let folder = self.problems_folder();
-        let _lock = file_system::lock(&folder).reading(&folder)?;
+        let _lock = self.lock_problems()?;
         let journal = self.root.join(JOURNAL);
         files::replace(&journal, serde_json::to_vec(plan).writing(&journal)?)?;
         for (done, step) in plan.steps.iter().enumerate() {

@@ -42,6 +42,13 @@ impl Workspace {
         bail!("`{name}` cannot name a problem: {reason}")
     }
 
+    /// Returns `name`, or where that is taken, `name` with a number.
+    pub fn free_name(&self, name: &str) -> String {
+        let mut names =
+            std::iter::once(name.to_owned()).chain((2..10_000).map(|number| format!("{name}-{number}")));
+        names.find(|name| self.check_new_name(name).is_ok()).unwrap_or(name.into())
+    }
+
     /// Returns the old and the new name of each folder that `judge move FROM TO` moves. As with `mv`, they go into `to`
     /// where that is a folder of problems, or ends in a slash.
     pub(super) fn new_names(&self, from: &str, to: &str) -> Result<Vec<(String, String)>> {

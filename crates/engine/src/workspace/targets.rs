@@ -165,11 +165,11 @@ impl Workspace {
         self.problems_around(path).into_iter().find(holds)
     }
 
-    fn current_problem(&self) -> Option<String> {
+    pub fn current_problem(&self) -> Option<String> {
         self.problem_holding(&file_system::current_folder().ok()?)
     }
 
-    pub fn target_or_current(&self, target: Option<&str>) -> Result<String> {
+    pub(super) fn target_or_current(&self, target: Option<&str>) -> Result<String> {
         target
             .map(String::from)
             .or_else(|| self.current_problem())

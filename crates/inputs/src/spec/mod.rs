@@ -20,6 +20,7 @@ mod mutate;
 mod numeral;
 mod output;
 mod parse;
+mod picture;
 mod plain;
 mod primes;
 mod reach;
@@ -39,6 +40,7 @@ pub use constants::Constants;
 pub use draft::{Fit, complete, draft, draft_layout, missing_kinds};
 pub use model::Spec;
 pub use output::OutputRule;
+pub use picture::{Figure, Picture};
 pub use reach::Reach;
 pub use shape::{Shape, Variety};
 pub use shrink::Edit;
@@ -60,7 +62,11 @@ const LARGEST_SOURCE: usize = 32 << 10;
 impl Spec {
     /// With a `signature`, the file has constraints only.
     pub fn load(path: &Path, signature: Option<&Signature>) -> Result<Self> {
-        let source = files::read_text(path)?;
+        Self::from_text(&files::read_text(path)?, path, signature)
+    }
+
+    /// An error names `path` as the place of `source`.
+    pub fn from_text(source: &str, path: &Path, signature: Option<&Signature>) -> Result<Self> {
         ensure!(source.len() <= LARGEST_SOURCE, "{} is over 32 KiB; is it a spec?", files::shown(path));
         let show = |Mistake { at, message }: &Mistake| {
             let Some(line) = source.lines().nth(at.line.saturating_sub(1)) else {
@@ -78,7 +84,7 @@ impl Spec {
                 indent.min(200)
             )
         };
-        let spec = Self::parse_for(&source, signature).map_err(|mistake| anyhow!(show(&mistake)))?;
+        let spec = Self::parse_for(source, signature).map_err(|mistake| anyhow!(show(&mistake)))?;
         let has_guesses = source.lines().any(|line| line.trim_end().ends_with(GUESS));
         let unread = source.lines().filter_map(|line| line.trim().strip_prefix(UNREAD));
         Ok(Self { has_guesses, unread: unread.map(|sentence| sentence.trim().into()).collect(), ..spec })

@@ -5,7 +5,7 @@ use crate::Block;
 use crate::heading::{Heading, Role};
 use crate::inline::{self, Kind, Marked};
 
-pub(super) enum Part {
+pub(crate) enum Part {
     /// A heading, with its level from 1.
     Heading(usize, String),
     Block(Block),

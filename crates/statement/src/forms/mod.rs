@@ -11,6 +11,7 @@ mod tree;
 mod writer;
 
 pub use copied::repaired;
+pub(crate) use html::Part;
 
 use anyhow::Result;
 
@@ -31,7 +32,7 @@ pub fn as_text(text: &str) -> Result<String> {
         if !markdown::has_html(&lines) {
             return Ok(text);
         }
-        writer::write(&html::parts(&tree::parse(&markdown::to_html(&lines))?))
+        writer::write(&parts(&lines)?)
     } else if tree::starts_with_tag(text.trim_start()) {
         page::to_markdown(&text)?
     } else if tex::is_tex(&lines) {
@@ -59,6 +60,9 @@ pub(crate) fn blocks(lines: &[&str], is_markdown: bool) -> Result<Vec<Block>> {
     if !is_markdown {
         return Ok(copied::blocks(lines));
     }
-    let parts = html::parts(&tree::parse(&markdown::to_html(lines))?);
-    Ok(parts.into_iter().filter_map(html::Part::into_block).collect())
+    Ok(parts(lines)?.into_iter().filter_map(Part::into_block).collect())
+}
+
+pub(crate) fn parts(markdown: &[&str]) -> Result<Vec<Part>> {
+    Ok(html::parts(&tree::parse(&markdown::to_html(markdown))?))
 }

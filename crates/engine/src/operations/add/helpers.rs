@@ -1,5 +1,6 @@
 //! Runs the generator, the validator and the solution that take part in adding cases.
 
+use std::fmt;
 use std::io::{Read, Seek};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -12,6 +13,18 @@ use crate::workspace::{Helper, History, Problem};
 
 /// A generator with few different inputs is given up on after this many repeats in a row.
 const MOST_REPEATS: usize = 200;
+
+/// `Illegal` is the error for an input that the spec or the validator rejects.
+#[derive(Debug)]
+pub struct Illegal(pub String);
+
+impl fmt::Display for Illegal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}\n--no-validate adds it all the same", self.0)
+    }
+}
+
+impl std::error::Error for Illegal {}
 
 pub struct Helpers<'a> {
     pipeline: Pipeline<'a>,
@@ -61,7 +74,7 @@ impl<'a> Helpers<'a> {
             }
             self.inputs.ask_validator_about(input.file()?, self.pipeline.cancel)?
         };
-        verdict.map_err(|reason| anyhow!("{reason}\n--no-validate adds it all the same"))
+        verdict.map_err(|reason| Illegal(reason).into())
     }
 
     pub fn answer(&self, input: &CaseText) -> Result<Option<CaseText>> {

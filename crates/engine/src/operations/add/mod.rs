@@ -5,6 +5,7 @@ mod helpers;
 
 pub use examples::find_examples;
 pub(super) use helpers::Helpers;
+pub use helpers::Illegal;
 
 use anyhow::{Result, bail, ensure};
 use judge_statement::examples::Example;

@@ -14,6 +14,7 @@ use judge_base::{file_system, files};
 use judge_inputs::leetcode::Syntax;
 use judge_inputs::spec::Source;
 use judge_statement::Statement;
+use judge_toolchain::sites::name_from;
 
 use super::spec::{self, Rejection};
 use crate::pipeline::Pipeline;
@@ -22,8 +23,8 @@ use crate::workspace::scaffold::is_starter;
 use crate::workspace::{Problem, SPEC_FILE, STATEMENT_FILE, Workspace};
 
 pub struct Options {
-    /// The name of the problem, which need not exist.
-    pub problem: String,
+    /// The name of the problem, which need not exist. With none, the statement's samples and title decide.
+    pub problem: Option<String>,
     pub page: Page,
     /// The language of the solver, if the problem is made.
     pub language: Option<String>,
@@ -68,13 +69,13 @@ pub fn run(pipeline: Pipeline, options: &Options) -> Result<Report> {
     statement.doubts.iter().for_each(|doubt| pipeline.events.warn(doubt));
     let wanted = settings::wanted(pipeline, &statement, options.page.url())?;
 
-    let found = find(workspace, &options.problem, &statement)?;
+    let name =
+        options.problem.clone().map_or_else(|| name_for(workspace, &statement, options.page.url()), Ok)?;
+    let found = find(workspace, &name, &statement)?;
     let is_new = found.is_none();
     let (name, changes) = match found {
         Some(problem) => (problem.name.clone(), settings::merge(&problem, &wanted, options.replaces)?),
-        None => {
-            (workspace.create_problem(&options.problem, &template, &wanted)?.name, settings::all_new(&wanted))
-        }
+        None => (workspace.create_problem(&name, &template, &wanted)?.name, settings::all_new(&wanted)),
     };
     let problem = workspace.problem(&name)?;
     workspace.sync_manifest([&problem], &|_| {})?;
@@ -111,6 +112,26 @@ pub fn run(pipeline: Pipeline, options: &Options) -> Result<Report> {
         spec,
         rejections,
     })
+}
+
+/// Returns the problem that has the statement's samples and title, or else a new name. The easy and the hard version
+/// of a problem may have the same samples.
+fn name_for(workspace: &Workspace, statement: &Statement, url: Option<&str>) -> Result<String> {
+    let title = statement.title.as_deref().unwrap_or_default();
+    let is_this = |problem: &Problem| {
+        let own = problem.settings.title.as_deref().unwrap_or_default();
+        (own.ends_with(title) || title.ends_with(own)) && samples::has_all(problem, &statement.samples)
+    };
+    let mut problems = workspace.problem_names()?.into_iter().flat_map(|name| workspace.problem(&name));
+    if let Some(problem) = problems.find(is_this) {
+        return Ok(problem.name);
+    }
+    // With its letter at the end, `A. Tiles` can be called `a`.
+    let labelled = [". ", " - "].into_iter().find_map(|gap| title.split_once(gap));
+    let (label, title) = labelled.filter(|(label, _)| label.len() <= 4).unwrap_or(("", title));
+    let sites = workspace.config.sites()?;
+    let by_url = url.and_then(|url| sites.problem_name(url));
+    Ok(workspace.free_name(&by_url.unwrap_or_else(|| name_from(title, label))))
 }
 
 /// A short name such as `a` may as well be that of a new problem, so it counts only where a sample confirms it.

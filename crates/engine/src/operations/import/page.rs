@@ -1,5 +1,6 @@
 //! Takes the text of a statement from a file, a stream or the web.
 
+use std::cmp::Reverse;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -16,11 +17,19 @@ use crate::run::Activity;
 pub enum Page {
     /// `origin` names the file or the stream, for messages.
     Text { text: String, origin: String },
+    /// A browser copies a page in both forms, and either may hold more of its formulas.
+    Copy { html: String, text: String },
     /// The page is fetched when the operation runs.
     Url(String),
 }
 
 impl Page {
+    /// Returns the page at `typed`, if that is a web address.
+    pub fn at(typed: &str) -> Option<Self> {
+        let is_url = ["http://", "https://"].iter().any(|start| typed.to_lowercase().starts_with(start));
+        (is_url && !typed.contains('\n')).then(|| Self::Url(typed.into()))
+    }
+
     pub fn open(path: &Path) -> Result<Self> {
         Self::read(File::open(path).reading(path)?, &files::shown(path))
     }
@@ -39,7 +48,7 @@ impl Page {
 
     pub(super) fn url(&self) -> Option<&str> {
         match self {
-            Self::Text { .. } => None,
+            Self::Text { .. } | Self::Copy { .. } => None,
             Self::Url(url) => Some(url),
         }
     }
@@ -48,6 +57,15 @@ impl Page {
         match self {
             Self::Text { text, origin } => {
                 Statement::read(text).with_context(|| format!("cannot import {origin}"))
+            }
+            Self::Copy { html, text } => {
+                let of_text = Statement::read(text).context("cannot import the paste");
+                match Statement::read(html) {
+                    Ok(of_html) if !of_text.as_ref().is_ok_and(|other| worth(other) > worth(&of_html)) => {
+                        Ok(of_html)
+                    }
+                    _ => of_text,
+                }
             }
             Self::Url(url) => {
                 pipeline.events.busy(Activity::Fetching);
@@ -61,4 +79,10 @@ impl Page {
             }
         }
     }
+}
+
+/// A reading is worth more with samples, then with a spec, and then with less that is guessed or unread.
+fn worth(statement: &Statement) -> impl Ord {
+    let gaps = statement.spec(None).map(|spec| spec.unread.len() + spec.guesses().count());
+    (!statement.samples.is_empty(), gaps.map(Reverse))
 }

@@ -39,6 +39,17 @@ pub fn has_any(problem: &Problem, samples: &[Sample]) -> bool {
         .any(|case| samples.iter().any(|sample| is_alike(problem, &case.input, &sample.input)))
 }
 
+/// Tells whether there are `samples`, and the problem has each with its answer.
+pub fn has_all(problem: &Problem, samples: &[Sample]) -> bool {
+    let known = small_cases(problem);
+    let is_case = |sample: &Sample| {
+        known.iter().any(|case| {
+            is_alike(problem, &case.input, &sample.input) && is_alike(problem, &case.output, &sample.output)
+        })
+    };
+    !samples.is_empty() && samples.iter().all(is_case)
+}
+
 pub fn stored(problem: &Problem) -> Vec<Sample> {
     let ended = |text: String| if text.ends_with('\n') { text } else { text + "\n" };
     let cases = small_cases(problem).into_iter().take(MOST_STORED);

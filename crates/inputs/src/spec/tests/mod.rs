@@ -1,5 +1,6 @@
 mod generating;
 mod meaning;
+mod pictures;
 mod promises;
 mod reaching;
 mod reading;
