@@ -24,6 +24,7 @@ const UNSEEN: &[&str] = &[
     ".katex-html", "mjx-math", ".tex-font-style-striked",
 ];
 const FORMULAS: &[&str] = &["var", "math", ".tex-span", ".katex", ".math"];
+const INVISIBLE_OPERATORS: std::ops::RangeInclusive<char> = '\u{2061}'..='\u{2064}';
 const CODE: &[&str] = &["code", "tt", "kbd", "samp", ".tex-font-style-tt", ".ttfamily", ".example-io"];
 /// These elements of Codeforces stand for a heading, whatever the language of their own.
 const SECTIONS: [(&str, &str); 4] = [
@@ -233,7 +234,10 @@ fn add_flat(text: &mut String, element: &Element, style: Style) {
         _ if is_unseen(element) => {}
         "br" => text.push('\n'),
         "sub" | "sup" if style != Style::Data => text.push_str(&script(element, style)),
-        "msub" | "msup" | "msubsup" | "mfrac" => {
+        "mspace" => text.push(' '),
+        "msqrt" => text.push_str(&format!("\\sqrt{{{}}}", flat(element, style))),
+        "mo" => text.extend(flat(element, style).chars().filter(|c| !INVISIBLE_OPERATORS.contains(c))),
+        "msub" | "msup" | "msubsup" | "munder" | "munderover" | "mfrac" => {
             let signs: &[&str] = match element.name.as_str() {
                 "msup" => &["", "^"],
                 "mfrac" => &["\\frac", ""],

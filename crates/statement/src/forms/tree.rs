@@ -51,6 +51,11 @@ pub fn starts_with_tag(text: &str) -> bool {
 }
 
 pub fn parse(html: &str) -> Result<Element> {
+    // A browser copies no script, so MathJax's TeX is gone from a copy. Its MathML is left, in an attribute.
+    build(html, html.contains("data-mathml") && !html.contains("math/tex"))
+}
+
+fn build(html: &str, unpacks_mathml: bool) -> Result<Element> {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
@@ -60,7 +65,12 @@ pub fn parse(html: &str) -> Result<Element> {
             Token::StartTag(tag) => {
                 let attributes =
                     tag.attributes.iter().map(|(name, value)| (text(name), text(value))).collect();
-                let element = Element { name: text(&tag.name), attributes, children: Vec::new() };
+                let mut element = Element { name: text(&tag.name), attributes, children: Vec::new() };
+                if unpacks_mathml && element.is(&[".MathJax_Display", ".MathJax_SVG_Display"]) {
+                    element = Element { name: element.name, ..Element::default() };
+                } else if unpacks_mathml && !element.attribute("data-mathml").is_empty() {
+                    tree.add(Node::Element(build(element.attribute("data-mathml"), false)?));
+                }
                 tree.start(element, tag.self_closing);
                 ensure!(tree.open.len() <= DEEPEST, "a statement can be nested at most {DEEPEST} deep");
             }

@@ -137,3 +137,20 @@ fn a_sample_in_paragraphs_is_not_guessed() {
     let statement = read("<h2>Sample Input</h2><p>2<br>1 2</p><h2>Sample Output</h2><p>3</p>");
     assert_eq!((statement.samples.len(), statement.doubts.len()), (0, 1));
 }
+
+#[test]
+fn a_browsers_copy_has_its_formulas_only_as_mathml() {
+    let mathjax = |mathml: &str| {
+        let attribute = format!("<math>{mathml}</math>").replace('<', "&lt;");
+        format!(
+            r#"<span class="MathJax" data-mathml="{attribute}"><nobr><span class="math">216</span></nobr></span>"#
+        )
+    };
+    let limit = mathjax("<mn>1</mn><mo>≤</mo><mi>n</mi><mo>≤</mo><msup><mn>2</mn><mn>16</mn></msup>");
+    let statement = read(&format!(
+        "<!doctype html><h3>Input</h3><p>The only line contains an integer {} ({limit}).</p>\
+         <h3>Sample Input</h3><pre>4\n</pre><h3>Sample Output</h3><pre>2\n</pre>",
+        mathjax("<mi>n</mi>")
+    ));
+    assert!(statement.spec(None).unwrap().to_string().ends_with("\n1 <= n <= 2^16\n"));
+}
