@@ -20,7 +20,7 @@ pub fn print(report: &Report) -> io::Result<()> {
     Ok(())
 }
 
-pub fn summary(report: &Report) -> String {
+fn summary(report: &Report) -> String {
     let problem = &report.problem;
     let mut lines = Vec::new();
     if report.is_new {
@@ -29,15 +29,13 @@ pub fn summary(report: &Report) -> String {
     let settings: Vec<String> =
         report.settings.iter().filter(|line| !line.starts_with("title ")).map(visible).collect();
     lines.extend((!settings.is_empty()).then(|| format!("set {}", settings.join(", "))));
-    lines.extend(report.kept_settings.iter().map(|KeptSetting { own, stated }| {
-        paint(YELLOW, visible(format!("kept your {own}, where the statement has {stated}")))
-    }));
+    lines.extend(kept_lines(report));
     lines.extend(placed::render(&report.samples).lines().map(String::from));
     lines.extend(report.interactions.iter().map(|path| format!("sample to read: {}", files::shown(path))));
     lines.push(file_line(&report.statement));
     match &report.spec {
         Ok((_, written)) if written.is_kept => lines.push(file_line(written)),
-        Ok((source, written)) => lines.extend(spec_lines(source, written)),
+        Ok((source, written)) => lines.extend(spec_lines(source, &file_line(written))),
         Err(_) => {}
     }
     let title = visible(problem.settings.title.as_deref().unwrap_or_default());
@@ -45,12 +43,28 @@ pub fn summary(report: &Report) -> String {
     format!("{}\n  {}\n", heading.trim_end(), lines.join("\n  "))
 }
 
+/// Returns the summary for a reader who has the problem in view.
+pub fn brief(report: &Report) -> String {
+    let spec = report.spec.as_ref().ok().filter(|(_, written)| !written.is_kept);
+    let mut lines = vec![visible(&report.problem.name)];
+    lines.extend(placed::render(&report.samples).lines().map(String::from));
+    lines.extend(spec.iter().flat_map(|(source, _)| spec_lines(source, "input.spec")));
+    lines.extend(kept_lines(report));
+    lines.join("\n")
+}
+
+fn kept_lines(report: &Report) -> impl Iterator<Item = String> {
+    report.kept_settings.iter().map(|KeptSetting { own, stated }| {
+        paint(YELLOW, visible(format!("kept your {own}, where the statement has {stated}")))
+    })
+}
+
 fn file_line(written: &Written) -> String {
     let path = files::shown(&written.path);
     if written.is_kept { paint(YELLOW, format!("kept your {path}")) } else { format!("wrote {path}") }
 }
 
-fn spec_lines(source: &Source, written: &Written) -> Vec<String> {
+fn spec_lines(source: &Source, file: &str) -> Vec<String> {
     let mut remarks = Vec::from_iter(source.is_layout_guessed.then(|| ("guessed", "the layout".to_owned())));
     remarks.extend(source.constraints.iter().filter_map(|constraint| match &constraint.origin {
         Origin::Statement => None,
@@ -60,8 +74,7 @@ fn spec_lines(source: &Source, written: &Written) -> Vec<String> {
     remarks.extend(source.unread.iter().map(|sentence| ("unread", sentence.clone())));
     let is_whole = remarks.iter().all(|(label, _)| *label == "repaired");
     let extent = if is_whole { "read whole" } else { "read in part" };
-    let summary =
-        format!("{}: {}, {extent}", file_line(written), counted(source.constraints.len(), "constraint"));
+    let summary = format!("{file}: {}, {extent}", counted(source.constraints.len(), "constraint"));
     let remarks = remarks
         .iter()
         .map(|(label, text)| format!("  {} {}", paint(YELLOW, format!("{label:8}")), visible(text)));

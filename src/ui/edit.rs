@@ -213,7 +213,7 @@ impl<'a> Editor<'a> {
         let problem = problem.map(|name| self.problem(&name)).transpose()?.map(|problem| problem.name);
         let options = import::Options { problem, page, language: None, replaces: false };
         let report = self.run(move |pipeline| import::run(pipeline, &options))?;
-        self.say("done", report::import::summary(&report));
+        self.say("done", report::import::brief(&report));
         self.tell(report::import::advice(&report));
         self.open(&report.problem)
     }

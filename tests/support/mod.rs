@@ -122,8 +122,12 @@ impl Lab {
 
     /// Starts the judge, with both its outputs going to the file `log`.
     pub fn start(&self, line: &str) -> Background {
+        self.start_command(&mut self.command(line))
+    }
+
+    pub fn start_command(&self, command: &mut Command) -> Background {
         let log = fs::File::create(self.folder.path().join("log")).unwrap();
-        let child = self.command(line).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
+        let child = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
         Background { child, log: self.folder.path().join("log") }
     }
 }

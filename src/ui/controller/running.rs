@@ -36,8 +36,6 @@ pub struct Running {
     /// `revision` is that of the open problem when the job was started.
     revision: u64,
     started: SystemTime,
-    /// The notes and warnings of a search or a plan are shown with its report.
-    remarks: Vec<Remark>,
 }
 
 impl Controller<'_> {
@@ -55,10 +53,16 @@ impl Controller<'_> {
         let session = if kind == Kind::Send { &self.sender } else { self.session };
         self.running.push(Running {
             job: session.start(&self.workspace, operation),
-            progress: Progress { kind, problem, activity: "waiting".into(), done: 0, total: 0 },
+            progress: Progress {
+                kind,
+                problem,
+                activity: "waiting".into(),
+                done: 0,
+                total: 0,
+                remarks: Vec::new(),
+            },
             revision,
             started: SystemTime::now(),
-            remarks: Vec::new(),
         });
         self.show_progress();
     }
@@ -105,11 +109,13 @@ impl Controller<'_> {
     }
 
     fn finish(&mut self, running: Running, report: Result<Report>) {
-        let Running { job, progress: Progress { kind, problem, .. }, revision, mut remarks, .. } = running;
+        let Running { job, progress: Progress { kind, problem, mut remarks, .. }, revision, .. } = running;
         self.shared.change(|state| {
             let id = state.version;
             let open = state.open.as_mut().filter(|open| open.revision == revision);
             let mut add_search = |mut search: Search| {
+                // A finding says all that the notes on the way to it did.
+                remarks.retain(|remark| remark.label != "note" || search.findings.is_empty());
                 search.remarks.append(&mut remarks);
                 state.searches.insert(problem.clone(), Search { id, ..search });
             };
@@ -153,7 +159,7 @@ impl Controller<'_> {
 
 impl Running {
     fn apply(&mut self, event: &Event, state: &mut State) {
-        let Progress { kind, activity, done, total, .. } = &mut self.progress;
+        let Progress { kind, activity, done, total, remarks, .. } = &mut self.progress;
         match event {
             Event::Building(_) => *activity = "building".into(),
             Event::Running(suites) => {
@@ -181,7 +187,7 @@ impl Running {
                 }
             }
             Kind::Send => remark.into_iter().for_each(|remark| state.tell(remark)),
-            Kind::Probe | Kind::Stress | Kind::Plan => self.remarks.extend(remark),
+            Kind::Probe | Kind::Stress | Kind::Plan => remarks.extend(remark),
         }
     }
 }

@@ -99,14 +99,16 @@ export function showDetails(details) {
   const { verdict, message, places, subTest, input, answer, output, stderr, pictures } = details;
   const isQuoted = verdict === "CE" || verdict === "JE";
   const isAnswer = verdict === "AC" && answer && !output && !details.conversation;
-  const panes = [
-    excerptPane("failing sub-test", subTest?.input ?? null),
-    excerptPane("input", input),
+  const given = [
+    subTest ? excerptPane("failing sub-test", subTest.input) : excerptPane("input", input),
+    ...pictures.map(draw),
+  ];
+  const results = [
     excerptPane("answer", answer, "−"),
     isAnswer ? pane("output", "", line("", "gap", "matches the answer")) : excerptPane("output", output, "+"),
     conversationPane(details),
-    stderr && textPane(details.isTrace ? "trace" : "stderr", stderr),
   ];
+  const groups = [given, results].map((group) => group.some(Boolean) && h("div", { class: "panes" }, ...group));
   return [
     message && !isQuoted && h("p", { class: "reason" }, ...prose(message)),
     subTest && h("p", { class: "reason" }, subTest.sentence),
@@ -114,8 +116,8 @@ export function showDetails(details) {
       pane(place.label, `${place.file}:${place.line}`, line(`${place.line}`, "source", place.code)),
     ),
     message && isQuoted && textPane(verdict === "CE" ? "compiler" : "reason", message),
-    panes.some(Boolean) && h("div", { class: "panes" }, ...panes),
-    pictures.length > 0 && h("div", { class: "pictures" }, ...pictures.map(draw)),
+    groups.some(Boolean) && h("div", { class: "sides" }, ...groups),
+    stderr && textPane(details.isTrace ? "trace" : "stderr", stderr),
     remarks(details.remarks),
   ];
 }

@@ -35,7 +35,7 @@ export function showHeader({ problem, jobs, search }) {
 function titleOf({ name, title, url, limits, solver }) {
   const link =
     url && /^https?:\/\//.test(url) && h("a", { href: url, target: "_blank", rel: "noreferrer" }, title || name);
-  const facts = [solver || name, limits].filter(Boolean).join(" · ");
+  const facts = [limits, solver || name].filter(Boolean).join(" · ");
   return h("div", { class: "names" }, h("h1", {}, link || title || name), h("p", { title: facts }, facts));
 }
 

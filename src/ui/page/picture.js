@@ -14,7 +14,7 @@ export function draw(picture) {
   const [drawing, caption] = drawingOf(picture);
   const prefix = picture.subTest ? `sub-test ${picture.subTest}: ` : "";
   drawing.setAttribute("aria-label", caption);
-  return h("figure", { class: `picture ${picture.kind}` }, drawing, h("figcaption", {}, prefix + caption));
+  return h("figure", { class: `picture ${picture.kind}` }, h("figcaption", {}, prefix + caption), drawing);
 }
 
 /** @param {Figure} figure @returns {[SVGElement, string]} */

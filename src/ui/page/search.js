@@ -14,8 +14,12 @@ const decisions = new Map();
 /** @param {Shown} problem @param {Search | null} search */
 export function showSearch(problem, search) {
   const isSearching = isRunning("probe", "stress");
-  const data = [problem.name, search?.id, isSearching, problem.canGenerate, problem.canCheck, decisions.size];
-  const render = () => [...(search ? results(search) : [introduction(isSearching)]), !isSearching && needs(problem)];
+  const news = (store.overview?.jobs ?? []).flatMap((job) => (job.problem === problem.name ? job.remarks : []));
+  const data = [problem.name, search?.id, isSearching, news, problem.canGenerate, problem.canCheck, decisions.size];
+  const render = () => [
+    ...(search ? results(search) : [introduction(isSearching), remarks(news)]),
+    !isSearching && needs(problem),
+  ];
   if (show(byId("search"), data, render)) revealDifferences(byId("search"));
 }
 

@@ -31,6 +31,7 @@ type Progress = {
   activity: string;
   done: number;
   total: number;
+  remarks: Remark[];
 };
 
 type Shown = {

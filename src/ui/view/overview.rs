@@ -53,6 +53,8 @@ pub struct Progress {
     pub done: usize,
     /// This is 0 where the end is not known.
     pub total: usize,
+    /// These are the notes and warnings of a search or a plan, which its report will have too.
+    pub remarks: Vec<Remark>,
 }
 
 #[derive(Serialize)]

@@ -1,6 +1,5 @@
 //! Takes the text of a statement from a file, a stream or the web.
 
-use std::cmp::Reverse;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -60,8 +59,8 @@ impl Page {
             }
             Self::Copy { html, text } => {
                 let of_text = Statement::read(text).context("cannot import the paste");
-                match Statement::read(html) {
-                    Ok(of_html) if !of_text.as_ref().is_ok_and(|other| worth(other) > worth(&of_html)) => {
+                match Statement::read(&format!("<!doctype html>{html}")) {
+                    Ok(of_html) if !of_text.as_ref().is_ok_and(|other| is_better(other, &of_html)) => {
                         Ok(of_html)
                     }
                     _ => of_text,
@@ -81,8 +80,13 @@ impl Page {
     }
 }
 
-/// A reading is worth more with samples, then with a spec, and then with less that is guessed or unread.
-fn worth(statement: &Statement) -> impl Ord {
-    let gaps = statement.spec(None).map(|spec| spec.unread.len() + spec.guesses().count());
-    (!statement.samples.is_empty(), gaps.map(Reverse))
+/// Markup shows best where a sample ends, so the text wins only where it has the same samples or the markup has none.
+fn is_better(of_text: &Statement, of_html: &Statement) -> bool {
+    let gaps = |statement: &Statement| {
+        statement.spec(None).map_or(usize::MAX, |spec| spec.unread.len() + spec.guesses().count())
+    };
+    match of_text.samples == of_html.samples {
+        true => gaps(of_text) < gaps(of_html),
+        false => of_html.samples.is_empty(),
+    }
 }

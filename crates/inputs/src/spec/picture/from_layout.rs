@@ -182,7 +182,7 @@ impl Finder<'_> {
         Some(Figure::graph(GraphForm::of(&properties), first..=last, &values, edges.collect()))
     }
 
-    /// The ends of an edge go from 0 or 1 to a size. Where one is at most the other, they are a range.
+    /// The ends of an edge go from 0 or 1 to a size. An `a` that is at most its `b` starts a range.
     fn are_ends(&self, ends: &[usize; 2]) -> bool {
         let [from, to] = ends.map(|var| &self.spec.vars[var]);
         let is_range = to.comparisons.iter().any(|one| {
@@ -196,7 +196,7 @@ impl Finder<'_> {
             && from.block == to.block
             && (0..=1).contains(&from.range.0)
             && ends.iter().all(|&var| is_counted(var))
-            && !is_range
+            && (!is_range || from.name.eq_ignore_ascii_case("u"))
     }
 
     /// Returns the first array that has a value for each vertex.
