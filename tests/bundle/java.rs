@@ -28,7 +28,7 @@ fn it_starts_in_the_class_that_the_site_runs() {
         let bundle = lab.judge(&format!("bundle a --site {site}")).exits(0).stdout.clone();
         assert!(bundle.contains(&format!("public class {class}")), "{bundle}");
         lab.write(&format!("{class}.java"), bundle);
-        Run::of(lab.program("javac").arg(format!("{class}.java"))).exits(0);
+        Run::of(lab.javac().arg(format!("{class}.java"))).exits(0);
         assert_eq!(Run::of(lab.program("java").args(["-cp", ".", class])).exits(0).stdout, "ok\n");
     }
 }

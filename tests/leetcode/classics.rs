@@ -1,6 +1,7 @@
 //! Problems whose cases hold more than plain arguments, in each language that the site offers them in.
 
-use crate::support::{Lab, Run, has};
+use crate::support::{Lab, has};
+use crate::{URL, add_cases, problem};
 
 /// A classic has its name, its cases, and for each language the methods of a right solution.
 struct Classic {
@@ -121,10 +122,35 @@ fn lab_with(file: &str, source: impl Fn(&Classic) -> Option<String>) -> Lab {
 }
 
 fn assert_all_pass(lab: &Lab) {
-    // The C++ solutions share one precompiled header.
-    let run = Run::of(lab.command("test --format json").env("JUDGE_PRECOMPILE", "wait"));
-    let verdicts = run.exits(0).column("verdict");
+    let verdicts = lab.test("").exits(0).column("verdict");
     assert!(verdicts.split(' ').all(|verdict| verdict == "AC"), "{verdicts}");
+}
+
+/// Builds several classics as one class, for a compiler that is slow, and has `entry` choose each in turn.
+fn assert_all_pass_in_few_builds(file: &str, head: &str, methods: fn(&Classic) -> &str) {
+    // A class has one kind of `Node`. A codec, or a call of `isBadVersion`, would claim the case of "prefix".
+    let class_of = |one: &Classic| match one.name {
+        "n-ary" | "hidden" => 1,
+        "random" => 2,
+        "next" => 3,
+        "codec" => 4,
+        _ => 0,
+    };
+    let entry = |one: &Classic| one.name.replace('-', "_");
+    for class in 0..5 {
+        let classics = || CLASSICS.iter().filter(|one| class_of(one) == class);
+        let body: String =
+            classics().map(|one| methods(one).replace(" f(", &format!(" {}(", entry(one)))).collect();
+        let lab = problem(file, &format!("{head} {{ {body} }};\n")).sharing_headers();
+        for one in classics() {
+            let choice =
+                if one.name == "codec" { String::new() } else { format!("entry = '{}'", entry(one)) };
+            lab.write("problems/p/problem.toml", format!("{URL}time-limit = '20s'\n{choice}"));
+            add_cases(&lab, one.cases);
+            lab.test("p").exits(0).gives(&vec!["AC"; one.cases.len()].join(" "));
+            std::fs::remove_dir_all(lab.path("cases/p")).unwrap();
+        }
+    }
 }
 
 #[test]
@@ -137,15 +163,14 @@ fn python_runs_them() {
 #[test]
 fn cpp_runs_them() {
     if has("g++") {
-        assert_all_pass(&lab_with("main.cpp", |one| Some(format!("struct Solution {{ {} }};\n", one.cpp))));
+        assert_all_pass_in_few_builds("main.cpp", "struct Solution", |one| one.cpp);
     }
 }
 
 #[test]
 fn java_runs_them() {
-    let source = |one: &Classic| Some(format!("class Solution extends VersionControl {{ {} }}\n", one.java));
     if has("javac") {
-        assert_all_pass(&lab_with("Main.java", source));
+        assert_all_pass_in_few_builds("Main.java", "class Solution extends VersionControl", |one| one.java);
     }
 }
 

@@ -103,9 +103,13 @@ fn probe_finds_what_only_the_largest_input_shows() {
 
 #[test]
 fn an_input_that_never_reaches_the_solver_is_no_pass() {
-    let source = class("a: List[int]", "return 0");
-    let Some(lab) = with_spec(&source, "1 <= len(a) <= 10^6\n10^17 <= a <= 10^18") else { return };
-    lab.write("problems/p/brute.py", source).judge("probe p").exits(2).says("the most for JSON values");
+    let source = class("s: str", "return 0");
+    // JSON takes two bytes for a quote, so this is a cheap way past 16 MiB.
+    let Some(lab) = with_spec(&source, "1 <= len(s) <= 85 * 10^5\ns in [\"]") else { return };
+    lab.write("problems/p/brute.py", source)
+        .judge("probe p --duration 10m")
+        .exits(2)
+        .says("the most for JSON values");
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn a_bundle_has_its_library_and_nothing_of_the_site() {
 #[test]
 fn the_shipped_examples_pass() {
     if ["python3", "g++", "javac"].into_iter().all(has) {
-        let lab = Lab::new();
+        let lab = Lab::new().sharing_headers();
         let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/leetcode/");
         Run::of(
             lab.program("cp")

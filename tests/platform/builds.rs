@@ -12,9 +12,11 @@ fn lab_with(file: &str, source: &str) -> Lab {
 fn a_changed_header_is_built_again_and_an_error_names_its_line() {
     let lab = lab_with(
         "main.cpp",
-        "#include <bits/stdc++.h>\n#include \"n.h\"\nint main() { std::cout << N << '\\n'; }\n",
+        "#include <cstdio>\n#include \"n.h\"\nint main() { std::printf(\"%d\\n\", N); }\n",
     );
-    lab.write("problems/a b/n.h", "#define N 3\n").test("").gives("AC");
+    // Only the first build has the large header, since that is most of its time.
+    let three = "#include <bits/stdc++.h>\n#define N (std::cout << std::flush, 3)\n";
+    lab.write("problems/a b/n.h", three).test("").gives("AC");
     let builds = lab.files(".judge/programs");
     lab.test("").gives("AC");
     assert_eq!(lab.files(".judge/programs"), builds);
@@ -101,7 +103,7 @@ fn other_languages_work_where_they_are_installed() {
 #[test]
 fn a_leetcode_class_is_judged_and_what_it_prints_is_not() {
     let source = "class Solution {\npublic:\n    int pick(vector<int>& v, int at) { cout << at << endl; return v[at]; }\n};\n";
-    let lab = lab_with("main.cpp", source);
+    let lab = lab_with("main.cpp", source).sharing_headers();
     lab.write("problems/a b/problem.toml", "url = 'https://leetcode.com/problems/made-up/'\n");
     lab.case("cases/a b/1", format!("[5{}]\n1\n", ",3".repeat(50_000)), "3\n").case(
         "cases/a b/2",

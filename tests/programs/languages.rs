@@ -16,7 +16,7 @@ fn lab() -> Lab {
 fn java(body: &str) -> String {
     format!(
         "class Any {{ static int down(int n) {{ return n == 0 ? 42 : Math.min(down(n - 1), 42); }}
-        public static void main(String[] args) {{ {body} }} }}"
+        public static void main(String[] args) throws Exception {{ {body} }} }}"
     )
 }
 
@@ -108,8 +108,7 @@ fn java_has_a_deep_stack_and_a_bounded_heap() {
     if !has("javac") {
         return;
     }
-    let lab = lab();
-    for (body, verdict) in [
+    let tasks = [
         ("System.out.println(down(1_000_000));", "AC"),
         (
             "long[][] ring = new long[40][]; for (int i = 0; i < 1500; i++) ring[i % 40] = new long[1 << 17]; System.out.println(42);",
@@ -123,9 +122,17 @@ fn java_has_a_deep_stack_and_a_bounded_heap() {
             "AC",
         ),
         ("throw new IllegalStateException();", "RE"),
-    ] {
-        lab.write("a.java", java(body)).test("a.java --cases t --time-limit 20").gives(verdict);
+    ];
+    // One build serves them all, since each case has a process of its own.
+    let lab = Lab::new();
+    let mut main = "int task = System.in.read() - '0';".to_owned();
+    for (number, (body, _)) in tasks.iter().enumerate() {
+        lab.case(&format!("t/{number}"), number.to_string(), "42\n");
+        main += &format!("if (task == {number}) {{ {body} }}");
     }
+    lab.write("a.java", java(&main))
+        .test("a.java --cases t --time-limit 20 -j 1")
+        .gives(&tasks.map(|(_, verdict)| verdict).join(" "));
 }
 
 #[test]
@@ -159,7 +166,7 @@ fn java_minds_neither_stray_classes_nor_a_latin_1_comment() {
         let lab = lab();
         lab.write("A.java", java("System.out.println(N.N);"))
             .write("N.java", "class N { static int N = 42; }");
-        assert!(lab.program("javac").arg("A.java").status().unwrap().success());
+        assert!(lab.javac().arg("A.java").status().unwrap().success());
         lab.write("A.java", [lab.read("A.java").as_bytes(), b"// caf\xe9"].concat())
             .test("A.java --cases t")
             .gives("AC");

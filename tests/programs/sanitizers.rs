@@ -37,7 +37,7 @@ fn a_program_is_kept_off_the_sanitizers_heap() {
 
 #[test]
 fn a_class_is_not_blamed_for_its_sanitizer() {
-    let lab = lab("main.cpp", "struct Solution { int same(int x) { return x; } };");
+    let lab = lab("main.cpp", "struct Solution { int same(int x) { return x; } };").sharing_headers();
     lab.write("problems/p/problem.toml", "form = 'leetcode'");
     let judge = || Run::of(lab.command("--format json").env("LD_PRELOAD", "libm.so.6"));
     // The driver first describes the class, and that is not repeated once it has worked.

@@ -1,7 +1,9 @@
 //! Drives the real executable in a folder of its own.
 #![allow(dead_code)]
 
+use std::ffi::OsString;
 use std::fs;
+use std::hash::{DefaultHasher, Hasher};
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
@@ -28,11 +30,12 @@ pub const SHELL_LANGUAGE: &str = "[languages.shell]\nextensions = [\"sh\"]\nrun 
 
 pub struct Lab {
     folder: TempDir,
+    shares_headers: bool,
 }
 
 impl Lab {
     pub fn new() -> Self {
-        let lab = Self { folder: TempDir::new().unwrap() };
+        let lab = Self { folder: TempDir::new().unwrap(), shares_headers: false };
         for name in ["work", "tmp"] {
             fs::create_dir(lab.folder.path().join(name)).unwrap();
         }
@@ -44,6 +47,13 @@ impl Lab {
         let lab = Self::new();
         lab.write("judge.toml", SHELL_LANGUAGE);
         lab
+    }
+
+    /// Has the judge precompile `<bits/stdc++.h>` once for all such labs, which pays where many builds have the
+    /// same flags. The lab needs a judge.toml, or its builds would be left in the shared cache.
+    pub fn sharing_headers(self) -> Self {
+        // Under Wine, the path of the shared folder would not count as absolute.
+        Self { shares_headers: cfg!(unix), ..self }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -82,12 +92,26 @@ impl Lab {
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdin(Stdio::null());
+        // A header that is made in the background would come too late for most tests, and go with the lab.
+        let (cache, precompile) = match self.shares_headers {
+            true => (shared("cache"), "wait"),
+            false => (self.folder.path().join("cache"), "never"),
+        };
         command
-            .env("XDG_CACHE_HOME", self.folder.path().join("cache"))
+            .env("XDG_CACHE_HOME", cache)
+            .env("JUDGE_PRECOMPILE", precompile)
+            .envs(path_with_bare_python().map(|path| ("PATH", path)))
             .envs(["TMPDIR", "TMP"].map(|name| (name, self.temporary())));
-        for name in ["CARGO_PKG_NAME", "NO_COLOR", "CLICOLOR_FORCE", "VISUAL", "EDITOR", "JUDGE_PRECOMPILE"] {
+        for name in ["CARGO_PKG_NAME", "NO_COLOR", "CLICOLOR_FORCE", "VISUAL", "EDITOR"] {
             command.env_remove(name);
         }
+        command
+    }
+
+    /// Returns a command that runs javac without the optimising compiler, which does not pay in so short a run.
+    pub fn javac(&self) -> Command {
+        let mut command = self.program("javac");
+        command.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]);
         command
     }
 
@@ -270,13 +294,40 @@ pub fn has(tool: &str) -> bool {
     found
 }
 
+/// Returns the path of something that all tests share, and that lasts from one run of them to the next.
+fn shared(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+/// Returns a PATH that starts with an empty virtual environment of the installed Python. The tests start Python
+/// thousands of times, and a version manager's shim and the hooks of installed packages can take most of a start.
+fn path_with_bare_python() -> Option<&'static OsString> {
+    static PATH: OnceLock<Option<OsString>> = OnceLock::new();
+    let make = || {
+        let python = || Command::new("python3");
+        let mut identity = DefaultHasher::new();
+        identity.write(
+            &python().args(["-c", "import sys; print(sys.executable, sys.version)"]).output().ok()?.stdout,
+        );
+        let folder = shared(&format!("python-{:x}", identity.finish()));
+        if !folder.exists() {
+            let draft = TempDir::new_in(shared("")).ok()?;
+            let made = python().args(["-m", "venv", "--without-pip"]).arg(draft.path()).output().ok()?;
+            // This fails only where another process was quicker.
+            let _ = made.status.success().then(|| fs::rename(draft.path(), &folder));
+        }
+        let others = std::env::var_os("PATH")?;
+        std::env::join_paths([folder.join("bin")].into_iter().chain(std::env::split_paths(&others))).ok()
+    };
+    PATH.get_or_init(|| cfg!(unix).then(make).flatten()).as_ref()
+}
+
 /// Compiles tests/support/rogue.c once, and returns the path of the executable.
 pub fn rogue() -> &'static str {
     static PATH: OnceLock<String> = OnceLock::new();
     PATH.get_or_init(|| {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-        let draft = folder.join(format!("rogue-{}", std::process::id()));
-        let path = folder.join("rogue");
+        let draft = shared(&format!("rogue-{}", std::process::id()));
+        let path = shared("rogue");
         let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/rogue.c");
         assert!(
             Command::new("cc")

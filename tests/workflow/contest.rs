@@ -126,7 +126,7 @@ fn the_starters_work_together_in_every_language() {
         ("go", "go"),
     ] {
         if has(tool) {
-            let lab = Lab::workspace();
+            let lab = Lab::workspace().sharing_headers();
             lab.judge(&format!("new round/p --lang {language} --with brute,gen")).exits(0);
             lab.shell("cd problems/round/p && judge new --with validator,checker").exits(0);
             lab.judge("add p --generate 2").exits(0);

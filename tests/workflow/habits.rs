@@ -60,7 +60,7 @@ fn any_solution_or_file_can_give_the_answers() {
 #[test]
 fn a_workspace_and_a_helper_take_a_language() {
     let lab = Lab::new();
-    lab.shell("export JUDGE_PRECOMPILE=never; judge init --lang cpp && judge new p && judge new p --with brute --lang python").exits(0);
+    lab.shell("judge init --lang cpp && judge new p && judge new p --with brute --lang python").exits(0);
     assert_eq!(lab.files("problems"), ["p/brute.py", "p/main.cpp", "p/problem.toml"]);
     lab.judge("init").exits(0).says("complete");
     lab.judge("init --lang rust").exits(2).says("exists already");

@@ -11,7 +11,7 @@ fn init_adds_what_is_missing_and_overwrites_nothing() {
 
 #[test]
 fn every_template_runs_at_once() {
-    let lab = Lab::new();
+    let lab = Lab::new().sharing_headers();
     lab.judge("init").exits(0);
     for (language, tool) in
         [("rust", "rustc"), ("c", "gcc"), ("C++", "g++"), ("python", "python3"), ("java", "javac")]

@@ -29,7 +29,9 @@ fn the_shapes_reach_every_bound_that_can_be_reached() {
         "q\nrepeat q:\n either:\n  1 x\n  2 k\n1 <= q <= 50\n1 <= x, k <= 500\nsum(k) <= 500",
     ];
     // The limits are lowered to keep the test quick.
-    let usual = SPECS.map(|source| source.replace("10^5", "90").replace("10^4", "60").replace("000", "0"));
+    let lowered = [("10^5", "90"), ("10^4", "60"), ("000", "0"), ("500", "50")];
+    let usual =
+        SPECS.map(|source| lowered.iter().fold(source.to_owned(), |text, (old, new)| text.replace(old, new)));
     let mut missed = Vec::new();
     for source in usual.iter().map(String::as_str).chain(others) {
         let spec = parse(source);
