@@ -141,7 +141,7 @@ fn assert_all_pass_in_few_builds(file: &str, head: &str, methods: fn(&Classic) -
         let classics = || CLASSICS.iter().filter(|one| class_of(one) == class);
         let body: String =
             classics().map(|one| methods(one).replace(" f(", &format!(" {}(", entry(one)))).collect();
-        let lab = problem(file, &format!("{head} {{ {body} }};\n")).sharing_headers();
+        let lab = problem(file, &format!("{head} {{ {body} }};\n"));
         for one in classics() {
             let choice =
                 if one.name == "codec" { String::new() } else { format!("entry = '{}'", entry(one)) };

@@ -1,6 +1,6 @@
 //! The same promises, held against each driver.
 
-use crate::support::{Lab, Run, has};
+use crate::support::{Lab, has};
 use crate::{add_cases, problem};
 
 /// The files of a language in tests/leetcode/sources: each part is `=== NAME` and a source.
@@ -27,14 +27,12 @@ fn every_type_passes(file: &str, sources: &str) -> Lab {
     ];
     let calls =
         format!("[\"Echo\",\"{}\"]\n[[7],[{}],[5],[]]", names.replace(',', "\",\""), values.join("],["));
-    let lab = problem(file, &source).sharing_headers();
+    let lab = problem(file, &source);
     let unknown = (r#"["Echo","absent"] [[1],[]]"#, "[null,null]");
     add_cases(&lab, &[(&calls, &format!("[null,{},null,12]", values.join(","))), unknown]);
     lab.test("p").gives("AC JE").says("call [1] of the case: `Echo` has no public `absent`");
     std::fs::remove_file(lab.path("cases/p/1.in")).unwrap();
-    // Too few builds have the site's flags for a header to pay.
-    let run = Run::of(lab.command("bundle p").env("JUDGE_PRECOMPILE", "never"));
-    assert_eq!(run.exits(0).says("the bundle passed").stdout, source);
+    assert_eq!(lab.judge("bundle p").exits(0).says("the bundle passed").stdout, source);
     lab
 }
 
@@ -78,7 +76,7 @@ fn a_function_is_judged(lab: &Lab, file: &str, sources: &str) {
 
 /// Its memo is right for the first case of a process only.
 fn kept_state_fails(file: &str, sources: &str) {
-    let lab = problem(file, &part(sources, "memo")).sharing_headers();
+    let lab = problem(file, &part(sources, "memo"));
     add_cases(&lab, &[("1", "1"), ("22", "22")]);
     lab.test("p").gives("AC WA").says("expected `22`, got `1`").says("It passes alone");
     lab.test("p --case 1").gives("WA");

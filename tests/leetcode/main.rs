@@ -14,7 +14,7 @@ const URL: &str = "url = 'https://leetcode.com/problems/made-up/'\n";
 
 /// A workspace with the problem `p`.
 fn problem(file: &str, source: &str) -> Lab {
-    let lab = Lab::workspace();
+    let lab = Lab::workspace().sharing_headers();
     lab.write("problems/p/problem.toml", URL).write(&format!("problems/p/{file}"), source);
     lab
 }
