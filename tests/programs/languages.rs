@@ -125,7 +125,8 @@ fn java_has_a_deep_stack_and_a_bounded_heap() {
     ];
     // One build serves them all, since each case has a process of its own.
     let lab = Lab::new();
-    let mut main = "int task = System.in.read() - '0';".to_owned();
+    // A JVM that has never seen `down` return takes seconds to undo its compiled frames, one by one.
+    let mut main = "for (int i = 0; i < 2000; i++) down(2); int task = System.in.read() - '0';".to_owned();
     for (number, (body, _)) in tasks.iter().enumerate() {
         lab.case(&format!("t/{number}"), number.to_string(), "42\n");
         main += &format!("if (task == {number}) {{ {body} }}");
