@@ -1,13 +1,19 @@
 //! `cargo bench --bench judge [-- PART...]`: the judge beside a floor and its peers, in one run.
 //! docs/performance.md has the method and the figures.
 
+#[allow(dead_code)]
+#[path = "../../tests/page/browser.rs"]
+mod browser;
 mod compete;
 mod cpp;
 mod measure;
 mod outputs;
+mod page;
+mod release;
 mod scale;
 mod site;
 mod spec;
+mod stress;
 mod turnaround;
 mod waiting;
 
@@ -18,18 +24,19 @@ use site::Site;
 type Part = fn(&Site) -> Result<()>;
 
 /// Each part has its name, its function, and whether it runs when no part is named.
-const PARTS: [(&str, Part, bool); 11] = [
+const PARTS: [(&str, Part, bool); 12] = [
     ("cases", turnaround::tiny_cases, true),
     ("outputs", outputs::large_outputs, true),
     ("interaction", waiting::interaction, true),
     ("endless", waiting::endless, true),
     ("edits", turnaround::edits, true),
     ("cpp", cpp::edits, true),
-    ("stress", turnaround::stress, true),
+    ("stress", stress::rounds, true),
+    ("page", page::page, true),
     ("spec", spec::million_numbers, true),
     ("scale", scale::ten_times, false),
     ("debug", outputs::debug_build, false),
-    ("cold", turnaround::cold_start, false),
+    ("cold", release::cold_start, false),
 ];
 
 fn main() -> Result<()> {

@@ -138,3 +138,11 @@ fn colour_code(text: &str) -> Option<&str> {
     }
     Some(&text[..end + 3])
 }
+
+/// Drops the colours of a terminal from `text`, and leaves nothing else in it invisible.
+pub fn plain(text: &str) -> String {
+    let line = |line| {
+        judge_base::text::visible_lines(&without_colours(&with_colours(line, &mut String::new(), usize::MAX)))
+    };
+    Vec::from_iter(text.trim_end().lines().map(line)).join("\n")
+}

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use judge_base::files::{self, About};
 use judge_engine::workspace::Workspace;
+use ring::hmac;
 use ring::rand::SystemRandom;
 use tempfile::NamedTempFile;
 
@@ -43,7 +44,16 @@ pub fn new_secret() -> Result<String> {
     let random = ring::rand::generate(&SystemRandom::new())
         .map_err(|_| anyhow!("the system gives no random numbers"))?;
     let bytes: [u8; SECRET_BYTES] = random.expose();
-    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+    Ok(hex(&bytes))
+}
+
+/// Shows a page that this server knows the secret, without giving it away.
+pub fn proof(secret: &str, challenge: &str) -> String {
+    hex(hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes()), challenge.as_bytes()).as_ref())
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Takes the same time wherever the two differ.

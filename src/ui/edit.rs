@@ -14,7 +14,6 @@ use judge_engine::operations::case::{self, Acceptance};
 use judge_engine::operations::import::{self, Page, add_setting};
 use judge_engine::operations::spec;
 use judge_engine::pipeline::Pipeline;
-use judge_engine::run::Event;
 use judge_engine::session::Session;
 use judge_engine::workspace::case_writer::{CaseText, CaseWriter};
 use judge_engine::workspace::{CaseFiles, Problem, SPEC_FILE, Workspace, cases};
@@ -62,10 +61,11 @@ pub enum Edit {
         problem: String,
         index: usize,
     },
+    /// `version` is that of the card on which the user has seen the output.
     Accept {
         problem: String,
         case: String,
-        solution: String,
+        version: u64,
         replaces: bool,
     },
     Rename {
@@ -144,34 +144,35 @@ impl<'a> Editor<'a> {
                     new_case(&texts)?,
                 )?;
             }
-            Edit::SaveCase { problem, name, texts, base, validates } => {
-                let problem = self.problem(&problem)?;
+            Edit::SaveCase { problem: changed, name, texts, base, validates } => {
+                let problem = self.problem(&changed)?;
                 let stored = case_named(&problem, &name).ok().map(|files| Texts::read(&files));
                 ensure!(stored == base.map(Some), Conflict);
                 let options =
                     add::Options { problem, name: Some(name.clone()), from: None, replaces: true, validates };
                 let case = new_case(&texts)?;
                 self.run(move |pipeline| add::run(pipeline, &options, &case))?;
-                self.say("undoable", placed::line("changed", &[name]));
+                self.offer_undo(changed, "changed", &[name]);
             }
             Edit::KeepFinding { problem, index } => self.keep_finding(self.problem(&problem)?, index)?,
-            Edit::Accept { problem, case, solution, replaces } => {
-                let problem = self.problem(&problem)?;
+            Edit::Accept { problem: changed, case, version, replaces } => {
+                let solution = self.shared.read().open_named(&changed)?.solution_seen(&case, version)?;
+                let problem = self.problem(&changed)?;
                 let pattern = Some(case_named(&problem, &case)?.name);
                 let options = Acceptance { problem, pattern, solution, replaces };
                 let accepted = self.run(move |pipeline| case::accept(pipeline, &options))?;
-                self.say("undoable", placed::line("accepted", &accepted));
+                self.offer_undo(changed, "accepted", &accepted);
             }
             Edit::Rename { problem, case, name } => {
                 let problem = self.problem(&problem)?;
                 let names =
                     case::rename(&self.workspace, &problem, &case_named(&problem, &case)?.name, name.trim())?;
-                self.say("undoable", placed::line("renamed to", &names));
+                self.offer_undo(problem.name, "renamed to", &names);
             }
             Edit::Remove { problem, case } => {
                 let problem = self.problem(&problem)?;
                 let names = case::remove(&problem, &case_named(&problem, &case)?.name)?;
-                self.say("undoable", placed::line("removed", &names));
+                self.offer_undo(problem.name, "removed", &names);
             }
             Edit::Undo { problem } => {
                 let undone = CaseWriter::open(&self.problem(&problem)?.cases)?.undo()?;
@@ -261,12 +262,13 @@ impl<'a> Editor<'a> {
         let session = Session::new(Some(1), self.stop.clone())?;
         let job = session.start(&self.workspace, operation);
         let report = job.wait(Duration::MAX).context("the edit has no report")?;
-        self.tell(job.events.try_iter().filter_map(|event| match event {
-            Event::Note(text) => Some(Remark::new("note", text)),
-            Event::Warning(text) => Some(Remark::new("warning", text)),
-            _ => None,
-        }));
+        self.tell(job.events.try_iter().filter_map(|event| Remark::of_event(&event)));
         report
+    }
+
+    fn offer_undo(&self, problem: String, verb: &str, cases: &[String]) {
+        let remark = Remark::new("done", placed::line(verb, cases));
+        self.shared.change(|state| state.add_message(remark, Some(problem)));
     }
 
     fn say(&self, label: &'static str, text: impl Into<String>) {

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
+use judge_base::verdict::Verdict;
 use judge_engine::check::Excerpt;
 use judge_engine::pipeline::Request;
-use judge_engine::run::{Event, Outcome, Results, Run};
+use judge_engine::run::{Event, Outcome, Results, Run, Standing};
 use judge_engine::workspace::{CaseFiles, Helper, Problem, Workspace, cases};
 use judge_inputs::leetcode::Signature;
 use judge_inputs::spec::Spec;
+use judge_toolchain::Profile;
 
 use super::view::Headline;
 use super::view::details::Explanation;
@@ -26,6 +28,8 @@ pub struct OpenProblem {
     /// Each reading of the problem has a new revision, and takes only the events of its own runs.
     pub revision: u64,
     pub is_template: bool,
+    /// `profile` is that of the latest run.
+    pub profile: Profile,
     pub cases: Vec<OpenCase>,
     places: HashMap<String, usize>,
     pub headline: Option<Headline>,
@@ -51,6 +55,8 @@ pub struct OpenCase {
     /// The version changes with all that the case's card shows.
     pub version: u64,
     pub outcome: Option<Outcome>,
+    /// Accepting runs the normal build again, so a debug build's output cannot be accepted.
+    pub can_accept: bool,
     /// `output` is there where the run kept outputs, and this one was not the answer byte for byte.
     pub output: Option<Arc<Excerpt>>,
     pub explanation: Explanation,
@@ -74,6 +80,7 @@ impl OpenProblem {
             files,
             version: revision,
             outcome: None,
+            can_accept: false,
             output: None,
             explanation: Explanation::default(),
         };
@@ -83,6 +90,7 @@ impl OpenProblem {
             problem,
             revision,
             is_template,
+            profile: Profile::Normal,
             places: cases.iter().map(|case| case.name.clone()).zip(0..).collect(),
             cases: cases.into_iter().map(unjudged).collect(),
             headline: None,
@@ -100,6 +108,13 @@ impl OpenProblem {
 
     pub fn case(&self, name: &str) -> Option<&OpenCase> {
         self.cases.get(*self.places.get(name)?)
+    }
+
+    /// Returns the solution whose output on `case` can be accepted, if the card that showed it still has `version`.
+    pub fn solution_seen(&self, case: &str, version: u64) -> Result<String> {
+        let is_seen = self.case(case).is_some_and(|case| case.can_accept && case.version == version);
+        ensure!(is_seen, "nothing was accepted: the case has run again since; look at its output first");
+        Ok(self.solution.clone())
     }
 
     /// Returns the request for the case called `only`, or else for all.
@@ -121,7 +136,10 @@ impl OpenProblem {
                 let judged = &suite.cases[*index];
                 let kept = outcome.kept.as_ref().and_then(|kept| kept.output.as_ref());
                 let output = kept.and_then(|path| Excerpt::long_start(&mut File::open(path).ok()?).ok());
+                let is_open = [Verdict::Unchecked, Verdict::WrongAnswer].contains(&outcome.verdict);
+                let can_accept = is_open && self.profile == Profile::Normal;
                 self.update(&judged.name, version, |case| {
+                    case.can_accept = can_accept;
                     case.outcome = Some(Outcome { kept: None, ..outcome.clone() });
                     case.output = output.map(Arc::new);
                     case.explanation = Explanation::default();
@@ -130,9 +148,7 @@ impl OpenProblem {
             }
             Event::SuiteFinished(results) => self.conclude(results, version, elapsed),
             Event::Finished(run) => self.explain(run, version),
-            Event::Note(text) => self.remark(Remark::new("note", text)),
-            Event::Warning(text) => self.remark(Remark::new("warning", text)),
-            _ => {}
+            _ => Remark::of_event(event).into_iter().for_each(|remark| self.remark(remark)),
         }
     }
 
@@ -159,11 +175,21 @@ impl OpenProblem {
         let Some(row) = results.rows().next() else { return };
         let run = Run { suites: vec![results.clone()], ..Run::default() };
         let mut sentence = Tally::of(&run).sentence(elapsed);
+        let mut standing = run.standing();
         match &row.suite.cases[..] {
-            [only] if self.cases.len() > 1 => sentence.insert_str(0, &format!("{} alone ", only.name)),
+            [only] if self.cases.len() > 1 => {
+                sentence.insert_str(0, &format!("{} alone ", only.name));
+                // One case that passes says nothing of the problem.
+                let is_accepted = |case: &OpenCase| {
+                    case.outcome.as_ref().is_some_and(|one| one.verdict == Verdict::Accepted)
+                };
+                if standing == Standing::AsExpected && !self.cases.iter().all(is_accepted) {
+                    standing = Standing::Unknown;
+                }
+            }
             _ => self.scores = score::lines(results, row),
         }
-        self.headline = Some(Headline::new(run.standing(), &sentence));
+        self.headline = Some(Headline::new(standing, &sentence));
         self.warnings = row.solution.warnings.clone();
         if let Some(breach) = row.broken_promise() {
             self.remark(Remark::new("error", format!("{} is meant to {breach}", self.solution)));

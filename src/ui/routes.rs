@@ -22,6 +22,10 @@ use super::{address, upload};
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
 
+/// Another program may take the port while the judge is stopped. So a page that comes back asks for
+/// `/proof/CHALLENGE`, the one path that needs no secret, before it sends the secret again.
+const PROOF: &str = "proof";
+
 macro_rules! files {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("page/", $name)))),*] };
 }
@@ -81,11 +85,14 @@ impl Routes {
         let (key, _) = split(&head.path);
         let uses_ticket =
             || address::is_same(&self.ticket, key) && !self.is_ticket_used.swap(true, Ordering::Relaxed);
-        head.is_from_own_page() && (address::is_same(&self.secret, key) || uses_ticket())
+        head.is_from_own_page() && (key == PROOF || address::is_same(&self.secret, key) || uses_ticket())
     }
 
     pub fn answer(&self, request: &Incoming, reply: Reply) -> io::Result<()> {
         let (key, name) = split(&request.path);
+        if key == PROOF {
+            return send(reply, 200, "text/plain", &address::proof(&self.secret, name.unwrap_or_default()));
+        }
         let Some(name) = name.filter(|_| key == self.secret) else {
             return reply.send_with(303, &[("Location", &format!("/{}/", self.secret))], "");
         };

@@ -39,12 +39,15 @@ impl State {
         self.tell(Remark::new(label, text));
     }
 
-    /// A message that comes again takes the place of its earlier self.
     pub fn tell(&mut self, remark: Remark) {
+        self.add_message(remark, None);
+    }
+
+    /// A message that comes again takes the place of its earlier self.
+    pub fn add_message(&mut self, remark: Remark, undo: Option<String>) {
         self.version += 1;
-        let message = Message::new(self.version, &remark);
-        self.messages.retain(|earlier| earlier.text != message.text);
-        self.messages.push_back(message);
+        self.messages.retain(|earlier| earlier.remark.text != remark.text);
+        self.messages.push_back(Message { id: self.version, remark, undo });
         if self.messages.len() > MOST_MESSAGES {
             self.messages.pop_front();
         }

@@ -16,7 +16,9 @@ use super::edit::Editor;
 
 #[derive(Deserialize)]
 struct Contents {
+    /// Cases go to the open `problem`, and a statement to the one that awaits it.
     problem: Option<String>,
+    awaiting: Option<String>,
     files: Vec<(String, usize)>,
 }
 
@@ -35,7 +37,10 @@ pub fn take(editor: &Editor, body: &[u8]) -> Result<()> {
     let source = match &files::entries(folder.path())?[..] {
         [only] if holds_cases(only) => only.clone(),
         [only] if !is_case_file(only) => {
-            return editor.import(None, Page::read(fs::File::open(only).reading(only)?, &files::name(only))?);
+            return editor.import(
+                contents.awaiting,
+                Page::read(fs::File::open(only).reading(only)?, &files::name(only))?,
+            );
         }
         _ => folder.path().into(),
     };

@@ -1,3 +1,6 @@
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+
 use rustix::process::Signal;
 
 use crate::support::{Lab, eventually};
@@ -63,4 +66,40 @@ fn an_edit_outlasts_a_run_a_reload_a_restart_and_a_change_on_disk() {
     assert!(
         eventually(|| std::fs::read(lab.path("cases/p/1.out")).is_ok_and(|answer| answer == b"theirs\n"))
     );
+}
+
+#[test]
+fn a_key_acts_only_on_what_the_page_shows() {
+    let lab = Lab::workspace();
+    lab.write("problems/q/main.sh", "cat").case("cases/q/1", "1\n", "1\n");
+    lab.write("problems/p/main.sh", "cat").case("cases/p/1", "1\n", "1\n").case("cases/p/2", "seen\n", "2\n");
+    let Some((_judge, mut page)) = open(&lab) else { return };
+    page.sees("mark", "seen").sees_no(".job").press("y").sees("dialog", "Replace the answer?");
+    lab.write("problems/p/main.sh", "sed s/seen/other/");
+    page.sees("mark", "other").press("Enter").sees(".message", "nothing was accepted");
+    assert_eq!(lab.read("cases/p/2.out"), "2\n");
+
+    page.press("k").press("R").sees("#status .unsure", "1 alone passed");
+    page.press("x").sees(".message", "Undo").press("]").sees("h1", "q");
+    assert_eq!(page.evaluate("document.querySelector('.undoable')"), serde_json::Value::Null);
+}
+
+#[test]
+fn a_program_that_takes_the_port_of_a_stopped_judge_is_not_sent_the_secret() {
+    let lab = Lab::workspace();
+    lab.write("problems/p/main.sh", "cat").case("cases/p/1", "1\n", "1\n");
+    let Some((mut judge, mut page)) = open(&lab) else { return };
+    let address = lab.read(".judge/address");
+    let (port, secret) = address.trim().split_once(' ').unwrap();
+    page.sees("#status", "passed");
+    judge.end_with(Signal::INT);
+    page.sees("#offline", "has stopped");
+    let other = TcpListener::bind(format!("127.0.0.1:{port}")).unwrap();
+    page.press("r");
+    for mut stream in other.incoming().flatten().take(3) {
+        let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+        let head: String = lines.take_while(|line| !line.is_empty()).collect();
+        assert!(head.starts_with("GET /proof/") && !head.contains(secret), "{head}");
+        stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\nConnection: close\r\n\r\nok").unwrap();
+    }
 }

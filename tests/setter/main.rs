@@ -1,5 +1,6 @@
 //! input.spec, probing, stress testing, and problem packages.
 
+mod forks;
 mod planted;
 mod probe;
 mod search;

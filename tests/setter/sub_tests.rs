@@ -77,3 +77,16 @@ fn lines_that_are_broken_otherwise_blame_no_other_sub_test() {
     let lab = lab(&spread, |_, sum| format!("is {sum}\n"));
     lab.judge("p --compare tokens").exits(1).says("`78`").never_says("sub-test");
 }
+
+#[test]
+fn stress_packs_sub_tests_and_goes_on_where_a_pack_is_too_much_for_the_brute() {
+    let lab = Lab::workspace();
+    lab.write("problems/p/input.spec", SUMS).write("problems/p/brute.sh", sums("true"));
+    lab.write("problems/p/main.sh", sums("[ $t -ge 40 ] && x=0"));
+    lab.judge("stress p --seed 1 --runs 205 --shrink-time 0.1").exits(1).says("WA in run 203");
+
+    std::fs::remove_dir_all(lab.path("cases")).unwrap();
+    let filling = format!("[ $t -ge 40 ] && {} fill 3000", crate::support::rogue());
+    lab.write("problems/p/main.sh", sums("true")).write("problems/p/brute.sh", sums(&filling));
+    lab.judge("stress p --seed 1 --runs 204").exits(0).says("on many sub-tests at once");
+}

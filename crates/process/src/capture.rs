@@ -116,7 +116,7 @@ impl Launcher {
 
 /// Copies what is left to read of `file`. A program that has the file itself can open it again for writing, as
 /// /dev/stdin. A pipe would not do for programs that seek in their input or map it.
-fn private_copy(mut file: &File) -> Result<File> {
+pub(super) fn private_copy(mut file: &File) -> Result<File> {
     let mut copy = || {
         let mut copy = backend::anonymous_file()?;
         io::copy(&mut file, &mut copy)?;

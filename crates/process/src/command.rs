@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Forkable;
+
 /// A clean environment keeps the variables whose names start like this. They find a toolchain, or let cargo download.
 const TOOLCHAIN_VARIABLES: &[&str] = &[
     "PATH",
@@ -58,6 +60,8 @@ pub struct Command {
     /// The program runs in the sandbox where this is set.
     #[serde(skip)]
     pub policy: Option<Arc<Policy>>,
+    #[serde(skip)]
+    pub forkable: Option<Arc<Forkable>>,
 }
 
 /// A quota says how much a program may write to files.
@@ -117,7 +121,7 @@ impl Command {
             Arc::make_mut(joint).hidden.retain(|path| !own.read.contains(path));
         }
         let args = [self.args, vec![inner.executable.clone()], inner.args.clone()].concat();
-        Self { executable: self.executable, args, policy, ..inner.clone() }
+        Self { executable: self.executable, args, policy, forkable: None, ..inner.clone() }
     }
 
     /// Returns a hint to add to the program's `complaint`, where the sandbox may be the cause.

@@ -4,7 +4,8 @@
 //!
 //! - a `Launcher`, which starts one [`Launch`] at a time on three streams, and holds it to its budget;
 //! - the `Running` program, to stop and to get the [`Facts`] of, once all its processes are gone;
-//! - a `Pipe` from a program, an `InputPipe` to it, and `wait`, for whichever of these is ready first.
+//! - a `Pipe` from a program, an `InputPipe` to it, and `wait`, for whichever of these is ready first;
+//! - a `ForkServer`, where the system has forks.
 
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
@@ -14,6 +15,7 @@ mod command;
 mod conversation;
 pub mod desktop;
 mod facts;
+mod forking;
 mod party;
 mod pool;
 mod quota;
@@ -34,7 +36,8 @@ pub use command::{Command, Policy, Quota};
 pub use conversation::{Conversation, Side, Step};
 use facts::Launch;
 pub use facts::{Budget, Cause, Exit, Facts, Stop, Usage};
-pub use pool::Launchers;
+pub use forking::{ForkServers, Forkable};
+pub use pool::{Launchers, Lease};
 pub use sandbox::check_sandbox;
 pub use spool::{Output, Spool};
 pub use stack::reserve_stack;

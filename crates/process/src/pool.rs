@@ -1,14 +1,17 @@
 //! Keeps the launchers of one judge, and lends them out.
 
+use std::fs::File;
+use std::io::Write;
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::Result;
+use judge_base::cancel::Cancel;
 
-use super::Launcher;
-use crate::Command;
+use super::forking::Run;
+use super::{Budget, Command, Ended, ForkServers, Launcher};
 
 /// A launcher that has entered the sandbox cannot leave it, so each runs programs of one kind.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +25,7 @@ pub struct Launchers {
     env: Vec<(&'static str, &'static str)>,
     idle: Mutex<Vec<(Confinement, Launcher)>>,
     fast_start: AtomicBool,
+    fork_servers: Mutex<Option<Arc<ForkServers>>>,
     /// This launcher runs nothing, and only clears its folder away.
     keeper: OnceLock<Launcher>,
 }
@@ -29,7 +33,25 @@ pub struct Launchers {
 impl Launchers {
     /// Every program gets `env` on top of the judge's own environment.
     pub fn new(env: Vec<(&'static str, &'static str)>) -> Self {
-        Self { env, idle: Mutex::default(), fast_start: AtomicBool::new(false), keeper: OnceLock::new() }
+        Self {
+            env,
+            idle: Mutex::default(),
+            fast_start: AtomicBool::new(false),
+            fork_servers: Mutex::default(),
+            keeper: OnceLock::new(),
+        }
+    }
+
+    /// Does `work`, during which a program that can be forked runs by `servers`.
+    pub fn with_fork_servers<T>(&self, servers: Option<Arc<ForkServers>>, work: impl FnOnce() -> T) -> T {
+        *self.fork_servers() = servers;
+        let result = work();
+        *self.fork_servers() = None;
+        result
+    }
+
+    fn fork_servers(&self) -> MutexGuard<'_, Option<Arc<ForkServers>>> {
+        self.fork_servers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Turns the fast start on or off. It saves 0.15 ms a run, but no peak of memory then reads below about 5 MiB.
@@ -76,6 +98,26 @@ pub struct Lease<'a> {
     launcher: Option<Launcher>,
     confinement: Confinement,
     owner: &'a Launchers,
+}
+
+impl Lease<'_> {
+    /// Works as [`Launcher::run`] does, or by a fork server while those are in use.
+    pub fn run_or_fork(
+        &mut self,
+        (command, budget): (&Command, Budget),
+        input: Option<&File>,
+        (output, output_limit): (&mut dyn Write, u64),
+        cancel: &Cancel,
+    ) -> Result<Ended> {
+        let env = &self.owner.env;
+        let servers = self.owner.fork_servers().clone();
+        match servers {
+            Some(servers) => {
+                servers.run(&Run { command, budget, input, output_limit, env, cancel }, self, output)
+            }
+            None => self.run(command, Some(budget), input, (output, output_limit), cancel),
+        }
+    }
 }
 
 impl Deref for Lease<'_> {

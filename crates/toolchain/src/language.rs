@@ -86,6 +86,8 @@ pub struct Language {
     /// This command prints the files that a build reads, one a line.
     pub list_inputs: Option<Words>,
     pub run: Option<Words>,
+    /// This command does the work of `run` many times over, as `ForkServer` in `process` describes.
+    pub fork_server: Option<Words>,
     pub out_of_memory: Option<String>,
     /// The language's executables get a large stack on Windows and macOS. Go's would not start with one.
     pub reserve_stack: Option<bool>,
@@ -127,9 +129,10 @@ impl Language {
         };
         let mut row = Self {
             by_name: self.by_name.or(base.by_name.filter(|_| self.extensions.is_none())),
-            // These two are true only of the `compile` that they were written for.
+            // These three are true only of the `compile` or the `run` that they were written for.
             precompile: self.precompile.or(base.precompile.filter(|_| self.compile.is_none())),
             list_inputs: self.list_inputs.or(base.list_inputs.filter(|_| self.compile.is_none())),
+            fork_server: self.fork_server.or(base.fork_server.filter(|_| self.run.is_none())),
             replaceable: base.replaceable,
             extensions: self.extensions.or(base.extensions),
             // Advice on getting one tool is wrong for another.

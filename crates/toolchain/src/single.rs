@@ -11,7 +11,7 @@ use judge_base::file_system::{LIST_SEPARATOR, link_folder, path_from_bytes};
 use judge_base::files::{self, About};
 use judge_base::limits::MIB;
 use judge_base::verdict::{Fault, Verdict};
-use judge_process::{Command, Facts, Policy, reserve_stack};
+use judge_process::{Command, Facts, Forkable, Policy, reserve_stack};
 
 use super::cache::{self, LockedFolder};
 use super::fallback::Fallback;
@@ -98,6 +98,7 @@ pub fn values_of(source: &Source, language: &Language) -> Placeholders {
         ("{standard}", language.standard.iter().map(Into::into).collect()),
         ("{heap}", one(&(source.memory.saturating_sub(RUNTIME_OVERHEAD) / MIB).max(8))),
         ("{python-check}", one(&include_str!("python_check.py"))),
+        ("{python-fork-server}", one(&include_str!("python_fork_server.py"))),
         ("{stack}", one(&(source.memory.min(source.stack.unwrap_or(u64::MAX)) / MIB).clamp(1, 1024))),
     ]);
     values.insert("{flags}", language.flags(source.profile).fill(&values));
@@ -179,7 +180,11 @@ impl Compilation<'_> {
     }
 
     fn runner(&self) -> Result<Command> {
-        let command = self.command(self.language.run.as_ref().unwrap_or(&Words(vec!["{out}".into()])))?;
+        let mut command = self.command(self.language.run.as_ref().unwrap_or(&Words(vec!["{out}".into()])))?;
+        if let Some(server) = self.language.fork_server.as_ref().filter(|server| !server.0.is_empty()) {
+            let forkable = Forkable { replaced_args: command.args.clone(), server: self.command(server)? };
+            command.forkable = Some(forkable.into());
+        }
         Ok(self
             .policy
             .iter()

@@ -121,7 +121,7 @@ impl<'a> Controller<'a> {
     fn on_change(&mut self, affected: &Affected) {
         let mut shown = self.shown().filter(|(name, _)| affected.includes(name));
         if let Some(path) = &affected.saved {
-            if self.stop(|kind| matches!(kind, Kind::Probe | Kind::Stress | Kind::Plan)) {
+            if self.abandon_long_jobs(affected) {
                 self.shared.change(|state| state.say("note", "a save stopped the work on the earlier text"));
             }
             self.withdraw();
@@ -165,14 +165,13 @@ impl<'a> Controller<'a> {
     }
 
     fn obey(&mut self, order: Order) -> Result<()> {
-        let is_search = |kind| matches!(kind, Kind::Probe | Kind::Stress | Kind::Plan);
         match order {
             Order::Open { problem, solution } => {
                 self.visit(problem.clone(), solution);
                 self.list(&Affected::only([problem]));
             }
             Order::Run { case, debug } => {
-                self.stop(is_search);
+                self.stop(Kind::is_long);
                 let (name, solution) = self.shown().context("no problem is open")?;
                 if case.is_none() {
                     self.open(name, solution);
@@ -180,31 +179,34 @@ impl<'a> Controller<'a> {
                 self.test(case.as_deref(), if debug { Profile::Checked } else { Profile::Normal }, false);
             }
             Order::Probe | Order::Stress => {
-                self.stop(is_search);
+                self.stop(Kind::is_long);
                 let (subject, layout) = self.subject()?;
                 let name = subject.problem.name.clone();
                 match order {
-                    Order::Probe => {
-                        self.start(Kind::Probe, move |pipeline| jobs::probe(pipeline, &subject, &layout))
-                    }
-                    _ => self.start(Kind::Stress, move |pipeline| jobs::stress(pipeline, &subject, &layout)),
+                    Order::Probe => self
+                        .start(Kind::Probe, &name, move |pipeline| jobs::probe(pipeline, &subject, &layout)),
+                    _ => self.start(Kind::Stress, &name, move |pipeline| {
+                        jobs::stress(pipeline, &subject, &layout)
+                    }),
                 }
                 self.shared.change(|state| state.searches.remove(&name));
             }
             Order::Plan { force, url } => {
-                self.stop(is_search);
+                self.stop(Kind::is_long);
                 self.withdraw();
                 url.iter().try_for_each(|url| self.set_url(url.trim()))?;
                 let (Subject { problem, solution, .. }, layout) = self.subject()?;
+                let name = problem.name.clone();
                 let choice = Choice::new(&self.workspace, problem, &solution, None)?;
-                self.start(Kind::Plan, move |pipeline| jobs::plan(pipeline, choice, &layout, force));
+                self.start(Kind::Plan, &name, move |pipeline| jobs::plan(pipeline, choice, &layout, force));
             }
             Order::Send { id } => {
                 let is_seen = self.shared.read().submission.as_ref().is_some_and(|shown| shown.id == id);
                 let ready =
                     self.ready.take_if(|_| is_seen).context("nothing was submitted: it has changed since")?;
                 self.withdraw();
-                self.start(Kind::Send, move |pipeline| jobs::send(pipeline, *ready));
+                let name = ready.bundled.choice.problem.name.clone();
+                self.start(Kind::Send, &name, move |pipeline| jobs::send(pipeline, *ready));
             }
             Order::Withdraw => self.withdraw(),
             // The wait for a verdict ends only where nothing else is left to stop.
@@ -259,6 +261,7 @@ impl<'a> Controller<'a> {
             let open = state.open.as_mut()?;
             let problem = open.problem.clone().ok()?;
             open.is_template &= is_unasked;
+            open.profile = profile;
             match open.request(only) {
                 Ok(request) => {
                     Some((problem, Some(Request { profile, ..request }).filter(|_| !open.is_template)))
@@ -270,7 +273,9 @@ impl<'a> Controller<'a> {
             }
         });
         if let Some((problem, request)) = wanted {
-            self.start(Kind::Test, move |pipeline| jobs::test(pipeline, &problem, request));
+            self.start(Kind::Test, &problem.name.clone(), move |pipeline| {
+                jobs::test(pipeline, &problem, request)
+            });
         }
     }
 

@@ -30,32 +30,37 @@ pub enum Kind {
     Send,
 }
 
+impl Kind {
+    /// A long job would hold up the next run, so a save or an order stops it.
+    pub(super) fn is_long(self) -> bool {
+        matches!(self, Self::Probe | Self::Stress | Self::Plan)
+    }
+}
+
 pub struct Running {
     job: Job<Report>,
     progress: Progress,
     /// `revision` is that of the open problem when the job was started.
     revision: u64,
     started: SystemTime,
+    /// A stopped search may still report, but not once its problem has been changed.
+    is_outdated: bool,
 }
 
 impl Controller<'_> {
-    /// Starts a job on the open problem.
     pub(super) fn start(
         &mut self,
         kind: Kind,
+        problem: &str,
         operation: impl FnOnce(Pipeline) -> Result<Report> + Send + 'static,
     ) {
-        let Some((problem, revision)) =
-            self.shared.read().open.as_ref().map(|open| (open.name.clone(), open.revision))
-        else {
-            return;
-        };
+        let revision = self.shared.read().open.as_ref().map_or(0, |open| open.revision);
         let session = if kind == Kind::Send { &self.sender } else { self.session };
         self.running.push(Running {
             job: session.start(&self.workspace, operation),
             progress: Progress {
                 kind,
-                problem,
+                problem: problem.into(),
                 activity: "waiting".into(),
                 done: 0,
                 total: 0,
@@ -63,6 +68,7 @@ impl Controller<'_> {
             },
             revision,
             started: SystemTime::now(),
+            is_outdated: false,
         });
         self.show_progress();
     }
@@ -71,6 +77,14 @@ impl Controller<'_> {
     pub(super) fn stop(&self, is_meant: impl Fn(Kind) -> bool) -> bool {
         let meant = self.running.iter().filter(|one| is_meant(one.progress.kind) && !one.job.stop.is_set());
         meant.map(|one| one.job.stop.set()).count() > 0
+    }
+
+    /// Stops the long jobs after a save, and says whether there was one.
+    pub(super) fn abandon_long_jobs(&mut self, affected: &Affected) -> bool {
+        for running in &mut self.running {
+            running.is_outdated |= affected.includes(&running.progress.problem);
+        }
+        self.stop(Kind::is_long)
     }
 
     /// Returns the problems of which a file has changed while it was being built.
@@ -109,7 +123,9 @@ impl Controller<'_> {
     }
 
     fn finish(&mut self, running: Running, report: Result<Report>) {
-        let Running { job, progress: Progress { kind, problem, mut remarks, .. }, revision, .. } = running;
+        let Running {
+            job, progress: Progress { kind, problem, mut remarks, .. }, revision, is_outdated, ..
+        } = running;
         self.shared.change(|state| {
             let id = state.version;
             let open = state.open.as_mut().filter(|open| open.revision == revision);
@@ -123,6 +139,7 @@ impl Controller<'_> {
                 Ok(Report::Tested(layout)) => {
                     open.into_iter().for_each(|open| open.set_layout(layout.clone(), id))
                 }
+                Ok(Report::Searched(_)) if is_outdated => {}
                 Ok(Report::Searched(search)) => add_search(*search),
                 // What was planned for an earlier text must not be sent.
                 Ok(Report::Planned(..)) if job.stop.is_set() => {}
@@ -172,14 +189,7 @@ impl Running {
             Event::Busy(busy) => *activity = visible(progress::describe(busy)),
             _ => {}
         }
-        let remark = match event {
-            Event::Note(text) => Some(Remark::new("note", text)),
-            Event::Warning(text) => Some(Remark::new("warning", text)),
-            Event::Submitted(receipt) => {
-                Some(Remark::new("sent", format!("submission {}: {}", receipt.id, receipt.page)))
-            }
-            _ => None,
-        };
+        let remark = Remark::of_event(event);
         match kind {
             Kind::Test => {
                 if let Some(open) = state.open.as_mut().filter(|open| open.revision == self.revision) {

@@ -131,16 +131,20 @@ export class CaseCard {
   async accept() {
     const row = openProblem()?.rows.find(({ name }) => name === this.name);
     if (this.#body.hidden || !row?.verdict || !this.#card?.canAccept) {
-      return say("note", "Open a case whose output is unchecked or differs, to accept that output.");
+      return say(
+        "note",
+        "Open a case whose output is unchecked or differs, to accept that output. A debug run's does not count.",
+      );
     }
     const replaces = this.#card.answer !== null;
+    const version = this.#shownVersion;
     const warning = h(
       "p",
       {},
       `${this.name} has an answer. Your output takes its place, and will then count as right.`,
     );
     if (replaces && !(await openDialog("Replace the answer?", "Replace", warning))) return;
-    await this.#change("accept", { solution: openProblem()?.solution, replaces });
+    await this.#change("accept", { version, replaces });
   }
 
   async rename() {
@@ -152,8 +156,9 @@ export class CaseCard {
     return this.#change("remove", {});
   }
 
-  relax() {
-    return this.#change("relax", {});
+  async relax() {
+    if (this.#body.hidden || !this.#card?.remedy) return say("note", "Open a case that offers a setting, to take it.");
+    await this.#change("relax", {});
   }
 
   /** @param {string} name @param {object} details */

@@ -90,18 +90,24 @@ export class Editor {
   /** @param {boolean} validates */
   async #save(validates) {
     if (this.#isSaving) return;
-    this.#isSaving = true;
+    this.#setSaving(true);
     const texts = this.#texts();
     const details = { problem: this.problem, texts, validates };
     try {
       if (this.name) await edit("save-case", { ...details, name: this.name, base: this.base });
       else await edit("add-case", { ...details, name: this.newName.value });
-      if (JSON.stringify(texts) === JSON.stringify(this.#texts())) this.#close();
+      this.#close();
     } catch (error) {
       this.#refusal = { message: messageOf(error), isIllegal: error instanceof Refusal && error.kind === "illegal" };
     }
-    this.#isSaving = false;
+    this.#setSaving(false);
     this.compareWith(this.#stored);
+  }
+
+  /** @param {boolean} isSaving */
+  #setSaving(isSaving) {
+    this.#isSaving = isSaving;
+    for (const area of [this.input, this.answer]) area.readOnly = isSaving;
   }
 
   /** @param {Texts | null | undefined} stored */

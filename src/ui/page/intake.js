@@ -10,7 +10,7 @@ const LARGEST_UPLOAD = 31 << 20;
 
 /** @typedef {[name: string, file: File]} NamedFile */
 
-/** A paste completes the open problem only where the page has asked for its statement. */
+/** A statement completes the open problem only where the page has asked for its statement. */
 function problemAwaitingStatement() {
   const problem = openProblem();
   const isBlank = problem?.caseCount === 0 && !problem.title;
@@ -22,7 +22,11 @@ async function upload(files) {
   if (files.reduce((total, [, file]) => total + file.size, 0) > LARGEST_UPLOAD) {
     throw new Error("The page takes at most 31 MiB at once. `judge import PROBLEM PATH` takes more.");
   }
-  const contents = { problem: openProblem()?.name ?? null, files: files.map(([name, file]) => [name, file.size]) };
+  const contents = {
+    problem: openProblem()?.name ?? null,
+    awaiting: problemAwaitingStatement(),
+    files: files.map(([name, file]) => [name, file.size]),
+  };
   if (files.length > 0)
     await post("upload", new Blob([JSON.stringify(contents), "\n", ...files.map(([, file]) => file)]));
 }

@@ -7,7 +7,7 @@ import { byId, h, show } from "./dom.js";
 import { showHeader } from "./header.js";
 import { startIntake } from "./intake.js";
 import { onKey } from "./keys.js";
-import { showMessages } from "./messages.js";
+import { showMessages, withdrawUndo } from "./messages.js";
 import { showProblems } from "./problems.js";
 import { showSearch } from "./search.js";
 import { showStatement } from "./statement.js";
@@ -26,13 +26,16 @@ function draw() {
   // A search's results go with the text that they were about, and the verdict on the new one is among the cases.
   const isSearchGone = store.tab === "search" && earlier?.search && !overview.search;
   if (isSearchGone && !isRunning("probe", "stress")) store.tab = "cases";
-  if (problem?.name !== earlier?.problem?.name) Object.assign(store, { tab: "cases", rows: ROWS_AT_ONCE });
+  if (problem?.name !== earlier?.problem?.name) {
+    Object.assign(store, { tab: "cases", rows: ROWS_AT_ONCE });
+    withdrawUndo();
+  }
   earlier = overview;
 
   showHeader(overview);
   showProblems(overview);
   showSubmission(overview.submission);
-  showMessages(overview.messages, overview.version, () => commandFor("u")?.[2]());
+  showMessages(overview, () => commandFor("u")?.[2]());
   for (const tab of ["cases", "statement", "search"]) byId(tab).hidden = !problem || store.tab !== tab;
   byId("welcome").hidden = problem !== null;
   if (!problem) show(byId("welcome"), overview.companionPort, () => welcome(overview));

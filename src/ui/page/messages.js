@@ -8,11 +8,12 @@ const MOST_SHOWN = 4;
 /** The judge keeps its last messages, and those from before the page was loaded are old news. */
 let lastSeen = Number.NaN;
 
-/** @param {Message[]} messages @param {number} version @param {() => void} undo */
-export function showMessages(messages, version, undo) {
+/** @param {Overview} overview @param {() => void} undoInOpenProblem */
+export function showMessages({ messages, version, problem }, undoInOpenProblem) {
   const isFirst = Number.isNaN(lastSeen);
-  for (const { id, label, text } of messages) {
-    if (isFirst ? label === "warning" : id > lastSeen) say(label, text, label === "undoable" ? undo : undefined);
+  for (const { id, label, text, undo } of messages) {
+    if (isFirst ? label === "warning" : id > lastSeen)
+      say(label, text, undo === problem?.name ? undoInOpenProblem : undefined);
   }
   lastSeen = version;
 }
@@ -23,16 +24,20 @@ export function say(label, text, undo) {
   const isLabelled = ["error", "warning", "note"].includes(label);
   const message = h(
     "div",
-    { class: `message ${label}` },
+    { class: `message ${label} ${undo ? "undoable" : ""}` },
     h("p", {}, isLabelled && h("b", {}, `${label} `), text),
     undo && button("Undo", undo, { key: "u" }),
     h("button", { type: "button", class: "quiet", "aria-label": "Dismiss", onclick: () => message.remove() }, "✕"),
   );
-  // An undo takes back only the latest change.
-  for (const earlier of list.querySelectorAll(".undoable")) earlier.remove();
+  withdrawUndo();
   list.append(message);
   while (list.children.length > MOST_SHOWN) list.firstElementChild?.remove();
   if (!["error", "sent", "accepted"].includes(label)) setTimeout(() => message.remove(), SHOWN_MS + 30 * text.length);
+}
+
+/** An undo takes back only the latest change of the open problem. */
+export function withdrawUndo() {
+  for (const message of byId("messages").querySelectorAll(".undoable")) message.remove();
 }
 
 export function dismissMessages() {

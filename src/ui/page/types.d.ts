@@ -3,7 +3,7 @@
 type Verdict = "AC" | "WA" | "TLE" | "MLE" | "OLE" | "RE" | "CE" | "JE" | "UNCHECKED";
 type Remark = { label: string; text: string };
 type Headline = { tone: "good" | "bad" | "unsure"; text: string };
-type Message = Remark & { id: number };
+type Message = Remark & { id: number; undo: string | null };
 
 type Overview = {
   version: number;
@@ -74,7 +74,7 @@ type Details = {
   message: string;
   remarks: Remark[];
   places: Place[];
-  subTest: { number: number; sentence: string; input: Excerpt } | null;
+  subTest: { sentence: string; input: Excerpt } | null;
   input: Excerpt | null;
   answer: Excerpt | null;
   output: Excerpt | null;

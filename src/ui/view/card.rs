@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use judge_base::files::{self, About, OpenFile};
 use judge_base::limits::KIB;
-use judge_base::verdict::Verdict;
 use judge_engine::check::Excerpt;
 use judge_engine::workspace::CaseFiles;
 use serde::{Deserialize, Serialize};
@@ -54,7 +53,7 @@ pub fn of(shared: &Shared, problem: &str, name: &str) -> Result<Option<Card>> {
         let open = state.open_named(problem)?;
         (open.case(name).cloned(), open.layout.clone(), open.problem()?.is_interactive())
     };
-    let Some(OpenCase { files, outcome, output, explanation, .. }) =
+    let Some(OpenCase { files, outcome, output, explanation, can_accept, .. }) =
         case.filter(|case| case.files.input.exists())
     else {
         return Ok(None);
@@ -72,9 +71,8 @@ pub fn of(shared: &Shared, problem: &str, name: &str) -> Result<Option<Card>> {
             output.filter(|_| !is_interactive).map(|output| Text::of(&output)).or(details.output);
     }
     let texts = Texts::read(&files);
-    let is_acceptable = |verdict| [Verdict::Unchecked, Verdict::WrongAnswer].contains(&verdict);
     Ok(Some(Card {
-        can_accept: details.output.is_some() && outcome.is_some_and(|outcome| is_acceptable(outcome.verdict)),
+        can_accept: can_accept && details.output.is_some(),
         details: details.with_pictures(texts.as_ref().map_or(&[], |texts| texts.input.as_bytes()), &layout),
         path: files::shown(&files.input),
         texts,

@@ -11,8 +11,8 @@ use judge_inputs::spec::Picture;
 use judge_process::Side;
 use serde::Serialize;
 
-use super::plain;
 use super::text::Text;
+use crate::report::terminal::plain;
 use crate::report::{Remark, evidence, failure};
 use crate::ui::open_problem::Layout;
 
@@ -57,6 +57,7 @@ pub struct Place {
 
 #[derive(Clone, Serialize)]
 struct FailingSubTest {
+    #[serde(skip)]
     number: usize,
     sentence: String,
     input: Text,

@@ -8,11 +8,10 @@ pub mod statement;
 pub mod submission;
 mod text;
 
-use judge_base::text::visible_lines;
 use judge_engine::run::Standing;
 use serde::Serialize;
 
-use crate::report::terminal::{with_colours, without_colours};
+use crate::report::terminal::plain;
 
 #[derive(Clone, Serialize)]
 pub struct Headline {
@@ -29,10 +28,4 @@ impl Headline {
         };
         Self { tone, text: plain(text) }
     }
-}
-
-/// Drops the colours of a terminal from `text`, and leaves nothing else in it invisible.
-pub fn plain(text: &str) -> String {
-    let line = |line| visible_lines(&without_colours(&with_colours(line, &mut String::new(), usize::MAX)));
-    Vec::from_iter(text.trim_end().lines().map(line)).join("\n")
 }

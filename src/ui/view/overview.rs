@@ -9,11 +9,12 @@ use judge_base::verdict::Verdict;
 use judge_engine::workspace::{History, Problem, Submitted, Workspace, hints};
 use serde::Serialize;
 
+use super::Headline;
 use super::details::{Details, Explanation};
 use super::search::Search;
 use super::submission::Submission;
-use super::{Headline, plain};
 use crate::report::Remark;
+use crate::report::terminal::plain;
 use crate::ui::controller::Kind;
 use crate::ui::open_problem::{OpenCase, OpenProblem};
 use crate::ui::state::State;
@@ -59,9 +60,11 @@ pub struct Progress {
 
 #[derive(Serialize)]
 pub struct Message {
-    id: u64,
-    label: &'static str,
-    pub text: String,
+    pub id: u64,
+    #[serde(flatten)]
+    pub remark: Remark,
+    /// The message is about a change to this problem's cases, which can be undone.
+    pub undo: Option<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -115,12 +118,6 @@ impl Listed {
             is_outdated: is_outdated == Some(true),
             submitted: history.submitted(),
         }
-    }
-}
-
-impl Message {
-    pub fn new(id: u64, remark: &Remark) -> Self {
-        Self { id, label: remark.label, text: plain(&remark.text) }
     }
 }
 

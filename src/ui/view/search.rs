@@ -51,6 +51,15 @@ pub struct Offer {
     texts: Texts,
 }
 
+/// A probe that checked no answer, or left gaps, has not shown the solver to be right.
+pub fn standing_of(probed: &probe::Report) -> Standing {
+    match &probed.findings[..] {
+        [] if probed.tally.checked > 0 && report::probe::gaps(probed, "").is_empty() => Standing::AsExpected,
+        [] => Standing::Unknown,
+        _ => Standing::Failed,
+    }
+}
+
 fn is_some<T, S: serde::Serializer>(option: &Option<T>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bool(option.is_some())
 }
@@ -89,18 +98,12 @@ impl Search {
         Self { findings: vec![Finding::unsaved("the solver cannot run", details)], ..Self::default() }
     }
 
-    /// A probe that checked no answer has not shown the solver to be right, and its headline does not look so.
     pub fn of_probe(probed: &probe::Report, problem: &Problem, layout: &Layout) -> Self {
         let gaps = report::probe::gaps(probed, "`judge probe --duration` gives it longer");
-        let standing = match &probed.findings[..] {
-            [] if probed.tally.checked > 0 && gaps.is_empty() => Standing::AsExpected,
-            [] => Standing::Unknown,
-            _ => Standing::Failed,
-        };
         let mut remarks = report::probe::tried(probed, &problem.settings.limits());
         remarks.extend(gaps.into_iter().map(|gap| Remark::new("warning", gap)));
         Self {
-            headline: Some(Headline::new(standing, &report::probe::headline(probed))),
+            headline: Some(Headline::new(standing_of(probed), &report::probe::headline(probed))),
             remarks,
             findings: probed
                 .findings

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::Headline;
 use super::details::{Details, Explanation};
-use super::search::Finding;
+use super::search::{Finding, standing_of};
 use crate::report::{self, Remark, proof};
 use crate::ui::open_problem::Layout;
 
@@ -58,8 +58,7 @@ impl Submission {
 
     pub fn add_probe(&mut self, probed: &probe::Report, bundled: &bundle::Report, layout: &Layout) {
         if probed.findings.is_empty() {
-            let standing = if probed.tally.checked > 0 { Standing::AsExpected } else { Standing::Unknown };
-            self.headlines.push(Headline::new(standing, &report::probe::brief_conclusion(probed)));
+            self.headlines.push(Headline::new(standing_of(probed), &report::probe::brief_conclusion(probed)));
             return;
         }
         self.headlines.push(Headline::new(Standing::Failed, &report::probe::headline(probed)));

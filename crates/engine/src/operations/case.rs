@@ -52,7 +52,7 @@ pub fn judge<'a>(
 ) -> Result<impl Iterator<Item = Result<Outcome>> + use<'a>> {
     let mut request = Request::new(problem, [solution], &Helper::JURY)?.on(cases, false);
     request.rules.keeps_outputs = Some(pipeline.engine.scratch()?.into());
-    let mut suite = pipeline.prepare(request)?.suite();
+    let mut suite = pipeline.prepare(request)?.take_suite();
     let solver = suite.solutions.pop().context("nothing was built")?.program;
     Ok(suite.cases.into_iter().map(move |case| {
         pipeline.events.busy(Activity::Judging { case: case.name.clone() });

@@ -134,7 +134,7 @@ impl Plan {
         let (groups, scales) = scoring.map(|scoring| (Arc::new(scoring.root), scoring.scales)).unzip();
         let suite_under = |time| {
             let cases = common_rules.cases(&cases, scales.as_deref().unwrap_or_default(), time)?;
-            anyhow::Ok(Arc::new(Suite { cases, groups: groups.clone(), ..prepared.suite() }))
+            anyhow::Ok(Arc::new(Suite { cases, groups: groups.clone(), ..prepared.suite_on(Vec::new()) }))
         };
         let (results, limit, source) =
             match time_limit.map(|limit| (limit, "--time-limit")).or(metadata.time_limit) {

@@ -60,6 +60,10 @@ impl Proposal {
         }
     }
 
+    pub fn is_pack(&self) -> bool {
+        matches!(self.maker, Maker::Varied { variety: Variety::Packed(_), .. })
+    }
+
     pub fn is_for_generator(&self) -> bool {
         matches!(self.maker, Maker::Generator)
     }

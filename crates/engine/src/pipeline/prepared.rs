@@ -11,7 +11,7 @@ use judge_toolchain::{Build, Built, Program};
 use super::{Request, Role};
 use crate::check::Location;
 use crate::run::{Aggregation, Case, Expectation, Group, Member, Outcome, Rules, Solution, Suite};
-use crate::workspace::{Helper, Subtasks, cases};
+use crate::workspace::{CaseFiles, Helper, Subtasks, cases};
 
 const MOST_RUN_TOGETHER: usize = 3;
 
@@ -59,7 +59,13 @@ impl Prepared {
         Ok(rules)
     }
 
-    pub fn suite(&self) -> Suite {
+    /// The request's cases move into the suite, since there may be too many to hold twice.
+    pub fn take_suite(&mut self) -> Suite {
+        let cases = std::mem::take(&mut self.request.cases);
+        self.suite_on(cases)
+    }
+
+    pub fn suite_on(&self, cases: Vec<CaseFiles>) -> Suite {
         let request = &self.request;
         let rules = self.rules();
         let solution = |(role, _): &(Role, _)| {
@@ -81,15 +87,15 @@ impl Prepared {
         let small = of_class.iter().flat_map(|problem| cases::small(&problem.cases));
         let run_together = small.map(|case| case.input).take(MOST_RUN_TOGETHER).collect();
         let rules = Arc::new(Rules { run_together, ..rules.unwrap_or_else(|_| request.rules.clone()) });
-        let cases = request.cases.iter().map(|files| Case::new(files.clone(), rules.clone()));
         let problem = request.problem.as_ref().filter(|_| !request.subtask_cases.is_empty());
-        let groups = problem.map(|problem| groups(&problem.settings.subtasks, request).into());
+        let groups = problem.map(|problem| groups(&problem.settings.subtasks, request, &cases).into());
+        let cases = cases.into_iter().map(|files| Case::new(files, rules.clone()));
         Suite { problem: request.name.clone(), solutions, cases: cases.collect(), groups, baseline: None }
     }
 }
 
-fn groups(subtasks: &Subtasks, request: &Request) -> Group {
-    let indices: HashMap<&String, usize> = request.cases.iter().map(|case| &case.name).zip(0..).collect();
+fn groups(subtasks: &Subtasks, request: &Request, cases: &[CaseFiles]) -> Group {
+    let indices: HashMap<&String, usize> = cases.iter().map(|case| &case.name).zip(0..).collect();
     let groups = subtasks.0.iter().map(|(name, subtask)| {
         let cases = subtasks.cases_of(name, &request.subtask_cases).into_iter();
         Member::Group(Group {

@@ -31,7 +31,7 @@ impl Pipeline<'_> {
             .map(|prepared| self.load_records(prepared))
             .collect::<Result<_>>()?;
         let mut run = Run {
-            suites: self.run(problems.iter().map(Tested::suite), options.stop_when)?,
+            suites: self.run(problems.iter_mut().map(Tested::take_suite), options.stop_when)?,
             ..Run::default()
         };
         let saved = problems
@@ -114,7 +114,7 @@ impl Pipeline<'_> {
             if request.profile == Profile::Normal {
                 history.record_verdict(problem, verdict, sources(), prepared.started);
             } else if let Some((Some(case), outcome)) = crash {
-                history.record_finding(problem, outcome.verdict, &request.cases[case], sources());
+                history.record_finding(problem, outcome.verdict, &row.suite.cases[case].files(), sources());
             }
         }
         history.save()
@@ -130,8 +130,8 @@ struct Tested {
 
 impl Tested {
     /// Returns the suite, in which the cases that failed last time run first.
-    fn suite(&self) -> Suite {
-        let mut suite = Suite { baseline: self.baseline.clone(), ..self.prepared.suite() };
+    fn take_suite(&mut self) -> Suite {
+        let mut suite = Suite { baseline: self.baseline.clone(), ..self.prepared.take_suite() };
         let Some(history) = &self.history else { return suite };
         for case in &mut suite.cases {
             case.urgent = suite.solutions.iter().any(|one| history.has_failed(&one.name, &case.name));

@@ -37,9 +37,9 @@ pub struct Pass {
 impl Attempt<'_> {
     /// Judges the case. For a TLE, also returns the overlap with other cases that could explain it.
     pub fn make(&self, on_message: &mut dyn FnMut(Side, &[u8])) -> Result<(Outcome, Option<Duration>)> {
-        let mut launcher = self.launchers.lease(&self.solver.command)?;
+        let launcher = self.launchers.lease(&self.solver.command)?;
         let rules = &self.case.rules;
-        let mut case = OpenCase::new(self.case, &mut launcher)?;
+        let mut case = OpenCase::new(self.case, launcher)?;
         let mut usages = Vec::new();
         let mut pass = loop {
             let mut pass = match &rules.jury.interactor {
@@ -92,7 +92,7 @@ impl Attempt<'_> {
         let solver = (tested.as_ref().unwrap_or(self.solver), rules.budget(self.overtime));
         let adapter = Adapter::new(self.solver, &mut case.input.file)?;
         let input = adapter.input().unwrap_or(&case.input.file);
-        let (ended, missing) = stage::run(case.launcher, solver, Some(input), sink, self.cancel)?;
+        let (ended, missing) = stage::run(&mut case.launcher, solver, Some(input), sink, self.cancel)?;
         let fault = fault_of_run(self.solver, &ended, &case.limits).or(missing);
         let is_compared = rules.jury.checker.is_none() && tester.is_none();
         if fault.is_none() && is_compared && spool.is_the_expected_output() {
@@ -101,7 +101,7 @@ impl Attempt<'_> {
         let mut output = spool.into_output()?;
         let is_silent = output.seek(io::SeekFrom::End(0))? == 0;
         let output_hint =
-            (is_silent && !rules.verbatim).then(|| stage::output_hint(self.solver, case.launcher)).flatten();
+            (is_silent && !rules.verbatim).then(|| stage::output_hint(self.solver, &case.launcher)).flatten();
         if let Some(folder) = &rules.keeps_outputs {
             case.keep(&mut output, folder)?;
         }
@@ -158,10 +158,10 @@ impl Attempt<'_> {
 
     /// Returns the ruling on the file at `path`, as if the solver had printed it.
     pub fn judge_file(&self, path: &Path) -> Result<Ruling> {
-        let mut launcher = self.launchers.lease(&self.solver.command)?;
+        let launcher = self.launchers.lease(&self.solver.command)?;
         let mut spool = Spool::new(launcher.scratch("output"), None);
         File::open(path).and_then(|mut file| io::copy(&mut file, &mut spool)).reading(path)?;
-        let mut case = OpenCase::new(self.case, &mut launcher)?;
+        let mut case = OpenCase::new(self.case, launcher)?;
         self.judge_output(&mut case, &mut spool.into_output()?, &Adapter::Plain, &mut Evidence::default())
     }
 
@@ -173,7 +173,7 @@ impl Attempt<'_> {
         let checker = (&checker, (&rules.jury.limits).into());
         let mut stdout = Clipped::default();
         let (ended, _) =
-            stage::run(case.launcher, checker, Some(&stdin), (&mut stdout, u64::MAX), self.cancel)?;
+            stage::run(&mut case.launcher, checker, Some(&stdin), (&mut stdout, u64::MAX), self.cancel)?;
         Ok(rules.jury.protocol.ruling(
             "checker",
             (&ended, &rules.jury.limits),
@@ -199,8 +199,8 @@ impl Attempt<'_> {
         let interactor = &self.with_arguments(interactor, &files);
         let output_limit = case.limits.output_given(0);
         let stages = [
-            Stage::new(self.solver, case.launcher, output_limit)?,
-            Stage::new(interactor, case.launcher, u64::MAX)?,
+            Stage::new(self.solver, &case.launcher, output_limit)?,
+            Stage::new(interactor, &case.launcher, u64::MAX)?,
         ];
         let conversation = Conversation {
             solver: (&stages[0].program.command, ours),
@@ -214,7 +214,7 @@ impl Attempt<'_> {
             on_message(side, message);
         };
         let ended = conversation.run(
-            [case.launcher, &mut *self.launchers.lease(&interactor.command)?],
+            [&mut *case.launcher, &mut *self.launchers.lease(&interactor.command)?],
             &mut record,
             self.cancel,
         )?;

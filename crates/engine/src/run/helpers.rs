@@ -102,5 +102,5 @@ fn run(
     cancel: &Cancel,
 ) -> Result<(Ended, Option<Fault>)> {
     let sink = (output, limits.output_given(0));
-    stage::run(&mut *launchers.lease(&program.command)?, (program, limits.into()), input, sink, cancel)
+    stage::run(&mut launchers.lease(&program.command)?, (program, limits.into()), input, sink, cancel)
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use judge_base::files::{About, OpenFile};
 use judge_base::limits::{Limits, MIB};
 use judge_base::verdict::{Fault, Verdict};
-use judge_process::Launcher;
+use judge_process::Lease;
 use tempfile::{NamedTempFile, TempPath};
 
 use super::{Case, Kept, Rules};
@@ -16,7 +16,7 @@ use crate::check::{JuryFiles, Protocol, Stream};
 
 pub struct OpenCase<'a> {
     /// The launcher's scratch folder holds the case's temporary files.
-    pub launcher: &'a mut Launcher,
+    pub launcher: Lease<'a>,
     /// The input of the current pass.
     pub input: OpenFile,
     pub answer: Option<OpenFile>,
@@ -27,7 +27,7 @@ pub struct OpenCase<'a> {
 }
 
 impl<'a> OpenCase<'a> {
-    pub fn new(case: &Case, launcher: &'a mut Launcher) -> Result<Self> {
+    pub fn new(case: &Case, launcher: Lease<'a>) -> Result<Self> {
         let rules = &case.rules;
         let feedback = launcher.scratch("feedback");
         let open = |path: &Path, spare: &str| match rules.verbatim {

@@ -57,6 +57,6 @@ impl Attempt<'_> {
     fn run_calls(&self, case: &mut OpenCase, adapter: &Adapter, output: &mut dyn Write) -> Result<Ended> {
         let solver = (self.solver, self.case.rules.budget(self.overtime));
         let sink = (output, case.limits.output_given(0));
-        Ok(stage::run(case.launcher, solver, adapter.input(), sink, self.cancel)?.0)
+        Ok(stage::run(&mut case.launcher, solver, adapter.input(), sink, self.cancel)?.0)
     }
 }

@@ -10,7 +10,7 @@ use judge_base::file_system::is_system;
 use judge_base::files::{self, About};
 use judge_base::limits::{GIB, MIB};
 use judge_base::verdict::{Fault, Verdict};
-use judge_process::{Budget, Clipped, Ended, Launcher, Quota, copy_written};
+use judge_process::{Budget, Clipped, Ended, Launcher, Lease, Quota, copy_written};
 use judge_toolchain::Program;
 use tempfile::TempDir;
 
@@ -109,7 +109,7 @@ impl Stage {
 /// Works as [`Launcher::run`] does, but uses `program`'s files in place of its streams where it has those. The fault
 /// says that the output file is missing.
 pub fn run(
-    launcher: &mut Launcher,
+    launcher: &mut Lease,
     (program, budget): (&Program, Budget),
     input: Option<&File>,
     (output, limit): (&mut dyn Write, u64),
@@ -120,7 +120,7 @@ pub fn run(
     let input = input.filter(|_| !is_taken);
     if stage.output_file().is_none() {
         return Ok((
-            launcher.run(&stage.program.command, Some(budget), input, (output, limit), cancel)?,
+            launcher.run_or_fork((&stage.program.command, budget), input, (output, limit), cancel)?,
             None,
         ));
     }

@@ -111,6 +111,10 @@ impl Case {
         Self { name, input, answer, rules, urgent: false, answer_source: None }
     }
 
+    pub fn files(&self) -> CaseFiles {
+        CaseFiles { name: self.name.clone(), input: self.input.clone(), answer: self.answer.clone() }
+    }
+
     /// Returns the folder that the case lies in, such as `secret/large` for `secret/large/1`.
     pub fn group(&self) -> Option<&str> {
         self.name.rsplit_once('/').map(|(group, _)| group)

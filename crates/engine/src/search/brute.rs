@@ -11,7 +11,7 @@ use judge_base::verdict::{Fault, Verdict};
 
 use super::Search;
 use super::strategies::SMALL;
-use crate::pipeline::{Candidate, CheckedBrute};
+use crate::pipeline::{Candidate, CheckedBrute, Proposal};
 use crate::run::{Engine, Rules};
 
 pub struct Brute<'a> {
@@ -43,6 +43,7 @@ impl Extent {
 pub struct TooMuchForBrute {
     extent: Extent,
     fault: Fault,
+    is_pack: bool,
 }
 
 impl fmt::Display for TooMuchForBrute {
@@ -104,20 +105,26 @@ impl Search<'_> {
         let Some(brute) = self.brute.as_ref().filter(|brute| brute.can_take(extent)) else { return Ok(None) };
         brute.run(&input.text, cancel)?.map(Some).map_err(|fault| {
             let is_limit = [Verdict::TimeLimit, Verdict::MemoryLimit].contains(&fault.verdict);
-            if self.policy.is_strict && !(is_limit && extent.size > SMALL) {
+            let is_pack = input.origin.as_ref().is_some_and(Proposal::is_pack);
+            if self.policy.is_strict && !(is_limit && (extent.size > SMALL || is_pack)) {
                 fault.of_helper(&self.problem.reference)
             } else {
-                TooMuchForBrute { extent, fault }.into()
+                TooMuchForBrute { extent, fault, is_pack }.into()
             }
         })
     }
 
-    pub(super) fn lower_brute_ceiling(&self, TooMuchForBrute { extent, fault }: &TooMuchForBrute) {
+    pub(super) fn lower_brute_ceiling(&self, TooMuchForBrute { extent, fault, is_pack }: &TooMuchForBrute) {
         self.brute.iter().for_each(|brute| brute.ceiling().push(*extent));
         let size = extent.size;
         let rest = "from there on, answers are not checked";
         if fault.verdict == Verdict::RuntimeError {
             self.warn_once("brute", &format!("the brute crashes at size {size}: {fault}\n{rest}"));
+        } else if self.policy.is_strict && *is_pack {
+            self.warn_once(
+                "packs",
+                "the brute goes past its limits on many sub-tests at once; such inputs are not checked",
+            );
         } else if self.policy.is_strict {
             self.warn_once("brute", &format!("the brute goes past its limits at size {size}; {rest}"));
         }

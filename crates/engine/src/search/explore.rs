@@ -7,7 +7,7 @@ use anyhow::Result;
 use judge_base::files;
 use judge_inputs::spec::{Values, Variety};
 
-use super::strategies::{SMALL, Strategy};
+use super::strategies::{MANY_SUB_TESTS, SMALL, Strategy};
 use super::{Finding, Search, Tally};
 use crate::pipeline::{Maker, Proposal};
 use crate::workspace::cases;
@@ -21,7 +21,6 @@ const MIDDLING_SIZES: [u64; 4] = [20, 300, 30, 60];
 const PACKED_SIZES: [u64; 3] = [8, 5, 10];
 /// The first pack of a round is small, for a brute that cannot take the others.
 const FEW_SUB_TESTS: u32 = 100;
-const MANY_SUB_TESTS: u32 = 2000;
 const MOST_PARENTS: usize = 40;
 
 pub struct Explorer<'a> {

@@ -8,6 +8,7 @@ mod contradiction;
 mod doubts;
 mod evaluate;
 mod explore;
+mod forks;
 mod generator_limit;
 mod growth;
 mod infer;
@@ -35,7 +36,7 @@ use anyhow::{Context, Result, bail, ensure};
 use judge_base::cancel::Cancelled;
 use judge_base::verdict::Verdict;
 use judge_inputs::spec::{Constants, Reach};
-use judge_process::Usage;
+use judge_process::{ForkServers, Usage};
 use judge_toolchain::{Pause, digest};
 
 use crate::pipeline::{Candidate, Inputs, Maker, Pipeline, Prepared, Proposal};
@@ -84,6 +85,8 @@ struct Search<'a> {
     constants: Arc<Constants>,
     markers: Vec<i128>,
     tally: Mutex<Tally>,
+    /// `fork_servers` are given up once a fork has shown a failure that no ordinary run does.
+    fork_servers: Mutex<Option<Arc<ForkServers>>>,
     _pause: Pause,
 }
 
@@ -176,14 +179,19 @@ impl Search<'_> {
         loop {
             let left = proposals.clone().enumerate().filter(|(index, _)| !done().contains(index));
             let in_time = left.take_while(|(index, _)| *index == 0 || has_time());
-            let hit = first_hit(self.pipeline.engine, in_time, |(index, proposal)| {
-                let hit = self.try_proposal(&proposal, index, deadline)?;
-                done().extend(hit.is_none().then_some(index));
-                Ok(hit.map(|hit| (index, hit)))
+            let hit = self.with_forks(|| {
+                first_hit(self.pipeline.engine, in_time, |(index, proposal)| {
+                    let hit = self.try_proposal(&proposal, index, deadline)?;
+                    done().extend(hit.is_none().then_some(index));
+                    Ok(hit.map(|hit| (index, hit)))
+                })
             })?;
             match hit {
                 None => return Ok(None),
-                Some((index, Hit::Finding(finding))) => return Ok(Some((index, *finding))),
+                Some((index, Hit::Finding(finding))) => match self.confirm(*finding, index)? {
+                    Some(finding) => return Ok(Some((index, finding))),
+                    None => drop(done().insert(index)),
+                },
                 // The ceiling moves only here, with all workers at rest, so that timing decides nothing.
                 Some((_, Hit::TooMuchForBrute(too_much))) => self.lower_brute_ceiling(&too_much),
             }

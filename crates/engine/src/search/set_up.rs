@@ -1,6 +1,6 @@
 //! Builds the programs of a search, and finds out which of them can be relied on.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -117,6 +117,7 @@ impl<'a> Search<'a> {
             constants: constants.into(),
             markers,
             tally: Mutex::default(),
+            fork_servers: Mutex::new(Some(Arc::default())),
             _pause: pause_warm_up(),
         };
         search.contradictions = search.provable_contradictions()?;

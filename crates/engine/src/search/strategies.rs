@@ -1,11 +1,14 @@
 //! Decides which inputs are proposed, and in what order.
 
-use judge_inputs::spec::Shape;
+use std::sync::Arc;
+
+use judge_inputs::spec::{Shape, Variety};
 
 use crate::pipeline::{Inputs, Maker, Proposal};
 
 /// Up to this size any brute should do.
 pub const SMALL: u64 = 10;
+pub const MANY_SUB_TESTS: u32 = 2000;
 const ROUNDS_PER_SMALL_SIZE: u64 = 20;
 /// The generator takes part in a probe as this many shapes, each with a seed of its own.
 const GENERATOR_SEEDS: u64 = 8;
@@ -16,20 +19,31 @@ pub trait Strategy: Iterator<Item = Proposal> + Clone + Send {}
 
 impl<T: Iterator<Item = Proposal> + Clone + Send> Strategy for T {}
 
-/// Proposes random inputs without end: many at each small size, and then some that climb towards `largest`.
+/// Proposes random inputs without end: many at each small size, and then some that climb towards `largest`. Where the
+/// spec has sub-tests, every other one of the later inputs is a pack of them.
 pub fn random(inputs: &Inputs, first_seed: u64, largest: u64) -> impl Strategy {
+    let packs = inputs.generator.is_none() && inputs.spec.as_ref().is_some_and(|spec| spec.has_sub_tests());
     let steps = (largest as f64 / SMALL as f64).log(1.25).ceil().max(1.0) as u64;
     (0..u64::MAX).map(move |round| {
+        let seed = first_seed.wrapping_add(round);
         let size = match round.checked_sub(SMALL * ROUNDS_PER_SMALL_SIZE) {
             None => 1 + round / ROUNDS_PER_SMALL_SIZE,
+            Some(later) if packs && later % 2 == 0 => return pack(seed, later / 2, largest),
             // Every eighth round climbs, and starts over once it has reached the largest size.
             Some(later) if later % 8 == 7 => {
                 (SMALL as f64 * 1.25f64.powi((later / 8 % steps + 1) as i32)).ceil() as u64
             }
             Some(later) => 2 + later % 23,
         };
-        inputs.random(first_seed.wrapping_add(round), size.min(largest))
+        inputs.random(seed, size.min(largest))
     })
+}
+
+/// Proposes many small sub-tests in one input. Packs grow by `turn`, so that the brute's limit is met from below.
+fn pack(seed: u64, turn: u64, largest: u64) -> Proposal {
+    let count = (turn + 1).saturating_mul(20).min(MANY_SUB_TESTS.into()).min(largest) as u32;
+    let maker = Maker::Varied { variety: Variety::Packed(count), constants: Arc::default() };
+    Proposal { maker, seed, size: (3 + turn % 6).min(largest) }
 }
 
 /// `Shapes` holds the shapes that setters try.

@@ -40,7 +40,9 @@ impl<'a> CasePattern<'a> {
 
 /// Returns the cases below `folder` in natural order. Oddities that stop nothing go to `warn`.
 pub fn find(folder: &Path, warn: &dyn Fn(&str)) -> Result<Vec<CaseFiles>> {
-    let mut paths = walk(folder, warn).collect::<Result<Vec<_>>>()?;
+    // A path from the walk has spare room, which a copy of it has not.
+    let mut paths =
+        walk(folder, warn).map(|path| Ok(path?.as_path().to_owned())).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| is_case_file(path));
     paths.sort_unstable_by(|a, b| without_extension(a).cmp(without_extension(b)).then_with(|| a.cmp(b)));
 

@@ -123,6 +123,11 @@ impl Running<'_> {
         snapshot::is_busy(self.launcher.pid())
     }
 
+    /// Lets the program run until its launcher is dropped.
+    pub(super) fn leave(mut self) {
+        self.reported = true;
+    }
+
     pub fn stop(&self) {
         // A launcher that cannot be reached shows in `finish`.
         let _ = wire::send(&self.launcher.socket, &Instruction::Stop, &[]);

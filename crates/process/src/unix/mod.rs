@@ -12,6 +12,7 @@
 //! three streams and passes them over.
 
 mod background;
+mod fork_server;
 mod keys;
 mod launcher;
 mod monitor;
@@ -30,6 +31,7 @@ mod tree;
 mod wire;
 
 pub use background::{detach, free_space, lower_priority, run_pausable, start_detached, started_as};
+pub use fork_server::ForkServer;
 pub use keys::{Keys, read_stdin};
 pub use launcher::{Launcher, Running};
 pub use os::anonymous_file;
@@ -57,7 +59,7 @@ pub fn allow_stack(bytes: u64) {
 /// Returns how many cases can run at once before the judge runs out of file descriptors.
 pub fn most_jobs() -> usize {
     const RESERVED: u64 = 8;
-    const PER_JOB: u64 = 20;
+    const PER_JOB: u64 = 24;
     let descriptors = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
     (descriptors.saturating_sub(RESERVED) / PER_JOB).clamp(1, 1024) as usize
 }

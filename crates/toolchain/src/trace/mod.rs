@@ -105,6 +105,8 @@ impl Builder<'_> {
     /// Sets the variables that start the tracer in a build of `source`.
     pub(super) fn start_tracer(&self, source: &Source, mut build: Build) -> Build {
         let (Ok(program), true) = (&mut build.program, source.profile.is_traced()) else { return build };
+        // A tracer starts with its interpreter.
+        program.command.forkable = None;
         let env = &mut program.command.env;
         env.extend((source.profile == Profile::Sampled).then(|| ("JUDGE_SAMPLES".into(), "1".into())));
         env.push(("JUDGE_TRACED".into(), source.path.display().to_string()));

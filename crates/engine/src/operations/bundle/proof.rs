@@ -57,8 +57,8 @@ pub fn prove(pipeline: Pipeline, choice: &Choice, bundle: &Bundle, saved: &Path)
     if let Some(&Expected::Points(points)) = problem.settings.expect.get(solution) {
         request.expectations.insert(Role::bundle().name().into(), Expectation::to_score(points));
     }
-    let Builds { on_site, normal, in_debug_build } = build(pipeline, bundle, saved, &request)?;
-    let results = pipeline.run([normal.suite()], StopWhen::OneFails)?.remove(0);
+    let Builds { on_site, mut normal, in_debug_build } = build(pipeline, bundle, saved, &request)?;
+    let results = pipeline.run([normal.take_suite()], StopWhen::OneFails)?.remove(0);
     let language = pipeline.workspace.config.languages.named(&bundle.upload.language);
     let relocation = Relocation::new(bundle, &on_site.source);
     let mut failure = None;
