@@ -87,7 +87,7 @@ impl Offers {
             Some(&row.suite.cases[case?])
         });
         Self {
-            has_failure: outcomes().any(|outcome| outcome.verdict.is_failure() && !outcome.passes.is_empty()),
+            has_failure: outcomes().any(|outcome| outcome.verdict.is_failure() && outcome.usage.is_some()),
             unanswered: unchecked
                 .filter(|case| is_shown && case.answer.is_none())
                 .map(|case| case.name.clone()),

@@ -171,9 +171,7 @@ fn render_with(title: &str, outcome: &Outcome, input_name: &str, sub_test: Optio
     let message = text::visible_lines(outcome.message.as_deref().unwrap_or_default());
     let mut block = format!("{heading}{rule}\n");
     block += &one_screen(&message);
-    block.extend(
-        outcome.location.as_deref().filter(|_| !outcome.passes.is_empty()).map(evidence::source_line),
-    );
+    block.extend(outcome.location.as_deref().filter(|_| outcome.usage.is_some()).map(evidence::source_line));
     block.extend(outcome.evidence.as_ref().map(|shown| evidence::render(shown, input_name, sub_test)));
     block
 }

@@ -62,6 +62,17 @@ pub struct Usage {
     pub memory: u64,
 }
 
+impl Usage {
+    /// Returns the greater of the two in each measure.
+    pub fn greatest(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            memory: self.memory.max(other.memory),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Stop {
     Cpu,

@@ -41,8 +41,9 @@ impl Watchdog {
         Self { budget, quota, last_look: now, last_busy: now, idle: zero, cpu: zero, memory: 0 }
     }
 
+    /// A program with minutes to spend, such as a compiler, is looked at less often, since a look costs CPU too.
     pub fn until_next_look(&self) -> Duration {
-        TICK.saturating_sub(self.last_look.elapsed())
+        (self.budget.cpu / 3000).clamp(TICK, 4 * TICK).saturating_sub(self.last_look.elapsed())
     }
 
     /// Takes a sample, and returns any reason to stop. `largest_stack` is called only when the tree holds too much

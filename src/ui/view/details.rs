@@ -92,7 +92,7 @@ impl Explanation {
 
 impl Details {
     pub fn of(outcome: &Outcome, mut explanation: Explanation) -> Self {
-        let label = if outcome.passes.is_empty() { "error" } else { "crash" };
+        let label = if outcome.usage.is_none() { "error" } else { "crash" };
         outcome.location.iter().for_each(|location| explanation.add_place(label, location));
         let mut details = Self {
             verdict: Some(outcome.verdict.code()),

@@ -184,7 +184,7 @@ fn shown(open: &OpenProblem, rows: usize) -> Shown<'_> {
 }
 
 fn row<'a>(OpenCase { files, version, outcome, .. }: &'a OpenCase, limits: &Limits) -> Row<'a> {
-    let usage = outcome.as_ref().filter(|outcome| !outcome.passes.is_empty()).map(|outcome| outcome.usage());
+    let usage = outcome.as_ref().and_then(|outcome| outcome.usage);
     Row {
         name: &files.name,
         version: *version,

@@ -134,7 +134,7 @@ mod tests {
         let timing = Timing { limit, source: "", accepted_factor: 2.0, too_slow_factor: 1.5, must_time_out };
         for (cpu, counts) in [(Duration::from_secs(3), true), (Duration::from_millis(5), false)] {
             let outcome = Outcome {
-                passes: [Usage { cpu, ..Usage::default() }].into(),
+                usage: Some(Usage { cpu, ..Usage::default() }),
                 ..Outcome::new(Verdict::TimeLimit)
             };
             let results = Results {

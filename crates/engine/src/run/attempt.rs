@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use judge_base::cancel::Cancel;
 use judge_base::files::{self, About};
 use judge_base::verdict::{Ruling, Verdict};
-use judge_process::{Budget, Clipped, Conversation, Ended, Launchers, Output, Side, Spool, Stop};
+use judge_process::{Budget, Clipped, Conversation, Ended, Launchers, Output, Side, Spool, Stop, Usage};
 use judge_toolchain::Program;
 
 use super::adapter::Adapter;
@@ -69,7 +69,8 @@ impl Attempt<'_> {
         }
         pass.evidence.earlier_passes = usages.len() - 1;
         let facts = pass.ended.facts;
-        let outcome = Outcome { passes: usages.into(), ..self.conclude(pass, &mut case)? };
+        let outcome =
+            Outcome { usage: usages.into_iter().reduce(Usage::greatest), ..self.conclude(pass, &mut case)? };
         let overlap_to_blame = match facts.stop {
             _ if outcome.verdict != Verdict::TimeLimit => None,
             // At the very worst, all the time spent beside others was lost.

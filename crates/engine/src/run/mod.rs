@@ -247,6 +247,6 @@ impl Engine {
         let missing = stage.give_output(&mut ended, (&mut io::stdout(), u64::MAX))?.err();
         let ruling =
             fault_of_run(solver, &ended, limits).or(missing).map_or(Verdict::Unchecked.into(), Ruling::from);
-        Ok(Outcome { passes: [ended.facts.usage].into(), ..Outcome::new(ruling) })
+        Ok(Outcome { usage: Some(ended.facts.usage), ..Outcome::new(ruling) })
     }
 }

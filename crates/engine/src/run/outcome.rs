@@ -24,8 +24,8 @@ pub struct Outcome {
     pub verdict: Verdict,
     pub message: Option<Box<str>>,
     pub score: Option<f64>,
-    /// The usage of each run of the solver on the case. There is none where the solver could not run.
-    pub passes: Box<[Usage]>,
+    /// The greatest usage of any pass, since the limits hold for each. There is none where the solver could not run.
+    pub usage: Option<Usage>,
     /// The source line of a crash or a compile error.
     pub location: Option<Box<Location>>,
     /// Only the first few outcomes keep their evidence, since a report shows no more.
@@ -63,7 +63,7 @@ impl Outcome {
             verdict,
             message: message.map(Into::into),
             score: None,
-            passes: [].into(),
+            usage: None,
             location: None,
             evidence: None,
             kept: None,
@@ -76,12 +76,7 @@ impl Outcome {
         self.verdict == Verdict::RuntimeError && !SHORTAGES.iter().any(|sign| message.contains(sign))
     }
 
-    /// Returns the greatest usage of any pass, since the limits hold for each.
     pub fn usage(&self) -> Usage {
-        self.passes.iter().fold(Usage::default(), |most, pass| Usage {
-            cpu: most.cpu.max(pass.cpu),
-            wall: most.wall.max(pass.wall),
-            memory: most.memory.max(pass.memory),
-        })
+        self.usage.unwrap_or_default()
     }
 }

@@ -139,7 +139,7 @@ impl Search<'_> {
     /// A checker that has judged other inputs may fail on a large one, where the solver's time is still of use.
     fn allow_checker_failure(&self, outcome: &Outcome) -> Result<()> {
         let reason = outcome.message.as_deref().unwrap_or_default();
-        let has_solver_run = !outcome.passes.is_empty() && self.solver.rules.jury.interactor.is_none();
+        let has_solver_run = outcome.usage.is_some() && self.solver.rules.jury.interactor.is_none();
         if self.policy.is_strict || !has_solver_run || self.tally().checked == 0 {
             bail!("{reason}");
         }
@@ -157,7 +157,7 @@ impl Search<'_> {
                 "debug build",
                 &format!("overflow is not looked for, since the debug build fails: {reason}"),
             );
-        } else if !outcome.passes.is_empty() {
+        } else if outcome.usage.is_some() {
             self.tally().in_debug_build += 1;
         }
         Ok(Some(observation))

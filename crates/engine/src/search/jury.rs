@@ -71,7 +71,7 @@ pub fn judge_without_answer(solver: &Solver, mut case: Case, cancel: &Cancel) ->
     {
         let with_own_output = Case { answer: Some(output.to_path_buf()), ..case.clone() };
         if ruling(solver, &with_own_output, output, cancel)? != ruling(solver, &case, output, cancel)? {
-            return Ok(Outcome { passes: outcome.passes, ..Outcome::new(Verdict::Unchecked) });
+            return Ok(Outcome { usage: outcome.usage, ..Outcome::new(Verdict::Unchecked) });
         }
     }
     Ok(outcome)

@@ -1,6 +1,7 @@
 //! The history says how a problem fared when it was last judged and submitted. It is kept in the cache.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -103,23 +104,29 @@ impl Judged {
 
 /// With no `chosen` files, it is the digest of all cases.
 fn digest_of_cases(problem: &Problem, chosen: &[PathBuf], started: SystemTime) -> Option<String> {
-    let mut paths: Vec<_> = chosen.iter().map(|file| problem.cases.join(file)).collect();
-    if paths.is_empty() {
-        paths.extend(cases::walk(&problem.cases, &|_| {}).flatten().filter(|path| cases::is_case_file(path)));
-        paths.sort();
+    if !chosen.is_empty() {
+        return digest_of_stamps(chosen.iter().map(|file| problem.cases.join(file)), started);
     }
-    digest_of_stamps(paths, started)
+    digest_of_stamps(
+        cases::walk(&problem.cases, &|_| {}).flatten().filter(|path| cases::is_case_file(path)),
+        started,
+    )
 }
 
-/// Returns `None` where a file has changed since `started`.
+/// Returns `None` where a file has changed since `started`. The stamps are summed, so that none need be held or sorted.
 fn digest_of_stamps(
     paths: impl IntoIterator<Item = impl AsRef<Path>>,
     started: SystemTime,
 ) -> Option<String> {
-    let stamp = |path: &Path| path.metadata().ok().map(|metadata| Stamp::of(&metadata));
-    let stamps: Vec<_> = paths.into_iter().map(|path| stamp(path.as_ref())).collect();
-    let during = started..SystemTime::now();
-    stamps.iter().flatten().all(|stamp| !during.contains(&stamp.changed)).then(|| digest(stamps))
+    let mut sum = 0u64;
+    for path in paths {
+        let stamp = path.as_ref().metadata().ok().map(|metadata| Stamp::of(&metadata));
+        if stamp.as_ref().is_some_and(|stamp| (started..SystemTime::now()).contains(&stamp.changed)) {
+            return None;
+        }
+        sum = sum.wrapping_add(BuildHasherDefault::<DefaultHasher>::new().hash_one(stamp));
+    }
+    Some(digest(sum))
 }
 
 impl History {

@@ -98,7 +98,7 @@ pub fn prove(pipeline: Pipeline, choice: &Choice, bundle: &Bundle, saved: &Path)
 /// Runs the quickest cases that `row` has passed. A crash counts, and so does another answer.
 fn failure_in_debug_build(pipeline: Pipeline, program: &Program, row: Row) -> Result<Option<Failure>> {
     let passed =
-        row.results().filter(|(_, outcome)| !outcome.verdict.is_failure() && !outcome.passes.is_empty());
+        row.results().filter(|(_, outcome)| !outcome.verdict.is_failure() && outcome.usage.is_some());
     let mut timed: Vec<_> = passed.filter_map(|(case, outcome)| Some((outcome.usage().cpu, case?))).collect();
     timed.sort();
     let mut spent = Duration::ZERO;
