@@ -66,7 +66,7 @@ fn a_submission_shows_what_goes_where_and_is_sent_only_as_it_was_seen() {
     lab.write("problems/p/main.c", format!("{SUM_C}// changed\n"));
     page.sees_no("#submission").sees_no(".job").press("s").sees(".order", "acwing.com").press("Enter");
     assert!(!lab.path(".judge/sent").exists());
-    page.press("Ctrl+Enter").sees(".message", "Submit it at");
+    page.press("Ctrl+Enter").sees(".message", "The source is in");
     assert!(eventually(|| lab.files(".judge/sent").len() == 1));
     assert!(lab.read(&format!(".judge/sent/{}", lab.files(".judge/sent")[0])).contains("// changed"));
 }

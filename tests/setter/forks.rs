@@ -8,7 +8,7 @@ const IS_FORK: &str = "import sys\nis_fork = sys._getframe().f_back is not None\
 
 fn lab(solver: &str) -> Option<Lab> {
     let lab = has("python3").then(Lab::workspace)?;
-    lab.write("problems/p/input.spec", "n\na_1 ... a_n\n\n1 <= n <= 100\n1 <= a_i <= 99\n")
+    lab.write("problems/p/input.spec", "n\na[n]\n1 <= n <= 100\n1 <= a <= 99\n")
         .write("problems/p/brute.py", SUM)
         .write("problems/p/main.py", solver.replace("LOG", &format!("{:?}", lab.path("log"))));
     Some(lab)
