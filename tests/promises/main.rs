@@ -1,7 +1,7 @@
-//! What was stored with the first release (commit ead1f5f), and what was written against it, keeps working.
+//! What was stored with a release, and what was written against it, keeps working.
 //!
-//! That release made `workspace.txt`, and gave the exit statuses and JSON in `commands.ndjson`. Never edit
-//! those two: a later release adds files of its own.
+//! Each folder is named after a release's commit. That release made `workspace.txt`, and gave the exit statuses and JSON
+//! in `commands.ndjson`. Never edit those files: a later release adds a folder of its own.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -33,15 +33,27 @@ fn keeps(old: &Value, new: &Value) -> bool {
 
 #[test]
 fn the_first_releases_workspace_and_commands_still_work() {
-    if !has("python3") {
-        return;
+    if has("python3") {
+        replay(include_str!("ead1f5f/workspace.txt"), include_str!("ead1f5f/commands.ndjson"));
     }
+}
+
+#[test]
+fn the_second_releases_specs_and_scores_open_whole() {
+    let lab = replay(include_str!("eb78d46/workspace.txt"), include_str!("eb78d46/commands.ndjson"));
+    let history = lab.judge("history fill").stdout;
+    let runs =
+        history.lines().skip(1).map(|run| Vec::from_iter(run.split_whitespace().rev().take(2)).join(" "));
+    assert_eq!(Vec::from_iter(runs), ["100.00% 80", "50.00% 40", "50.00% 40", "100.00% 80"]);
+}
+
+fn replay(workspace: &str, commands: &str) -> Lab {
     let lab = Lab::new();
-    let files = include_str!("workspace.txt").split("==> ").filter_map(|file| file.split_once('\n'));
+    let files = workspace.split("==> ").filter_map(|file| file.split_once('\n'));
     for (name, contents) in files.clone() {
         lab.write(name, contents);
     }
-    for line in include_str!("commands.ndjson").lines() {
+    for line in commands.lines() {
         let old: Value = serde_json::from_str(line).unwrap();
         let command = old["command"].as_str().unwrap();
         let upgrade = UPGRADED.iter().find(|(before, _)| *before == command);
@@ -52,6 +64,7 @@ fn the_first_releases_workspace_and_commands_still_work() {
     for (name, contents) in files {
         assert_eq!(lab.read(name), contents, "{name} was changed");
     }
+    lab
 }
 
 #[test]
