@@ -25,6 +25,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let created = scaffold::init(&std::path::absolute(&args.dir).writing(&args.dir)?, args.lang.as_deref())?;
     let lines: String = created.iter().map(|path| format!("created {}\n", files::shown(path))).collect();
     terminal::print(if created.is_empty() { "the workspace is complete already\n" } else { &lines })?;
-    terminal::note("`judge new NAME` makes a problem, and `judge listen` receives one from the browser");
+    terminal::note(
+        "in that folder, `judge ui` opens a page to paste a problem into; `judge import`, `listen` and `new` make one in the terminal",
+    );
     Ok(Status::Passed)
 }

@@ -47,6 +47,8 @@ fn every_command_takes_the_problem_from_the_folder() {
     lab.shell(&format!("cd problems/old/p && {commands}")).exits(0);
     assert_eq!(lab.test("old").column("case"), "1 7 five");
     lab.judge("stress").exits(2).says("name a problem, or go into its folder");
+    std::fs::remove_dir_all(lab.path("problems/q")).unwrap();
+    lab.judge("stress --runs 3").exits(0);
 }
 
 #[test]

@@ -176,8 +176,11 @@ impl Workspace {
             .context("name a problem, or go into its folder")
     }
 
+    /// With no target and no current problem, a workspace's only problem is meant.
     pub fn problem_or_current(&self, target: Option<&str>) -> Result<Problem> {
-        self.problem(&self.target_or_current(target)?)
+        let only =
+            |error| self.problem_names()?.try_into().map(|[only]: [String; 1]| only).map_err(|_| error);
+        self.problem(&self.target_or_current(target).or_else(only)?)
     }
 
     /// Reads the words of `judge COMMAND [PROBLEM] [OTHER]`. Inside a problem's folder, a lone word that is no
