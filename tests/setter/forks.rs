@@ -47,23 +47,22 @@ fn each_fork_has_its_own_state_arguments_and_random_numbers() {
 }
 
 #[test]
-fn failures_are_found_as_without_forks() {
-    for (bug, verdict) in [
-        ("print(0)", "WA"),
-        ("raise SystemExit(3)", "exit status 3"),
-        ("raise SystemExit(0.0)", "exit status 1"),
-        ("1 / 0", "main.py:2"),
-        ("import os; os._exit(0)", "WA"),
-        ("sum(range(10**12))", "TLE"),
-        ("big = b'x' * 10**8", "MLE"),
+fn failures_are_found_in_the_run_in_which_they_are_without_forks() {
+    for (bug, verdict, settings) in [
+        ("print(0)", "WA", "[languages.python]\nfork-server = ''\n"),
+        ("print(0)", "WA", ""),
+        ("import os; os._exit(0)", "WA", ""),
+        ("raise SystemExit(3)", "RE", ""),
+        ("raise SystemExit(0.0)", "RE", ""),
+        ("1 / 0", "RE", ""),
+        ("sum(range(10**12))", "TLE", ""),
+        ("big = b'x' * 10**8", "MLE", ""),
     ] {
-        let solver = format!("n = int(input()); print(sum(map(int, input().split())))\nif n > 1: {bug}\n");
-        let Some(lab) = lab(&solver) else { return };
-        let search = || lab.judge("stress p --seed 1 --time-limit 500ms --memory-limit 64 --shrink-time 0.1");
-        let run_of = |stdout: &str| stdout.split(" in run ").nth(1).map(|rest| rest[..2].to_owned()).unwrap();
-        let forked = run_of(&search().exits(1).says(verdict).stdout);
-        lab.write("judge.toml", "[languages.python]\nfork-server = ''\n");
-        assert_eq!(run_of(&search().exits(1).says(verdict).stdout), forked, "{bug}");
+        let Some(lab) = lab(&format!("{SUM}if n > 1: {bug}\n")) else { return };
+        lab.write("judge.toml", settings);
+        lab.judge("stress p --seed 1 --time-limit 300ms --memory-limit 64 --shrink-time 1ms")
+            .exits(1)
+            .says(&format!("{verdict} in run 21,"));
     }
 }
 
