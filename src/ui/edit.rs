@@ -287,7 +287,7 @@ fn case_named(problem: &Problem, name: &str) -> Result<CaseFiles> {
 }
 
 fn new_case(Texts { input, answer }: &Texts) -> Result<NewCases> {
-    let text = |text: &String| CaseText::read(ended(text).as_bytes());
+    let text = |text: &String| CaseText::read(ended(text).as_bytes()).context("cannot store the case");
     Ok(NewCases::One { input: text(input)?, answer: answer.as_ref().map(text).transpose()? })
 }
 

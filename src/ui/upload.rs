@@ -10,6 +10,7 @@ use judge_base::files::{self, About};
 use judge_engine::import::holds_cases;
 use judge_engine::operations::import::Page;
 use judge_engine::workspace::cases::is_case_file;
+use judge_process::Launchers;
 use serde::Deserialize;
 
 use super::edit::Editor;
@@ -26,15 +27,18 @@ pub fn take(editor: &Editor, body: &[u8]) -> Result<()> {
     let mut parts = body.splitn(2, |&byte| byte == b'\n');
     let contents: Contents = serde_json::from_slice(parts.next().unwrap_or_default())?;
     let mut rest = parts.next().unwrap_or_default();
-    let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+    // A launcher's folder is removed even if the judge is killed.
+    let launchers = Launchers::new(Vec::new());
+    let folder = launchers.scratch()?.join("upload");
+    fs::create_dir(&folder).writing(&folder)?;
     for (name, size) in &contents.files {
         let is_plain = |part: &str| !["", ".", ".."].contains(&part) && fault_of_name(part).is_none();
         ensure!(name.split('/').all(is_plain), "`{name}` cannot name a file");
         let bytes = rest.split_off(..*size).context("the upload is cut short")?;
-        let path = folder.path().join(name);
+        let path = folder.join(name);
         fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, bytes)).writing(&path)?;
     }
-    let source = match &files::entries(folder.path())?[..] {
+    let source = match &files::entries(&folder)?[..] {
         [only] if holds_cases(only) => only.clone(),
         [only] if !is_case_file(only) => {
             return editor.import(
@@ -42,7 +46,7 @@ pub fn take(editor: &Editor, body: &[u8]) -> Result<()> {
                 Page::read(fs::File::open(only).reading(only)?, &files::name(only))?,
             );
         }
-        _ => folder.path().into(),
+        _ => folder,
     };
     let problem = contents.problem.context("cases belong to a problem; make or open one first")?;
     editor.import_cases(&editor.problem(&problem)?, &source)

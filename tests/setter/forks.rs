@@ -21,6 +21,7 @@ fn most_runs_are_forks_however_the_script_prints_and_ends() {
     for ending in [
         "print(total); sys.exit()",
         "out = open(1, 'w'); print(total, file=out)",
+        "import os\nclass Out:\n text = b'%d' % total\n def flush(self): os.write(1, self.text); self.text = b''\nsys.stdout = Out()",
         "import atexit; atexit.register(print, total)",
         "import threading; threading.Timer(0.001, print, [total]).start()",
         "import __main__; print(__main__.total if __name__ == '__main__' and len(sys.argv) == 1 else __file__)",

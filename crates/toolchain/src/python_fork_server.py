@@ -54,7 +54,7 @@ def run_script(report_imports: int) -> None:
     vars(main).clear()
     if hasattr(gc, "freeze"):
         gc.collect()
-    for stream in (sys.stdout, sys.__stdout__, sys.stderr):
+    for stream in (sys.__stdout__, sys.__stderr__):
         if stream:
             stream.flush()
     os._exit(0)
