@@ -73,15 +73,16 @@ pub fn run(args: &Args) -> Result<Status> {
     )
 }
 
-pub fn from_clipboard(session: &Session, problem: String) -> Result<Status> {
+/// The statement completes the `current` problem only if that has no samples, since it may well be the next problem's.
+pub fn from_clipboard(session: &Session, current: Option<&String>) -> Result<Status> {
     let text =
         desktop::paste().context("cannot read the clipboard; on Linux that takes wl-paste, xclip or xsel")?;
     let page = Page::read(text, "the clipboard")?;
-    import_statement(
-        session,
-        Workspace::find()?,
-        Options { problem: Some(problem), page, language: None, replaces: false },
-    )
+    let workspace = Workspace::find()?;
+    let lacks_samples =
+        |name: &&String| workspace.problem(name).is_ok_and(|problem| !problem.cases.join("sample").exists());
+    let problem = current.filter(lacks_samples).cloned();
+    import_statement(session, workspace, Options { problem, page, language: None, replaces: false })
 }
 
 fn page(path: &Path, cancel: &Cancel) -> Result<Page> {

@@ -235,9 +235,12 @@ impl Watch<'_> {
 
     /// Returns the keys that run another command, each with what it does.
     fn commands(&self) -> Vec<(char, String)> {
-        let Some(name) = self.target() else { return Vec::new() };
+        let import = ('i', "import".into());
+        let Some(name) = self.target() else {
+            return Vec::from_iter((!self.test.args.selection.is_loose()).then_some(import));
+        };
         let Offers { has_failure, unanswered, setting } = &self.offers;
-        let mut keys = vec![('a', "add a case".into()), ('i', "import".into())];
+        let mut keys = vec![('a', "add a case".into()), import];
         keys.extend(unanswered.as_ref().map(|case| ('y', format!("accept {}", visible(case)))));
         keys.extend(setting.map(|setting| ('t', format!("set {setting}"))));
         keys.push(if *has_failure { ('g', "debugger".into()) } else { ('p', "probe".into()) });
@@ -266,7 +269,10 @@ impl Watch<'_> {
 
     /// Ctrl-C ends that command, and not the watch.
     fn run_command(&self, key: char) {
-        let done = self.target().map(|problem| self.try_command(key, problem.clone()));
+        let done = match key {
+            'i' => Some(import::from_clipboard(self.test.session, self.target()).map(drop)),
+            _ => self.target().map(|problem| self.try_command(key, problem.clone())),
+        };
         self.test.session.stop.clear();
         if let Some(Err(error)) = done {
             complain(&error);
@@ -281,7 +287,6 @@ impl Watch<'_> {
         let workspace = Arc::new(Workspace::find()?);
         match key {
             'a' => add::run_in(session, &add::Args::for_problem(name, sandbox)).map(drop),
-            'i' => import::from_clipboard(session, name).map(drop),
             'y' => {
                 let problem = overrides.subject(workspace.problem(&name)?, &solution)?.problem;
                 let pattern = self.offers.unanswered.clone();

@@ -3,6 +3,7 @@
 use std::io;
 
 use judge_base::files;
+use judge_base::limits::Time;
 use judge_base::text::{counted, visible};
 use judge_engine::import::Imported;
 use judge_engine::operations::import::{KeptSetting, NoSpec, Report, Written};
@@ -96,6 +97,10 @@ pub fn advice(report: &Report) -> Vec<Remark> {
             note("no input.spec was written, since the format of the input was not understood")
         }
         _ => {}
+    }
+    if problem.settings.time_limit.is_none() && !problem.is_leetcode() {
+        let usual = Time(problem.settings.limits().time);
+        note(&format!("no time limit was found, so it is {usual}; problem.toml takes `time-limit`"));
     }
     if report.samples.is_empty() && report.interactions.is_empty() {
         note("no sample was found in the statement");

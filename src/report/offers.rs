@@ -13,7 +13,7 @@ use super::{Remark, remark};
 const MOST_LINES: usize = 3;
 
 const INTRODUCTION: &str =
-    "Only you can tell whether these answers are right. Each input is of a kind that no case is.";
+    "Only you can tell whether these answers are right. Your cases have no input like these.";
 
 pub fn introduction(report: &Report) -> String {
     format!("\n{INTRODUCTION}\n{}", remark::render(doubts(report)))

@@ -113,7 +113,7 @@ pub fn passed(report: &Report) -> Option<String> {
 pub fn in_debug_build(failure: &Failure) -> Option<Remark> {
     let note = match failure.outcome.verdict {
         Verdict::WrongAnswer => FRESH_MEMORY,
-        _ => "only the debug build stops here; the normal one passes by luck",
+        _ => "only the debug build stops here; the normal one goes on, and may answer wrongly",
     };
     failure.is_of_debug_build.then(|| Remark::new("note", note))
 }

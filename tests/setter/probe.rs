@@ -45,6 +45,9 @@ fn the_debug_build_finds_an_overflow_and_a_short_array() {
     );
     assert!(lab.read("cases/p/probe/1.in").len() < 100);
     lab.test("p --debug").gives("RE");
+    lab.test("p").gives("RE");
+    lab.write("problems/p/main.c", lab.read("problems/p/main.c").replace("int s", "long long s"));
+    lab.test("p").gives("UNCHECKED");
 
     let lab = in_c(2999, SUM);
     let run = lab.judge("probe p --duration 10m");
@@ -217,8 +220,7 @@ fn a_finding_is_listed_until_the_solver_changes() {
     lab.judge("test p").exits(0);
     lab.judge("probe p --duration 10m").exits(1);
     assert_eq!(listed(), ("RE".into(), false));
-    // The normal build gets through the saved case, which has no answer.
-    lab.judge("test p").exits(0);
+    lab.judge("test p --case 1").exits(0);
     assert_eq!(listed(), ("RE".into(), false));
     lab.write("problems/p/main.c", lab.read("problems/p/main.c").replace("int s", "long long s"));
     assert_eq!(listed(), ("AC".into(), true));

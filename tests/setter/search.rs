@@ -94,6 +94,11 @@ fn doubts_are_said_and_are_no_findings() {
     assert_eq!(doubts(&with_lists("")), json!([]));
     let marker = doubts(&with_lists("if (n == 1) s = 1e9 + 9;"));
     assert_eq!(marker, json!(["on `1 / 1 / 1` the answer is 1000000009, a constant of the source"]));
+    let lab = with_lists("if (n == 1) s = -1;");
+    lab.write("problems/p/statement.md", "Print the sum.");
+    assert_eq!(doubts(&lab), json!(["on `1 / 1 / 1` the answer is -1, a constant of the source"]));
+    lab.write("problems/p/statement.md", "Print the sum, or -1.");
+    assert_eq!(doubts(&lab), json!([]));
 
     let lab = Lab::workspace();
     lab.write("problems/p/input.spec", "n\n1 <= n <= 30")

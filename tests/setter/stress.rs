@@ -226,3 +226,19 @@ fn a_failure_says_whose_answer_it_expects() {
     lab.judge("test p").exits(1).says("printed by `brute`");
     lab.write("cases/p/stress/1.out", "12345\n").judge("test p").exits(1).never_says("printed by");
 }
+
+#[test]
+fn short_texts_match_in_any_letter_and_answers_that_are_all_alike_are_a_doubt() {
+    let lab = Lab::workspace();
+    let equal = "read s t; [ $s = $t ] && echo YES || echo NO";
+    lab.write("problems/p/input.spec", "s t\nlen(s) = 3\nlen(t) = 3\ns in [a-z]\nt in [a-z]\n");
+    lab.write("problems/p/brute.sh", equal).write("problems/p/main.sh", equal.replace("$s =", "${s%z} ="));
+    lab.judge("stress p --seed 1 --runs 3000").exits(1).says("expected `YES`");
+    lab.write("problems/p/main.sh", equal)
+        .judge("stress p --seed 1 --runs 100")
+        .exits(0)
+        .never_says("answers were");
+    std::fs::remove_dir_all(lab.path("cases")).unwrap();
+    lab.write("problems/p/main.sh", "echo NO").write("problems/p/brute.sh", "echo NO");
+    lab.judge("stress p --runs 100").exits(0).says("100% of the answers were `NO`");
+}

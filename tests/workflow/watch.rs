@@ -187,3 +187,16 @@ fn keys_rerun_add_a_case_import_and_quit() {
     ];
     press(&lab, "", &steps);
 }
+
+#[test]
+fn a_copied_statement_makes_its_own_problem() {
+    if !crate::support::has("script") {
+        return;
+    }
+    let lab = Lab::new();
+    lab.write("judge.toml", format!("language = 'shell'\n{}", crate::support::SHELL_LANGUAGE));
+    lab.write("first", crate::statements::PEBBLES).write("second", include_str!("../../examples/pairs.txt"));
+    lab.write("bin/wl-paste", "#!/bin/sh\ncat first && mv second first; true").shell("chmod +x bin/wl-paste");
+    press(&lab, "", &[("i import", 1, "i"), ("s submit", 1, "i"), ("s submit pairs-a", 1, "q")]);
+    assert_eq!(lab.files("cases/pairs-a"), ["sample/1.in", "sample/1.out"]);
+}

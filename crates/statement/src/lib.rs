@@ -46,6 +46,7 @@ pub struct Statement {
     pub output_file: Option<String>,
     pub is_interactive: bool,
     pub has_several_answers: bool,
+    pub ignores_case: bool,
     /// Whether the solution is a class with no `main`.
     pub is_leetcode: bool,
     /// The whole statement, as statement.md keeps it.
@@ -123,6 +124,7 @@ impl Statement {
             tolerance: rules.tolerance,
             is_interactive: rules.is_interactive || has(Role::Interaction),
             has_several_answers: rules.has_several_answers,
+            ignores_case: rules.ignores_case,
             is_leetcode,
             sections,
         })

@@ -6,6 +6,7 @@ pub struct Rules {
     pub tolerance: Option<f64>,
     pub is_interactive: bool,
     pub has_several_answers: bool,
+    pub ignores_case: bool,
 }
 
 /// A sentence fits a phrase if it has its parts in order. Bars divide the ways to put a part.
@@ -33,6 +34,12 @@ const ONE_ANSWER: &[Phrase] = &[&[
 ]];
 /// Luogu says so where a checker judges the answers, which may also be for a tolerance.
 const CHECKER: &[Phrase] = &[&["special judge|spj"]];
+
+const ANY_CASE: &[Phrase] = &[
+    &["print |output |printed", "in any case|in any register|in either case", "upper|lower|yes"],
+    &["print |output |printed", "yes|letter", "in any case|in any register|in either case"],
+    &["judge|checker|answer|output", " is case-insensitive| is case insensitive"],
+];
 
 const TOLERANCE: &[Phrase] = &[
     &["absolute|relative", "error|precision|accuracy|tolerance"],
@@ -62,6 +69,7 @@ pub fn read(sections: &Sections) -> Rules {
     let allows_several = |sentence: &String| fits(sentence, SEVERAL_ANSWERS) && !fits(sentence, ONE_ANSWER);
     Rules {
         tolerance,
+        ignores_case: about_output.iter().any(|sentence| fits(sentence, ANY_CASE)),
         is_interactive: all().any(|sentence| fits(sentence, INTERACTIVE)),
         has_several_answers: all().any(allows_several)
             || tolerance.is_none() && all().any(|sentence| fits(sentence, CHECKER)),

@@ -8,7 +8,8 @@ use judge_base::verdict::Verdict;
 use judge_toolchain::Profile;
 
 use super::{Pipeline, Prepared, Recipe, Request, Role};
-use crate::run::{Activity, Case, Diagnosis, Events, Row, Rules, SlowLine};
+use crate::run::{Activity, Case, Diagnosis, Events, Outcome, Results, Row, Rules, SlowLine, Solution};
+use crate::workspace::History;
 
 /// Returns the variables that make a debug build say where it crashed. The user's own options come last, and so win.
 pub(super) fn debug_env() -> impl Iterator<Item = (String, String)> {
@@ -58,21 +59,48 @@ impl Pipeline<'_> {
         let Some((Some(case), _)) = crash.filter(|(_, outcome)| outcome.location.is_none()) else {
             return Ok(None);
         };
-        let role = Role::Solution(row.solution.name.clone());
-        let Some(request) = self.in_profile(&prepared.request, &row.solution.name, Profile::Checked) else {
-            return Ok(None);
-        };
         let case = &row.suite.cases[case];
-        self.events.busy(Activity::Diagnosing { problem: request.name.clone(), case: case.name.clone() });
-        let silent = Pipeline { events: &Events::default(), ..*self };
-        let Ok(solver) = silent.prepare(request)?.program(&role) else { return Ok(None) };
-        let rules = Arc::new(Rules { limits: case.rules.limits.for_debug_build(), ..(*case.rules).clone() });
-        let outcome = self.engine.judge(&solver, &Case { rules, ..case.clone() }, self.cancel)?;
-        Ok(Some(Diagnosis {
+        Ok(self.in_debug_build(prepared, &row.solution.name, case)?.map(|outcome| Diagnosis {
             problem: row.suite.problem.clone(),
             solution: row.solution.name.clone(),
             case: case.name.clone(),
             outcome,
         }))
+    }
+
+    /// Fails the cases on which a search saw only the debug build crash, for as long as it does. The normal build
+    /// would pass them.
+    pub(super) fn repeat_debug_findings(
+        &self,
+        prepared: &Prepared,
+        history: &mut History,
+        results: &mut Results,
+    ) -> Result<()> {
+        let is_main = |solution: &Solution| solution.name == "main" && solution.program.is_ok();
+        let Some(main) = results.suite.solutions.iter().position(is_main) else { return Ok(()) };
+        for (case, known) in results.suite.cases.iter().zip(&mut results.outcomes[main]) {
+            if history.is_debug_finding(&case.name)
+                && let Some(outcome) = self.in_debug_build(prepared, "main", case)?
+            {
+                history.record_debug_finding(&case.name, outcome.is_fault_of_debug_build());
+                *known = outcome.is_fault_of_debug_build().then(|| {
+                    let message = outcome.message.as_deref().unwrap_or_default();
+                    Outcome { message: Some(format!("in the debug build, {message}").into()), ..outcome }
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns `None` where the solution has no such build.
+    fn in_debug_build(&self, prepared: &Prepared, solution: &str, case: &Case) -> Result<Option<Outcome>> {
+        let Some(request) = self.in_profile(&prepared.request, solution, Profile::Checked) else {
+            return Ok(None);
+        };
+        self.events.busy(Activity::Diagnosing { problem: request.name.clone(), case: case.name.clone() });
+        let silent = Pipeline { events: &Events::default(), ..*self };
+        let Ok(solver) = silent.prepare(request)?.solution(solution) else { return Ok(None) };
+        let rules = Arc::new(Rules { limits: case.rules.limits.for_debug_build(), ..(*case.rules).clone() });
+        Ok(Some(self.engine.judge(&solver, &Case { rules, ..case.clone() }, self.cancel)?))
     }
 }

@@ -30,8 +30,9 @@ impl Pipeline<'_> {
             .into_iter()
             .map(|prepared| self.load_records(prepared))
             .collect::<Result<_>>()?;
+        let plan = problems.iter_mut().map(|problem| self.plan(problem)).collect::<Result<_>>()?;
         let mut run = Run {
-            suites: self.run(problems.iter_mut().map(Tested::take_suite), options.stop_when)?,
+            suites: self.engine.run(plan, options.stop_when, self.events, self.cancel)?,
             ..Run::default()
         };
         let saved = problems
@@ -69,6 +70,14 @@ impl Pipeline<'_> {
         self.events.send(Event::Finished(run.clone()));
         self.cancel.check()?;
         Ok(run)
+    }
+
+    fn plan(&self, problem: &mut Tested) -> Result<Results> {
+        let mut results = Results::blank(problem.take_suite().into());
+        if let Some(history) = &mut problem.history {
+            self.repeat_debug_findings(&problem.prepared, history, &mut results)?;
+        }
+        Ok(results)
     }
 
     fn load_records(&self, mut prepared: Prepared) -> Result<Tested> {

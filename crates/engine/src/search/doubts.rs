@@ -1,5 +1,7 @@
 //! Doubts are signs of a mistake that prove none. Each is said in a line.
 
+use std::collections::HashMap;
+
 use judge_base::limits::Time;
 use judge_base::text;
 
@@ -13,8 +15,13 @@ const LEAST_MARKER: i128 = 100_000_000;
 const LARGEST: usize = 4 << 10;
 /// A number with fewer digits may be exact.
 const LEAST_ROUNDED_DIGITS: usize = 5;
+/// The answers that are counted have at most this many bytes, and are of at most this many kinds.
+const SHORT_ANSWER: usize = 16;
+const MOST_ANSWERS: usize = 100;
+/// Fewer answers than this may be alike by chance.
+const LEAST_CHECKED: usize = 100;
 
-/// The signs are what the outputs that nothing checked have shown.
+/// The signs are what outputs and answers have shown, short of a failure.
 #[derive(Clone, Default)]
 pub struct Signs {
     /// This is the smallest input whose answer is a large constant of the source, with that constant.
@@ -24,6 +31,8 @@ pub struct Signs {
     /// Whether some real number had more digits than that, and so shows that it was exact.
     has_finer: bool,
     most_digits: (usize, usize),
+    /// This counts how often the brute has given each short answer.
+    answers: HashMap<Vec<u8>, usize>,
     /// This is the smallest input on which the solver that was too slow answers otherwise.
     pub disagreement: Option<Disagreement>,
 }
@@ -57,7 +66,9 @@ impl Search<'_> {
         let has_small_numbers = given.split(|c: char| !c.is_ascii_digit()).all(|digits| digits.len() < 5);
         for token in String::from_utf8_lossy(output).split_whitespace() {
             let marker = token.parse::<i128>().ok().filter(|value| self.markers.contains(&value.abs()));
-            if let Some(marker) = marker.filter(|value| value.abs() >= LEAST_MARKER && has_small_numbers)
+            let marker = marker.filter(|value| value.abs() >= LEAST_MARKER && has_small_numbers);
+            let gives_up = token == "-1" && self.markers.contains(&-1) && !given.contains('-');
+            if let Some(marker) = marker.or(gives_up.then_some(-1))
                 && is_smaller(signs.marker.as_ref().map(|(known, _)| known))
             {
                 signs.marker = Some((input.text.clone(), marker));
@@ -68,14 +79,25 @@ impl Search<'_> {
         }
     }
 
+    /// Says so where nearly all answers were the same, since such inputs test little.
+    pub(super) fn doubt_of_answers(&self) -> Option<String> {
+        let tally = self.tally();
+        let (answer, count) = tally.signs.answers.iter().max_by_key(|(_, count)| **count)?;
+        let percent = 100 * count / tally.checked.max(1);
+        (tally.checked >= LEAST_CHECKED && percent >= 90).then(|| {
+            let answer = String::from_utf8_lossy(answer);
+            format!("{percent}% of the answers were `{answer}`, so little else was tested; a generator can aim at others")
+        })
+    }
+
     /// A `brief` probe has tried less, so half the limit is reason enough for a doubt.
     pub(super) fn doubts(&self, is_brief: bool) -> Vec<String> {
+        let mut doubts = Vec::from_iter(self.doubt_of_answers());
         let tally = self.tally();
         let shown = |input: &[u8]| {
             let text = String::from_utf8_lossy(input);
             text::shortened(&text.trim_end().replace('\n', " / "), 60)
         };
-        let mut doubts = Vec::new();
         if let Some(Disagreement { input, output, earlier }) = &tally.signs.disagreement {
             let (now, earlier) = first_difference(output, earlier);
             let input = shown(input);
@@ -101,6 +123,15 @@ impl Search<'_> {
 }
 
 impl Signs {
+    pub fn note_answer(&mut self, answer: &[u8]) {
+        let answer = answer.trim_ascii();
+        if answer.len() <= SHORT_ANSWER
+            && (self.answers.len() < MOST_ANSWERS || self.answers.contains_key(answer))
+        {
+            *self.answers.entry(answer.into()).or_default() += 1;
+        }
+    }
+
     fn note_digits(&mut self, token: &str, absolute: f64, relative: f64) {
         let (mantissa, exponent) = token.split_once(['e', 'E']).unwrap_or((token, "0"));
         let (Some((_, decimals)), Ok(value), Ok(exponent)) =

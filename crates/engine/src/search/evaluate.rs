@@ -122,17 +122,16 @@ impl Search<'_> {
         let mut tally = self.tally();
         tally.inputs += 1;
         tally.checked += usize::from([Verdict::Accepted, Verdict::WrongAnswer].contains(&outcome.verdict));
-        tally.worst.memory = tally.worst.memory.max(usage.memory);
+        observation
+            .answer
+            .iter()
+            .filter(|_| outcome.verdict == Verdict::Accepted)
+            .for_each(|answer| tally.signs.note_answer(answer));
+        tally.note_usage(input, usage);
         if let (Some(spec), Some(values)) = (&self.inputs.spec, &input.values) {
             spec.note_reach(&mut tally.reach, values);
         }
-        if let Some(origin) = &input.origin {
-            tally.largest_size = tally.largest_size.max(origin.size);
-            if usage.cpu > tally.worst.cpu {
-                tally.worst.cpu = usage.cpu;
-                tally.slowest = origin.shape_name().into();
-            }
-        }
+        tally.largest_size = tally.largest_size.max(input.origin.as_ref().map_or(0, |origin| origin.size));
         Ok(observation)
     }
 

@@ -114,6 +114,7 @@ impl Search<'_> {
     fn measure(&self, input: &Candidate, size: u64) -> Result<Option<Point>> {
         let run = || {
             let outcome = self.solver.observe(&input.text, None, self.pipeline.cancel)?.outcome;
+            self.tally().note_usage(input, outcome.usage());
             anyhow::Ok((!outcome.verdict.is_failure()).then(|| Point::of(size, &outcome)))
         };
         let Some(first) = run()? else { return Ok(None) };

@@ -149,6 +149,16 @@ pub struct Tally {
     warnings: HashSet<&'static str>,
 }
 
+impl Tally {
+    fn note_usage(&mut self, input: &Candidate, usage: Usage) {
+        self.worst.memory = self.worst.memory.max(usage.memory);
+        if let Some(origin) = input.origin.as_ref().filter(|_| usage.cpu > self.worst.cpu) {
+            self.worst.cpu = usage.cpu;
+            self.slowest = origin.shape_name().into();
+        }
+    }
+}
+
 /// `Hit` says why a run through proposals ended early.
 enum Hit {
     Finding(Box<Finding>),

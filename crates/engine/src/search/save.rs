@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use judge_base::files;
+use judge_base::verdict::Verdict;
 
 use super::{Finding, Search, script};
 use crate::pipeline::Proposal;
@@ -123,6 +124,9 @@ impl Search<'_> {
             let solver = self.problem.sources().next().map(|(_, path)| path.to_owned());
             let files = self.prepared.sources_of_verdict(self.solution).chain(&solver);
             let sources = Sources::of(workspace, self.problem, files, self.prepared.started);
+            let is_debug_crash =
+                finding.observation.is_of_debug_build && finding.verdict() == Verdict::RuntimeError;
+            history.record_debug_finding(&case.name, is_debug_crash);
             history.record_finding(self.problem, finding.verdict(), case, sources);
         }
         let _ = history.save();

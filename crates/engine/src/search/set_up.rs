@@ -159,12 +159,22 @@ fn constants_of(problem: &Problem, solver: &Program) -> (Constants, Vec<i128>) {
     // The samples stand between fences, and their numbers mean nothing.
     constants.add(&statement.split("```").step_by(2).collect::<String>());
     let stated = constants.numbers.clone();
+    let mut gives_up = false;
     if let Some(path) = solver.inputs.first() {
         let source = files::read_lossy(path).unwrap_or_default();
         let lexemes = lexer::lex(&source, Syntax::of(path).unwrap_or(Syntax::Cpp));
         let code = lexemes.filter(|lexeme| lexeme.kind != LexemeKind::Comment);
-        constants.add(&code.map(|lexeme| lexeme.text).collect::<String>());
+        let code: String = code.map(|lexeme| lexeme.text).collect();
+        constants.add(&code);
+        gives_up = code.contains("-1") && !statement.is_empty() && !mentions_negatives(&statement);
     }
-    let markers = constants.numbers.iter().copied().filter(|number| !stated.contains(number)).collect();
+    let own = constants.numbers.iter().copied().filter(|number| !stated.contains(number));
+    let markers = own.chain(gives_up.then_some(-1)).collect();
     (constants, markers)
+}
+
+fn mentions_negatives(statement: &str) -> bool {
+    let mut after_minus = statement.split(['-', '−']).skip(1);
+    after_minus.any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        || ["negative", "负", "負"].iter().any(|word| statement.contains(word))
 }

@@ -132,6 +132,7 @@ impl Search<'_> {
         let found = self.first_finding(proposals.take_while(|_| is_of_use()), deadline)?;
         self.warn_of_dropped();
         if found.is_none() {
+            self.doubt_of_answers().iter().for_each(|doubt| self.pipeline.events.warn(doubt));
             let tally = self.tally();
             ensure!(tally.inputs > 0, "no input could be made");
             ensure!(tally.checked > 0, lacks_answers());

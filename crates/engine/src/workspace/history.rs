@@ -30,6 +30,8 @@ struct Record {
     /// `finding` is the solver's latest failure in a search or in a debug build, which an ordinary run of the case may
     /// not show.
     finding: Option<Judged>,
+    /// `debug_findings` holds the names of the cases on which a search saw only the solver's debug build fail.
+    debug_findings: BTreeSet<String>,
     /// `answer_sources` holds, for each case whose answer a solution gave, that solution and the digest of the answer's
     /// stamp.
     answer_sources: BTreeMap<String, (String, String)>,
@@ -160,6 +162,15 @@ impl History {
             let cases = self.record.failed.entry(solution.to_owned()).or_default();
             let _ = if failed { cases.insert(case.to_owned()) } else { cases.remove(case) };
         }
+    }
+
+    pub fn is_debug_finding(&self, case: &str) -> bool {
+        self.record.debug_findings.contains(case)
+    }
+
+    pub fn record_debug_finding(&mut self, case: &str, still_fails: bool) {
+        let cases = &mut self.record.debug_findings;
+        let _ = if still_fails { cases.insert(case.to_owned()) } else { cases.remove(case) };
     }
 
     /// Returns the last verdict, and whether it is out of date. A finding stands until its solver or its case changes.

@@ -37,6 +37,20 @@ fn several_answers_are_told_from_one() {
 }
 
 #[test]
+fn letter_case_is_free_only_where_that_is_said() {
+    for (sentence, wanted) in [
+        ("You can print the answer in any case (upper or lower).", true),
+        ("Print YES or NO in any case.", true),
+        ("You may output each letter in any register.", true),
+        ("The checker is case-insensitive.", true),
+        ("Print the number of moves in any case.", false),
+        ("The judge is case-sensitive.", false),
+    ] {
+        assert_eq!(with_output(sentence).ignores_case, wanted, "{sentence}");
+    }
+}
+
+#[test]
 fn an_interactive_problem_needs_no_input() {
     assert!(read("Guess it.\nInteraction\nAsk for a number.").is_interactive);
     assert!(with_output("This is an interactive problem.").is_interactive);

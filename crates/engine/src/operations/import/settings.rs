@@ -39,6 +39,7 @@ pub fn wanted(pipeline: Pipeline, statement: &Statement, url: Option<&str>) -> R
     wanted.extend(statement.is_interactive.then(|| ("interactive", value(true))));
     let has_several_answers = statement.has_several_answers && !statement.is_interactive;
     wanted.extend(has_several_answers.then(|| ("several-answers", value(true))));
+    wanted.extend(statement.ignores_case.then(|| ("ignore-case", value(true))));
 
     let time = statement.time_limit.map(|time| format!("{}s", time.as_secs_f64()));
     let memory = statement.memory_limit.map(|bytes| format!("{}MiB", bytes as f64 / MIB as f64));

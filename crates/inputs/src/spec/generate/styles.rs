@@ -146,7 +146,7 @@ impl Generator<'_> {
         let mut letters = all.clone();
         match style.u8(..3) {
             0 => {}
-            1 => letters.truncate(style.usize(2..5)),
+            1 => letters = self.few_letters(var, style.usize(2..5)),
             _ => letters = style.choose_multiple(all.iter().copied(), 2 + length % 2),
         }
         let usual = style.choice(&letters).copied()?;

@@ -6,12 +6,14 @@ use super::{Generator, formats, patterns};
 use crate::spec::expr::{Range, least_total_length, text_count};
 use crate::spec::history::Candidate;
 use crate::spec::model::Kind;
-use crate::spec::shape::Pattern;
+use crate::spec::shape::{Pattern, Sizes};
 use crate::spec::walk::{State, Stop};
 
 /// The generator tries this many texts for one value, and changes the length after every few.
 const MOST_TEXTS: usize = 64;
 const TEXTS_PER_LENGTH: usize = 16;
+/// An alphabet this short may be a grid's, whose first letter is the open cell.
+const SHORT_ALPHABET: usize = 6;
 
 /// The texts that a distinct variable has had in the current run of its block.
 #[derive(Clone, Default)]
@@ -84,7 +86,12 @@ impl Generator<'_> {
             let mut text =
                 (attempt == 0).then(|| self.styled_text(var, length as usize)).flatten().unwrap_or_default();
             if text.is_empty() {
-                let letters = &self.roles[var].letters;
+                // Random texts from a whole alphabet hardly ever match, so a third of the inputs have only a few letters.
+                let is_long = self.roles[var].letters.len() > SHORT_ALPHABET;
+                let is_few =
+                    pattern == Pattern::Few || (is_long && attempt == 0 && self.salt.is_multiple_of(3));
+                let few = (is_few && self.shape.sizes == Sizes::Random).then(|| self.few_letters(var, 3));
+                let letters = few.as_ref().unwrap_or(&self.roles[var].letters);
                 patterns::letters(&mut text, pattern, letters, length as usize, row, &mut self.random);
             }
             if let Some((format, _)) = &own.format {
@@ -114,6 +121,18 @@ impl Generator<'_> {
             }
         }
         Err(Stop::Exhausted)
+    }
+
+    /// Returns `count` neighbours of a long alphabet. All texts of one input get the same ones, so that they can match.
+    pub(super) fn few_letters(&self, var: usize, count: usize) -> Vec<u8> {
+        let all = &self.roles[var].letters;
+        let first = match self.salt % 4 {
+            _ if all.len() <= SHORT_ALPHABET => 0,
+            0 | 1 => 0,
+            2 => all.len() - 1,
+            _ => (self.salt / 4 % all.len() as u64) as usize,
+        };
+        all.iter().cycle().skip(first).take(count.min(all.len())).copied().collect()
     }
 
     /// The last `count` values.
