@@ -35,10 +35,11 @@ const ONE_ANSWER: &[Phrase] = &[&[
 /// Luogu says so where a checker judges the answers, which may also be for a tolerance.
 const CHECKER: &[Phrase] = &[&["special judge|spj"]];
 
+const FREE_CASE: &str = "in any case|in any register|in either case|in arbitrary case";
 const ANY_CASE: &[Phrase] = &[
-    &["print |output |printed", "in any case|in any register|in either case", "upper|lower|yes"],
-    &["print |output |printed", "yes|letter", "in any case|in any register|in either case"],
-    &["judge|checker|answer|output", " is case-insensitive| is case insensitive"],
+    &["print |output |printed", FREE_CASE, "upper|lower|yes"],
+    &["print |output ", "yes|letter", FREE_CASE],
+    &["judge|checker|answer|output|yes", "case-insensitive|case insensitive"],
 ];
 
 const TOLERANCE: &[Phrase] = &[
