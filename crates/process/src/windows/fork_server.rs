@@ -9,7 +9,7 @@ use judge_base::cancel::Cancel;
 use super::Stream;
 use crate::{Budget, Command, Usage};
 
-pub enum ForkServer {}
+pub struct ForkServer;
 
 impl ForkServer {
     pub fn start(_: Command, _: Budget, _: &[(&str, &str)]) -> Result<Self> {
@@ -17,6 +17,6 @@ impl ForkServer {
     }
 
     pub fn run(&mut self, _: &[OsString], _: [Stream; 3], _: Duration, _: &Cancel) -> Result<Usage> {
-        match *self {}
+        bail!("Windows has no fork")
     }
 }
