@@ -22,7 +22,9 @@ pub fn take(what: &str, other_ways: &str, cancel: &Cancel) -> Result<CaseText> {
     terminal::eprint(&format!("{prompt} then {END_OF_INPUT} on an empty line:\n"));
     let mut pasted = Vec::new();
     if keys.is_some() {
-        read_keys(&mut pasted, cancel).or_else(|error| cancel.check().map_err(Into::into).and(Err(error)))?;
+        let read = read_keys(&mut pasted, cancel);
+        cancel.check()?;
+        read?;
     } else {
         Stdin(cancel).read_to_end(&mut pasted).context("cannot read the terminal")?;
         ensure!(

@@ -28,8 +28,7 @@ pub fn remarks(reported: &Reported, brute_cases: Option<usize>) -> Vec<Remark> {
     let Reported { finding, shape, sizes, script, doubt, saved, .. } = reported;
     let mut remarks = Vec::new();
     if finding.observation.is_of_debug_build {
-        let note = "only the debug build stops here; the normal one goes on, and may answer wrongly";
-        remarks.push(Remark::new("note", note));
+        remarks.push(Remark::new("note", super::proof::DEBUG_CRASH));
     }
     remarks.extend(answer_source(finding, brute_cases));
     remarks.push(Remark::new("shape", format!("{shape}, {sizes}")));

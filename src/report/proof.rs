@@ -11,6 +11,8 @@ use judge_engine::workspace::hints;
 use super::terminal::{self, GREEN, paint};
 use super::{Remark, failure, remark};
 
+pub const DEBUG_CRASH: &str =
+    "only the debug build stops here; the normal one goes on, and may answer wrongly";
 const FRESH_MEMORY: &str = "only the debug build answers so, where fresh memory holds other bytes; is a variable read before it is set?";
 
 /// Prints to stderr, since stdout is for the bundle. `unbundled` gives the command that judges the solution itself
@@ -113,7 +115,7 @@ pub fn passed(report: &Report) -> Option<String> {
 pub fn in_debug_build(failure: &Failure) -> Option<Remark> {
     let note = match failure.outcome.verdict {
         Verdict::WrongAnswer => FRESH_MEMORY,
-        _ => "only the debug build stops here; the normal one goes on, and may answer wrongly",
+        _ => DEBUG_CRASH,
     };
     failure.is_of_debug_build.then(|| Remark::new("note", note))
 }

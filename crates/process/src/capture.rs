@@ -42,7 +42,7 @@ impl Launcher {
         (output, output_limit): (&mut dyn Write, u64),
         cancel: &Cancel,
     ) -> Result<Ended> {
-        let input = input.map_or_else(|| Ok(File::open(backend::NULL_DEVICE)?), private_copy)?;
+        let input = private_stdin(input)?;
         let (mut stdout, their_stdout) = Pipe::open()?;
         let (mut stderr, their_stderr) = Pipe::open()?;
         let launch = Launch { command: command.clone(), budget };
@@ -114,9 +114,14 @@ impl Launcher {
     }
 }
 
+/// Returns the stdin for a run: its own copy of `input`, or else an empty one.
+pub(super) fn private_stdin(input: Option<&File>) -> Result<File> {
+    input.map_or_else(|| Ok(File::open(backend::NULL_DEVICE)?), private_copy)
+}
+
 /// Copies what is left to read of `file`. A program that has the file itself can open it again for writing, as
 /// /dev/stdin. A pipe would not do for programs that seek in their input or map it.
-pub(super) fn private_copy(mut file: &File) -> Result<File> {
+fn private_copy(mut file: &File) -> Result<File> {
     let mut copy = || {
         let mut copy = backend::anonymous_file()?;
         io::copy(&mut file, &mut copy)?;

@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use judge_base::cancel::Cancel;
 
 use super::backend::{self, ForkServer, stream};
-use super::capture::private_copy;
+use super::capture::private_stdin;
 use super::{Budget, Clipped, Command, Ended, Exit, Facts, Launcher, Quota, Usage};
 
 /// On a larger input, the start is a small part of a run.
@@ -147,7 +147,7 @@ impl Server {
     /// Returns the end of a run that counts, and what it printed.
     fn run(&mut self, run: &Run, args: &[OsString]) -> Result<(Ended, impl Read + use<>)> {
         self.runs += 1;
-        let input = run.input.map_or_else(|| Ok(File::open(backend::NULL_DEVICE)?), private_copy)?;
+        let input = private_stdin(run.input)?;
         let (mut stdout, mut stderr) = (backend::anonymous_file()?, backend::anonymous_file()?);
         let streams = [stream(&input), stream(&stdout), stream(&stderr)];
         let timeout = LONGEST_TIMEOUT.min(run.budget.cpu / 2);

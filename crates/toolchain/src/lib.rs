@@ -24,7 +24,7 @@ mod toolchain;
 mod trace;
 
 pub use driver::{solution_of_wrapper, wrap_for_cargo};
-pub use fingerprint::digest;
+pub use fingerprint::{digest, hash};
 pub use grader::grader_headers;
 pub use harness::fault_of_harness;
 pub use header::{Pause, pause_warm_up, serve_if_warm_up};

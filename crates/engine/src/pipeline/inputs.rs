@@ -81,6 +81,10 @@ impl<'a> Inputs<'a> {
         Ok(Self { engine, spec, generator, validator })
     }
 
+    pub fn has_sub_tests(&self) -> bool {
+        self.spec.as_ref().is_some_and(Spec::has_sub_tests)
+    }
+
     /// Holds `input` against the spec and the validator. The inner error says who rejects `input`, and why. The
     /// guesses of a draft reject nothing.
     pub fn validate(&self, input: &[u8], cancel: &Cancel) -> Result<Result<(), String>> {

@@ -122,11 +122,9 @@ impl Search<'_> {
         let mut tally = self.tally();
         tally.inputs += 1;
         tally.checked += usize::from([Verdict::Accepted, Verdict::WrongAnswer].contains(&outcome.verdict));
-        observation
-            .answer
-            .iter()
-            .filter(|_| outcome.verdict == Verdict::Accepted)
-            .for_each(|answer| tally.signs.note_answer(answer));
+        if let (Verdict::Accepted, Some(answer)) = (outcome.verdict, &observation.answer) {
+            tally.signs.note_answer(answer);
+        }
         tally.note_usage(input, usage);
         if let (Some(spec), Some(values)) = (&self.inputs.spec, &input.values) {
             spec.note_reach(&mut tally.reach, values);

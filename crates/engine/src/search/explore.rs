@@ -43,7 +43,7 @@ impl<'a> Explorer<'a> {
     /// Tries the cheap kinds of input. `scale` is the part of their usual time that they get.
     pub fn try_small(&mut self, scale: f64, deadline: Instant) -> Result<Option<Finding>> {
         let slice = SLICE.mul_f64(scale);
-        let has_sub_tests = self.search.inputs.spec.as_ref().is_some_and(|spec| spec.has_sub_tests());
+        let has_sub_tests = self.search.inputs.has_sub_tests();
         // A pack holds as much as a thousand tiny inputs, but with no answers only a crash can show in it.
         let (for_tiny, for_packs) = match (has_sub_tests, self.search.tally().checked > 0) {
             (false, _) => (4, 0),

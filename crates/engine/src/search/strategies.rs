@@ -22,7 +22,7 @@ impl<T: Iterator<Item = Proposal> + Clone + Send> Strategy for T {}
 /// Proposes random inputs without end: many at each small size, and then some that climb towards `largest`. Where the
 /// spec has sub-tests, every other one of the later inputs is a pack of them.
 pub fn random(inputs: &Inputs, first_seed: u64, largest: u64) -> impl Strategy {
-    let packs = inputs.generator.is_none() && inputs.spec.as_ref().is_some_and(|spec| spec.has_sub_tests());
+    let packs = inputs.generator.is_none() && inputs.has_sub_tests();
     let steps = (largest as f64 / SMALL as f64).log(1.25).ceil().max(1.0) as u64;
     (0..u64::MAX).map(move |round| {
         let seed = first_seed.wrapping_add(round);

@@ -1,7 +1,6 @@
 //! The history says how a problem fared when it was last judged and submitted. It is kept in the cache.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -9,7 +8,7 @@ use anyhow::Result;
 use judge_base::file_system::is_system;
 use judge_base::files::{self, Stamp};
 use judge_base::verdict::Verdict;
-use judge_toolchain::digest;
+use judge_toolchain::{digest, hash};
 use serde::{Deserialize, Serialize};
 
 use super::{CONFIG_FILE, CaseFiles, Problem, Workspace, cases};
@@ -126,7 +125,7 @@ fn digest_of_stamps(
         if stamp.as_ref().is_some_and(|stamp| (started..SystemTime::now()).contains(&stamp.changed)) {
             return None;
         }
-        sum = sum.wrapping_add(BuildHasherDefault::<DefaultHasher>::new().hash_one(stamp));
+        sum = sum.wrapping_add(hash(stamp));
     }
     Some(digest(sum))
 }
